@@ -1,0 +1,1 @@
+"""A fast queueing and factory simulator."""
