@@ -1,5 +1,6 @@
 """A log of arrivals, loaded: when each job comes, and what it carries."""
 
+import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -9,6 +10,10 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, TypeAdapter
 
 Cell = float | str | None
+
+
+def cell_error(path: str, row: int, header: str, reason: str) -> ValueError:
+    return ValueError(f"{path}, row {row}, column {header!r}: {reason}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +107,21 @@ class Trace:
     def column(self, attribute: str) -> Column | None:
         """The column that gives an attribute, whose header matches in any letter case."""
         return self.columns.get(attribute.casefold())
+
+    def check_numbers(self, attribute: str, least: float = 0.0) -> None:
+        """Raise ValueError at the first cell of an attribute that is text or below `least`."""
+        column = self.column(attribute)
+        if column is None:
+            return
+        faulty = np.flatnonzero((column.codes >= 0) | (column.numbers < least))
+        if faulty.size:
+            first = faulty[self.rows[faulty].argmin()]
+            code = column.codes[first]
+            if code >= 0:
+                reason = f"{reprlib.repr(column.labels[code])} is not a number"
+            else:
+                reason = f"{column.numbers[first]:g} is below {least:g}"
+            raise cell_error(self.path, self.rows[first], attribute, reason)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Trace) and (self is other or self.to_data() == other.to_data())
