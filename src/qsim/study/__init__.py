@@ -1,0 +1,1 @@
+"""Runs, replications, estimates, comparisons, sweeps and diagnostics."""

@@ -1,0 +1,92 @@
+"""Scenarios set against a base, replication by replication."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from qsim.study.display import Plotted
+from qsim.study.estimates import Estimate, Summary, summarise
+from qsim.study.metrics import Metrics
+from qsim.study.study import Study
+
+Verdict = Literal["higher", "lower", "same", "unclear"]
+
+# Two models that make the same draws may still sum them in another order or another tick.
+_ROUNDING = 1e-11
+
+
+@dataclass(frozen=True, slots=True)
+class Difference(Estimate):
+    """A scenario's figure minus the base's, over the replications in which both are defined.
+
+    The verdict is "higher" or "lower" if the interval leaves out zero, "same" if no replication
+    differs, and otherwise "unclear".
+    """
+
+    verdict: Verdict = field(kw_only=True)
+
+
+class Differences(Metrics[Difference]):
+    """One scenario against the base, for the metrics that both have."""
+
+    def __init__(self, scenario: Study, base: Study, confidence: float) -> None:
+        super().__init__([name for name in base if name in scenario])
+        self._studies = scenario, base
+        self._confidence = confidence
+
+    @cached_property
+    def _summary(self) -> Summary:
+        gaps, base = (
+            study._record.values[:, [study._column(name) for name in self]]
+            for study in self._studies
+        )
+        gaps -= base
+        gaps[np.abs(gaps) <= _ROUNDING * np.abs(base)] = 0
+        return summarise(gaps, self._confidence)
+
+    def _value(self, column: int) -> Difference:
+        mean, half_width, sd, n = self._summary.at(column)
+        is_random = any(study._record.is_random for study in self._studies)
+        return Difference(
+            mean, half_width, sd, n, verdict=_verdict(mean, half_width if is_random else 0)
+        )
+
+
+def _verdict(mean: float, margin: float) -> Verdict:
+    if abs(mean) > margin:
+        return "higher" if mean > 0 else "lower"
+    return "same" if mean == margin == 0 else "unclear"
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Plotted):
+    """A study of each scenario, and each later one's paired differences from the first."""
+
+    scenarios: Mapping[str, Study]
+    notes: tuple[str, ...] = ()
+
+    _plots = ("comparison",)
+
+    @property
+    def base(self) -> str:
+        """The name of the scenario that the others are set against."""
+        return next(iter(self.scenarios))
+
+    @property
+    def confidence(self) -> float:
+        """The level of each difference's interval.
+
+        It is raised by Bonferroni's rule, so that a metric's intervals for all the scenarios hold
+        together at the level that was asked for.
+        """
+        asked = self.scenarios[self.base].settings.confidence
+        return 1 - (1 - asked) / (len(self.scenarios) - 1)
+
+    @cached_property
+    def differences(self) -> Mapping[str, Mapping[str, Difference]]:
+        """`differences[scenario][metric]`: the scenario's figure minus the base's."""
+        (_, base), *others = self.scenarios.items()
+        return {name: Differences(study, base, self.confidence) for name, study in others}

@@ -1,0 +1,109 @@
+"""Means of replications with their confidence intervals."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from qsim.study.errors import StudyError
+from qsim.study.student import t_factor
+
+Floats = NDArray[np.float64]
+
+CONFIDENCE = 0.95
+_SLAB = 2**16  # numbers summarised at a time, so that working copies stay small
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """The mean of a figure over the `n` replications in which it was defined.
+
+    What is undefined is nan: everything when `n` is 0, all but the mean when it is 1. `pooled` is
+    the figure over the observations of all replications together; only tally means, percentiles
+    and `within` shares have one.
+    """
+
+    mean: float
+    half_width: float
+    sd: float
+    n: int
+    pooled: float | None = None
+
+    @property
+    def low(self) -> float:
+        """The lower end of the confidence interval."""
+        return self.mean - self.half_width
+
+    @property
+    def high(self) -> float:
+        """The upper end of the confidence interval."""
+        return self.mean + self.half_width
+
+    def __str__(self) -> str:
+        if math.isnan(self.half_width):
+            return f"{self.mean:.6g}"
+        return f"{self.mean:.6g} ± {self.half_width:.2g}"
+
+
+class Summary(NamedTuple):
+    """The parts of many estimates, as parallel arrays."""
+
+    mean: Floats
+    half_width: Floats
+    sd: Floats
+    n: NDArray[np.int64]
+
+    def at(self, column: int) -> tuple[float, float, float, int]:
+        mean, half_width, sd, n = (part.item(column) for part in self)
+        return mean, half_width, sd, int(n)
+
+
+def estimate(values: ArrayLike, confidence: float = CONFIDENCE) -> Estimate:
+    """The mean and t interval of one value per replication, leaving out nan.
+
+    Use it for anything derived from `Study.samples`, such as a cost.
+    """
+    check_confidence(confidence)
+    column = np.asarray(values, dtype=np.float64)
+    if column.ndim != 1:
+        raise StudyError(f"expected one value per replication, not the shape {column.shape}")
+    return Estimate(*summarise(column[:, np.newaxis], confidence).at(0))
+
+
+def check_confidence(confidence: float) -> None:
+    if not 0 < confidence < 1:
+        raise StudyError(f"confidence must lie between 0 and 1, such as 0.95, not {confidence}")
+
+
+def summarise(rows: Floats, confidence: float) -> Summary:
+    """Estimate every column of `rows`, which has a row per replication."""
+    count = rows.shape[1]
+    mean, sd, n = np.empty(count), np.empty(count), np.empty(count, dtype=np.int64)
+    width = max(1, _SLAB // max(1, len(rows)))
+    for start in range(0, count, width):
+        slab = slice(start, start + width)
+        mean[slab], sd[slab], n[slab] = _moments(rows[:, slab].T.copy())
+    factors = [t_factor(confidence, size - 1) for size in n.tolist()]
+    return Summary(mean, factors * sd / np.sqrt(n), sd, n)
+
+
+def _moments(samples: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:
+    """Mean, deviation and count of each row, in two passes that overwrite `samples`.
+
+    A contiguous row is summed the same way whatever its neighbours, so the bits of an estimate do
+    not depend on which other metrics were kept.
+    """
+    missing = np.isnan(samples)
+    n = samples.shape[1] - np.count_nonzero(missing, axis=1)
+    least = np.fmin.reduce(samples, axis=1, initial=np.nan)
+    most = np.fmax.reduce(samples, axis=1, initial=np.nan)
+    with np.errstate(all="ignore"):
+        samples[missing] = 0
+        mean = np.clip(samples.sum(axis=1) / n, least, most)  # equal values give that very value
+        samples -= mean[:, np.newaxis]
+        samples[missing] = 0
+        samples *= samples
+        sd = np.sqrt(samples.sum(axis=1) / (n - 1))
+    return mean, np.where(n > 1, sd, np.nan), n

@@ -1,0 +1,44 @@
+"""A read-only mapping from metric names, which helps with a mistyped one."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from qsim.lowering import unknown_metric
+
+Value = TypeVar("Value", covariant=True)
+
+
+class Metrics(Mapping[str, Value]):
+    """Values by metric name, each worked out from its column when it is asked for."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+
+    @abstractmethod
+    def _value(self, column: int) -> Value: ...
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self._names)}
+
+    def _column(self, name: str) -> int:
+        if name not in self._columns:
+            raise unknown_metric(name, self._names)
+        return self._columns[name]
+
+    def __getitem__(self, name: str) -> Value:
+        return self._value(self._column(name))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._columns
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self)} metrics>"

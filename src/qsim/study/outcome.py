@@ -1,0 +1,54 @@
+"""What a single run and a study have in common."""
+
+from qsim.lowering import Problem
+from qsim.model import Model
+from qsim.study.display import Plotted
+from qsim.study.errors import StudyError
+from qsim.study.log import EventLog
+from qsim.study.metrics import Metrics, Value
+from qsim.study.record import Record
+from qsim.study.settings import Settings
+from qsim.version import __version__
+
+
+class Outcome(Metrics[Value], Plotted):
+    """Simulated figures by metric name, with all that is needed to repeat them."""
+
+    _plots = ("shares", "queues", "waits", "timeline", "network")
+
+    def __init__(self, model: Model, settings: Settings, record: Record) -> None:
+        super().__init__(record.names)
+        self._model = model
+        self._settings = settings
+        self._record = record
+
+    @property
+    def model(self) -> Model:
+        """The model that ran."""
+        return self._model
+
+    @property
+    def settings(self) -> Settings:
+        """The settings that it ran with."""
+        return self._settings
+
+    @property
+    def version(self) -> str:
+        """The version of qsim that ran it."""
+        return self._record.version
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Lost jobs, saturated stations, deadlocks and unfinished work."""
+        return list(self._record.problems)
+
+    @property
+    def log(self) -> EventLog:
+        """The event log, to save as a file or to read as a data frame."""
+        if self.version != __version__:
+            raise StudyError(
+                f"the log comes from running the seeds again, and qsim {__version__} may draw "
+                f"differently from {self.version}, which ran this study"
+            )
+        seed = self.settings.seed
+        return EventLog(self.model, range(seed, seed + self.settings.replications))

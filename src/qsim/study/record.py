@@ -1,0 +1,59 @@
+"""The rows of figures behind a result or a study, with what the engine says about them."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from qsim.lowering import Block, Figure, Problem, Program
+from qsim.study.estimates import Floats
+from qsim.version import __version__
+
+
+@dataclass(frozen=True)
+class StoredRecord:
+    """A record as plain data, which needs no engine and so outlives its version."""
+
+    version: str
+    is_random: bool
+    names: tuple[str, ...]
+    values: Floats
+    series_names: tuple[str, ...]
+    grid: Floats | None
+    series: Floats | None
+    figures: tuple[Figure, ...]
+    pooled: dict[str, float]
+    problems: tuple[Problem, ...]
+
+
+class FreshRecord:
+    """The same attributes straight from the engine; the costly ones wait until they are read."""
+
+    version = __version__
+
+    def __init__(self, program: Program, block: Block) -> None:
+        self._program = program
+        self._block = block
+        self.is_random = program.is_random
+        self.names = program.names
+        self.values = block.values
+        self.series_names = program.series_names
+        self.grid = program.grid
+        self.series = block.series
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        return self._program.figures
+
+    @cached_property
+    def pooled(self) -> dict[str, float]:
+        return self._program.pooled(self._block)
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(self._program.problems(self._block))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StoredRecord, tuple(getattr(self, field.name) for field in fields(StoredRecord))
+
+
+Record = FreshRecord | StoredRecord

@@ -1,0 +1,36 @@
+"""The figures of one run."""
+
+from typing import Self
+
+from qsim.lowering import Block, Program
+from qsim.study.errors import StudyError
+from qsim.study.estimates import CONFIDENCE
+from qsim.study.log import EventLog
+from qsim.study.outcome import Outcome
+from qsim.study.record import FreshRecord
+from qsim.study.settings import Settings
+
+
+class Result(Outcome[float]):
+    """The figures of one run by metric name: floats, nan where undefined."""
+
+    _stepped = False
+
+    @classmethod
+    def _from_block(cls, program: Program, block: Block, seed: int) -> Self:
+        """The figures so far of a stepped simulation."""
+        run = program.model.run
+        settings = Settings(run.until, run.warmup, 1, seed, CONFIDENCE)
+        result = cls(program.model, settings, FreshRecord(program, block))
+        result._stepped = True
+        return result
+
+    @property
+    def log(self) -> EventLog:
+        """The event log, to save as a file or to read as a data frame."""
+        if self._stepped:
+            raise StudyError("a stepped simulation has no log, since its steps cannot be replayed")
+        return super().log
+
+    def _value(self, column: int) -> float:
+        return float(self._record.values[0, column])

@@ -1,0 +1,51 @@
+"""The estimates from several replications."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from os import PathLike
+
+from qsim.model import Model
+from qsim.study.estimates import Estimate, Floats, Summary, summarise
+from qsim.study.outcome import Outcome
+from qsim.study.record import Record
+from qsim.study.series import Series, SeriesByLevel
+from qsim.study.settings import Settings
+
+
+class Study(Outcome[Estimate]):
+    """An `Estimate` for each metric name, and the figures of every replication behind it."""
+
+    _frames = ("estimates", "replications", "series")
+
+    def __init__(
+        self, model: Model, settings: Settings, record: Record, notes: Iterable[str] = ()
+    ) -> None:
+        super().__init__(model, settings, record)
+        self._notes = tuple(notes)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Caveats on the method, such as a precision target that was not met."""
+        return self._notes
+
+    @property
+    def series(self) -> Mapping[str, Series]:
+        """The levels that `series=` asked for, over time."""
+        return SeriesByLevel(self._record, self.settings.confidence)
+
+    def samples(self, metric: str) -> Floats:
+        """The metric's value in each replication or batch, in order; nan where undefined."""
+        return self._record.values[:, self._column(metric)].copy()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Store the whole study for `load_study`: model, settings and every replication."""
+        from qsim.study.storage import write_study
+
+        write_study(path, self.model, self.settings, self._record, self.notes)
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return summarise(self._record.values, self.settings.confidence)
+
+    def _value(self, column: int) -> Estimate:
+        return Estimate(*self._summary.at(column), self._record.pooled.get(self._names[column]))
