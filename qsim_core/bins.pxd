@@ -1,0 +1,107 @@
+"""Counts of observations by key (see summaries.h): 128 bins to each power of 2.
+
+A bin is at most 1/128 as wide as its values are large, so its middle is within 0.4% of them.
+Only the range of keys seen is stored, which can never pass 4 MB.
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from qsim_core.compiler cimport from_bits
+
+
+cdef struct Bins:
+    int64_t* counts  # key 0 at index 0, any other at key - base
+    int32_t base
+    int32_t size
+    int32_t low      # the keys in use, but for 0; low > high if there is none
+    int32_t high
+
+
+cdef inline int bins_cover(Bins* bins, int32_t low, int32_t high) noexcept nogil:
+    """Make room for key 0 and the keys from `low` to `high`. Returns -1 if memory has run out."""
+    cdef int32_t margin = 256
+    cdef int64_t* counts
+    if bins.counts == NULL:
+        bins.counts = <int64_t*>calloc(1, sizeof(int64_t))
+        if bins.counts == NULL:
+            return -1
+        bins.base, bins.size, bins.low, bins.high = 0, 1, 1, 0
+    if low > high:
+        return 0
+    if bins.low <= bins.high:
+        low, high = min(low, bins.low), max(high, bins.high)
+    if low <= bins.base or high >= bins.base + bins.size:
+        counts = <int64_t*>calloc(high - low + 2 * margin, sizeof(int64_t))
+        if counts == NULL:
+            return -1
+        counts[0] = bins.counts[0]
+        if bins.low <= bins.high:
+            memcpy(
+                counts + (bins.low - low + margin),
+                bins.counts + (bins.low - bins.base),
+                (bins.high - bins.low + 1) * sizeof(int64_t),
+            )
+        free(bins.counts)
+        bins.counts, bins.base, bins.size = counts, low - margin, high - low + 2 * margin
+    bins.low, bins.high = low, high
+    return 0
+
+
+cdef inline void bins_add(Bins* bins, const int32_t* keys, int count, int64_t each) noexcept nogil:
+    cdef int64_t* counts = bins.counts
+    cdef int32_t base = bins.base
+    cdef int i
+    for i in range(count):
+        counts[(keys[i] - base) & -<int32_t>(keys[i] != 0)] += each
+
+
+cdef inline int bins_merge(Bins* bins, const Bins* other) noexcept nogil:
+    cdef Py_ssize_t i, count = other.high - other.low + 1
+    if bins_cover(bins, other.low, other.high) < 0:
+        return -1
+    bins.counts[0] += other.counts[0]
+    if count <= 0:
+        return 0
+    cdef int64_t* into = bins.counts + (other.low - bins.base)
+    cdef const int64_t* added = other.counts + (other.low - other.base)
+    for i in range(count):
+        into[i] += added[i]
+    return 0
+
+
+cdef inline void bins_clear(Bins* bins) noexcept nogil:
+    if bins.counts == NULL:
+        return
+    bins.counts[0] = 0
+    if bins.low <= bins.high:
+        memset(
+            bins.counts + (bins.low - bins.base), 0, (bins.high - bins.low + 1) * sizeof(int64_t)
+        )
+    bins.low, bins.high = 1, 0
+
+
+cdef inline int32_t bins_select(const Bins* bins, int64_t above) noexcept nogil:
+    """The key of the observation that has `above` others after it.
+
+    The search comes down from the top, which is near the median and the tail alike.
+    """
+    cdef int32_t key = bins.high
+    while key >= max(bins.low, 1):
+        above -= bins.counts[key - bins.base]
+        if above < 0:
+            return key
+        key -= 1
+    above -= bins.counts[0]
+    while above >= 0 and key >= bins.low:
+        above -= bins.counts[key - bins.base]
+        if above < 0:
+            return key
+        key -= 1
+    return 0
+
+
+cdef inline double middle_of(int32_t key) noexcept nogil:
+    cdef double size = from_bits((<uint64_t>max(key, -key) << 45) | (1ULL << 44))
+    return size if key > 0 else -size if key < 0 else 0

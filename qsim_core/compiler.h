@@ -1,0 +1,61 @@
+/* What the core asks of the C compiler beyond standard Cython. */
+#ifndef QSIM_COMPILER_H
+#define QSIM_COMPILER_H
+
+#include <setjmp.h>
+#include <stdint.h> /* defines __GLIBC__ */
+#include <string.h>
+
+#if defined(__GNUC__)
+/* A hot function called with constant feature flags must be inlined to shed the unused ones. */
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#define qsim_rarely(condition) __builtin_expect(!!(condition), 0)
+#define qsim_prefetch(address) __builtin_prefetch(address)
+#define qsim_lowest_bit(word) __builtin_ctzll(word)
+#else
+#include <intrin.h>
+#define qsim_rarely(condition) (condition)
+#define qsim_prefetch(address) ((void)0)
+static inline int qsim_lowest_bit(uint64_t word) {
+    unsigned long index;
+    _BitScanForward64(&index, word);
+    return (int)index;
+}
+#endif
+
+/* One copy of a kernel per vector width, chosen when the module loads. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) && \
+    !defined(QSIM_PORTABLE)
+#define QSIM_KERNEL __attribute__((target_clones("avx512f", "avx2", "default"), unused)) static
+#else
+#define QSIM_KERNEL static inline
+#endif
+
+static CYTHON_INLINE uint64_t qsim_bits(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static CYTHON_INLINE double qsim_from_bits(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* The loop holds no Python objects and owns no memory on its stack, so a fault can leave it
+   in one jump, and no hot function returns a status. */
+typedef struct {
+    jmp_buf place;
+} qsim_escape;
+
+static inline int qsim_guard(qsim_escape *escape, void (*action)(void *), void *argument) {
+    if (setjmp(escape->place)) return 1;
+    action(argument);
+    return 0;
+}
+
+#define qsim_jump(escape) longjmp((escape)->place, 1)
+
+#endif

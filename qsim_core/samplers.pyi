@@ -1,0 +1,1 @@
+"""Private: the samplers have a C interface only."""

@@ -1,0 +1,95 @@
+/* Kernels that summarise a block of observations. Sums run in eight fixed lanes, so the order
+   of additions, and with it every bit, is the same at any vector width. */
+#ifndef QSIM_SUMMARIES_H
+#define QSIM_SUMMARIES_H
+
+#include "compiler.h"
+
+#define QSIM_LANES 8
+#define QSIM_KEY_LANES 16
+
+typedef struct {
+    double total, mean, squares, least, most;
+} qsim_moments;
+
+static CYTHON_INLINE double qsim_sum_lanes(const double *lane) {
+    return ((lane[0] + lane[4]) + (lane[2] + lane[6])) + ((lane[1] + lane[5]) + (lane[3] + lane[7]));
+}
+
+/* Two passes, the first about the first value so that equal values have no spread at all. */
+QSIM_KERNEL void qsim_block_moments(const double *values, int count, qsim_moments *out) {
+    double first = values[0], sum[QSIM_LANES], least[QSIM_LANES], most[QSIM_LANES];
+    int whole = count - count % QSIM_LANES;
+    for (int k = 0; k < QSIM_LANES; k++) sum[k] = 0, least[k] = most[k] = first;
+    for (int i = 0; i < whole; i += QSIM_LANES)
+#pragma GCC unroll 1
+        for (int k = 0; k < QSIM_LANES; k++) {
+            double x = values[i + k];
+            sum[k] += x - first;
+            least[k] = least[k] < x ? least[k] : x;
+            most[k] = most[k] > x ? most[k] : x;
+        }
+    double offset = qsim_sum_lanes(sum), low = first, high = first;
+    for (int k = 0; k < QSIM_LANES; k++) {
+        low = low < least[k] ? low : least[k];
+        high = high > most[k] ? high : most[k];
+    }
+    for (int i = whole; i < count; i++) {
+        offset += values[i] - first;
+        low = low < values[i] ? low : values[i];
+        high = high > values[i] ? high : values[i];
+    }
+    double mean = first + offset / count, square[QSIM_LANES] = {0};
+    for (int i = 0; i < whole; i += QSIM_LANES)
+#pragma GCC unroll 1
+        for (int k = 0; k < QSIM_LANES; k++)
+            square[k] += (values[i + k] - mean) * (values[i + k] - mean);
+    double squares = qsim_sum_lanes(square);
+    for (int i = whole; i < count; i++) squares += (values[i] - mean) * (values[i] - mean);
+    *out = (qsim_moments){first * count + offset, mean, squares, low, high};
+}
+
+QSIM_KERNEL int qsim_count_at_most(const double *values, int count, double bound) {
+    int64_t found = 0;
+    for (int i = 0; i < count; i++) found += values[i] <= bound;
+    return (int)found;
+}
+
+/* A value's key is its sign, its exponent and the first seven bits of its mantissa. Also finds
+   the lowest and highest key but 0; they are left crossed if there is none. */
+QSIM_KERNEL void qsim_block_keys(const double *values, int count, double scale, int32_t *keys,
+                                 int32_t *lowest, int32_t *highest) {
+    int32_t low = INT32_MAX, high = INT32_MIN;
+    for (int i = 0; i < count; i++) {
+        int32_t word = (int32_t)(qsim_bits(values[i] * scale) >> 32), sign = word >> 31;
+        int32_t key = (((word & INT32_MAX) >> 13) ^ sign) - sign, zero = -(key == 0);
+        int32_t for_low = key | (zero & INT32_MAX), for_high = key | (zero & INT32_MIN);
+        keys[i] = key;
+        low = for_low < low ? for_low : low;
+        high = for_high > high ? for_high : high;
+    }
+    *lowest = low;
+    *highest = high;
+}
+
+static CYTHON_INLINE int qsim_keys_at_most(const int32_t *keys, int padded, int32_t bound) {
+    int32_t found = 0;
+    for (int i = 0; i < padded; i++) found += keys[i] <= bound;
+    return found;
+}
+
+/* sorted(keys)[rank] by bisection on the key: counting vectorises and, unlike quickselect, has
+   no branch to mispredict. `keys` has room up to the next multiple of QSIM_KEY_LANES. */
+QSIM_KERNEL int32_t qsim_select_key(int32_t *keys, int count, int rank, int32_t low,
+                                    int32_t high) {
+    int padded = (count + QSIM_KEY_LANES - 1) & -QSIM_KEY_LANES;
+    for (int i = count; i < padded; i++) keys[i] = INT32_MAX;
+    if (qsim_keys_at_most(keys, padded, -1) <= rank && rank < qsim_keys_at_most(keys, padded, 0))
+        return 0;
+    int32_t step = 1;
+    while (step <= (high - low) / 2) step *= 2;
+    for (; step; step /= 2) low += step & -(qsim_keys_at_most(keys, padded, low + step - 1) <= rank);
+    return low;
+}
+
+#endif
