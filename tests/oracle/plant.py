@@ -1,0 +1,166 @@
+"""A whole model: its nodes, the jobs in it, and the run."""
+
+from collections import Counter
+from fractions import Fraction
+
+from .assembly import Combine, Join, Separate, Split
+from .clock import EDGE, Clock
+from .conveyor import Conveyor
+from .figures import Window, measure_figures, measured_level, node_figures
+from .fleet import Fleet
+from .holding import Release, Seize
+from .jobs import Job, text
+from .passages import Delay, Gate, Junction, Sink
+from .resources import Claims, Resource
+from .server import Server
+from .sharing import SharingServer
+from .sources import Burst, Source
+from .station import Station
+
+PLAIN = (Source, Burst, Server, Delay, Junction, Sink, Resource, Conveyor, Gate, Seize, Release)
+TYPES = {cls.__name__.lower(): cls for cls in (*PLAIN, Split, Join, Combine, Separate)}
+TYPES["agv"] = Fleet
+
+
+def on_paper(data):
+    """The same data with each number as the decimal that it was written as."""
+    if isinstance(data, dict):
+        return {key: on_paper(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [on_paper(value) for value in data]
+    return Fraction(str(data)) if type(data) in (int, float) else data
+
+
+def tables(data):
+    """Every dict within the data."""
+    if isinstance(data, dict):
+        yield data
+        data = list(data.values())
+    if isinstance(data, list):
+        for value in data:
+            yield from tables(value)
+
+
+class Plant:
+    def __init__(self, model):
+        self.clock, self.claims = Clock(), Claims(self)
+        self.kinds, self.measures = model.get("kinds", {}), model.get("measures", {})
+        self.jobs, self.refused, self.unsettled, self.turns = [], [], [], Counter()
+        self.stretches, self.last_movement, self.kinds_reported = [], 0, set()
+        self.nodes = {spec["name"]: self.build(spec) for spec in model["nodes"]}
+        self.servers = [node for node in self.nodes.values() if isinstance(node, Station)]
+        self.jockey_routes = [table for table in tables(model["nodes"]) if "jockey" in table]
+        for node in self.nodes.values():
+            node.start()
+
+    def build(self, spec):
+        sharing = spec.get("discipline") == "sharing"
+        return (SharingServer if sharing else TYPES[spec["type"]])(self, spec)
+
+    def make(self, node):
+        job = Job(self.clock.now)
+        job.kind = text(node.value(node.spec.get("kind", "item"), job))
+        for layer in (self.kinds.get(job.kind, {}), node.spec):
+            job.priority = node.value(layer.get("priority", job.priority), job)
+            for key, value in layer.get("attrs", {}).items():
+                job.attrs[key] = node.value(value, job)
+        if not isinstance(node, Station):
+            node.stamp(job)
+        return job
+
+    def admit(self, job):
+        self.jobs.append(job)
+
+    def exchange(self, old, new):
+        self.jobs = [job for job in self.jobs if job not in old] + list(new)
+
+    def remove(self, job):
+        self.jobs.remove(job)
+        self.release(job, None)
+
+    def release(self, job, names):
+        for holder in (job, *job.members):
+            for resource, n in list(holder.held):
+                if names is None or resource.name in names:
+                    holder.held.remove((resource, n))
+                    resource.in_use -= n
+        self.claims.grant()
+
+    def moved(self):
+        self.last_movement = self.clock.now
+
+    def observe(self, node, name, job, value):
+        node.seen[name].append(value)
+        node.seen[name, job.kind].append(value)
+        self.kinds_reported.add(job.kind)
+
+    def state(self):
+        state = {name: node.levels() for name, node in self.nodes.items()}
+        state[None] = {"wip": len({one for job in self.jobs for one in job.originals()})}
+        for name, spec in self.measures.items():
+            if spec["of"] in ("waiting", "present"):
+                state[None][name] = measured_level(spec, self)
+        return state
+
+    def pass_time(self, time):
+        if time > self.clock.now:
+            self.stretches.append((time - self.clock.now, self.state()))
+            self.clock.now = time
+
+    def step(self):
+        timer = self.clock.peek()
+        self.pass_time(timer.due)
+        timer.fire()
+        following = self.clock.peek()
+        if not (following and following.phase == EDGE and following.due_now):
+            while self.unsettled:
+                self.unsettled.pop(0).settle()
+
+    def run_until(self, time):
+        while (timer := self.clock.peek()) and timer.due <= time:
+            self.step()
+        self.pass_time(time)
+
+    def reset(self):
+        self.stretches = []
+        for node in self.nodes.values():
+            node.reset()
+
+    def figures(self):
+        window = Window(self.stretches, self.state())
+        figures = window.level("wip", [state[None]["wip"] for state in window.states])
+        figures["run.time"] = self.clock.now
+        for node in self.nodes.values():
+            figures |= node_figures(node, window)
+        for name, spec in self.measures.items():
+            figures |= measure_figures(name, spec, self, window)
+        return figures
+
+
+def emptying_time(model, patience=100):
+    """When the last job moves: nothing has moved for long, and only edges are left to come."""
+    plant = Plant(model)
+    while timer := plant.clock.peek():
+        quiet = timer.due > plant.last_movement + patience
+        if quiet and all(timer.phase == EDGE for timer in plant.clock.pending()):
+            break
+        plant.step()
+    return max(plant.last_movement, *(node.get("stop", 0) for node in model["nodes"]))
+
+
+def simulate(model):
+    model = on_paper(model)
+    until, warmup = model["run"]["until"], model["run"].get("warmup", 0)
+    plant = Plant(model)
+    if until == "empty":
+        until = emptying_time(model)
+    if warmup:
+        plant.run_until(warmup)
+        plant.reset()
+    if isinstance(until, dict):
+        node = plant.nodes[until["at"]]
+        while node.count["completed"] + node.count["count"] < until["completed"]:
+            plant.step()
+    else:
+        plant.run_until(until)
+    return plant.figures()

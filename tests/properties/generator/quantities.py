@@ -1,0 +1,23 @@
+"""Numbers that know their dimension, so that a model can be restated in another time unit."""
+
+
+class Time(float):
+    pass
+
+
+class Rate(float):
+    pass
+
+
+def in_unit(data, factor=1):
+    """Plain data with every time multiplied by `factor`."""
+    match data:
+        case dict():
+            return {key: in_unit(value, factor) for key, value in data.items()}
+        case list():
+            return [in_unit(value, factor) for value in data]
+        case Time():
+            return float(data) * factor
+        case Rate():
+            return float(data) / factor
+    return data
