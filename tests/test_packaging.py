@@ -1,0 +1,18 @@
+"""What can be checked without building. `.ci/run wheel portable` builds and installs."""
+
+from pathlib import Path
+
+import pytest
+
+import qsim
+import qsim_core
+
+
+def test_the_core_is_a_namespace_package():
+    # With an __init__.py, the source folder would hide the installed, compiled modules.
+    assert qsim_core.__spec__.origin is None
+
+
+@pytest.mark.parametrize("package", [qsim, qsim_core])
+def test_the_package_tells_type_checkers_that_it_is_typed(package):
+    assert any(Path(folder, "py.typed").is_file() for folder in package.__path__)
