@@ -1,0 +1,97 @@
+"""Model files, told apart by their suffix."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from qsim.formats.files import whole_file
+from qsim.model import Model, ModelError
+from qsim.model.errors import did_you_mean
+from qsim.model.limits import MAX_FILE_BYTES
+from qsim.model.model import Origin
+from qsim.model.trace import Trace
+
+_FORMATS = {".yaml": "YAML", ".yml": "YAML", ".json": "JSON", ".toml": "TOML", ".qnp": "QNP"}
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Read a model from a .yaml, .json, .toml or .qnp file. Traces are looked for beside it.
+
+    Raises ModelError, with every fault that the file has, also if it cannot be read.
+    """
+    file = os.fspath(path)
+    name = _format_of(file)
+    most = MAX_FILE_BYTES[name]
+    try:
+        with open(file, "rb") as stream:
+            content = stream.read(most + 1)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"cannot be read: {_reason(file, error)}", file=file) from None
+    if len(content) > most:
+        advice = "" if name == "JSON" else "; JSON suits large models"
+        raise ModelError(f"a {name} model may be at most {most // 2**20} MB{advice}", file=file)
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ModelError("this is not UTF-8 text; save it as UTF-8", file=file, line=line) from None
+    return parse_model(text, file)
+
+
+def parse_model(text: str, file: str) -> Model:
+    """The model in `text`, as if it had been read from `file`."""
+    name = _format_of(file)
+    if name == "QNP":
+        from qsim.formats.qnp import parse_qnp
+
+        return parse_qnp(text, file)
+    try:
+        document = _syntax(name).Document(text)
+    except ModelError as error:
+        error._file = file
+        raise error.with_traceback(None) from None
+    try:
+        return Model._from_data(document.data, Origin(file, Path(file).absolute().parent))
+    except ModelError as error:
+        lines = document.lines([fault.path for fault in error._faults])
+        located = (f._replace(line=line) for f, line in zip(error._faults, lines, strict=True))
+        error._faults = sorted(located, key=lambda fault: fault.line or 0)
+        raise
+
+
+def save(model: Model, path: str | os.PathLike[str]) -> None:
+    """Write a model so that `load` gives an equal one, with its parameters and formulas."""
+    file = os.fspath(path)
+    name = _format_of(file)
+    if name == "QNP":
+        raise ModelError("a model can be saved as .yaml, .json or .toml, but not .qnp", file=file)
+    folder = Path(file).absolute().parent
+
+    def write_trace(trace: Trace) -> Any:
+        """A file's name if that still leads to the trace from the new folder, or else its rows."""
+        here, there = folder / trace.path, model._origin.folder / trace.path
+        return trace.path if here.is_file() and there.is_file() and here.samefile(there) else trace.to_data()
+
+    text = _syntax(name).dumps(model._to_data(write_trace))
+    with whole_file(file) as stream:
+        stream.write(text)
+
+
+def _format_of(file: str) -> str:
+    suffix = Path(file).suffix.lower()
+    if suffix not in _FORMATS:
+        raise ModelError(f"a model file's name must end in {', '.join(_FORMATS)}", file=file)
+    return _FORMATS[suffix]
+
+
+def _syntax(name: str) -> Any:
+    """The module with a format's `Document` and `dumps`, imported on use for a quick start."""
+    return import_module(f"qsim.formats.{name.lower()}")
+
+
+def _reason(file: str, error: Exception) -> str:
+    reason = getattr(error, "strerror", None) or str(error)
+    if isinstance(error, FileNotFoundError) and (folder := Path(file).parent).is_dir():
+        reason += did_you_mean(Path(file).name, (path.name for path in folder.glob("*.*")))
+    return reason

@@ -1,0 +1,173 @@
+"""Changes by path, such as `desk.service.mean`, turned into the data to read again."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+from typing import Any
+
+from qsim.model.distributions import DISTRIBUTIONS, Distribution
+from qsim.model.errors import Fault, ModelError, did_you_mean, refuse, shown
+from qsim.model.forms import expected, fold
+from qsim.model.frozen import Record
+from qsim.model.limits import MAX_NESTING
+from qsim.model.nodes import Node
+from qsim.model.part import Layout, Part, layout, written_fields
+from qsim.model.plain import check_size, depends_on_scope, to_plain
+from qsim.model.trace import Trace
+
+Fields = Mapping[str, Any]
+_LONGEST_PATH = 10_000
+
+
+class _Draw(dict[str, Any]):
+    """A distribution under change: {key: {parameter: value}}."""
+
+
+def changed_data(model: Layout, fields: Fields, changes: object) -> dict[str, Any]:
+    """The data of each field that the changes touch. Nodes that they leave alone stay objects."""
+    if not isinstance(changes, Mapping):
+        raise expected("changes such as {'desk.units': 4}", changes)
+    check_size(changes)
+    paths = _Paths(model, fields)
+    edited: dict[str | int, Any] = {}
+    faults: list[Fault] = []
+    for path, value in changes.items():
+        try:
+            head, rest = paths.start(path)
+            held = fields["nodes"][head] if isinstance(head, int) else fields[head]
+            edited[head] = _changed(edited.get(head, held), rest, value)
+        except ModelError as error:
+            faults += (Fault(f"cannot set {shown(path)}: {f.message}") for f in error._faults)
+    refuse(faults)
+    return _to_data(model, fields, edited)
+
+
+def _to_data(model: Layout, fields: Fields, edited: dict[str | int, Any]) -> dict[str, Any]:
+    is_new_unit = "time_unit" in edited
+    if is_new_unit or "params" in edited:
+        for name in model.forms:
+            if name != "nodes" and name not in edited and depends_on_scope(fields[name]):
+                edited[name] = fields[name]
+        for index, node in enumerate(fields["nodes"]):
+            if index not in edited and (is_new_unit or depends_on_scope(node)):
+                edited[index] = node
+
+    def write_trace(trace: Trace) -> Any:
+        return trace.path if is_new_unit else trace
+
+    data: dict[str, Any] = {}
+    for head, value in edited.items():
+        if isinstance(head, str):
+            data[head] = to_plain(value)
+        else:
+            if "nodes" not in data:
+                data["nodes"] = list(fields["nodes"])
+            data["nodes"][head] = to_plain(value, write_trace)
+    return data
+
+
+def scenario_faults(model: Layout, fields: Fields) -> Iterator[Fault]:
+    """Paths that lead nowhere. The values are checked when their scenario is used."""
+    paths = _Paths(model, fields)
+    for name, changes in fields["scenarios"].items():
+        for path in changes:
+            try:
+                paths.start(path)
+            except ModelError as error:
+                yield from (fault.under("scenarios", name, path) for fault in error._faults)
+
+
+class _Paths:
+    def __init__(self, model: Layout, fields: Fields) -> None:
+        self.model, self.fields = model, fields
+        self.positions = {node.name: index for index, node in enumerate(fields["nodes"])}
+
+    def start(self, path: object) -> tuple[str | int, str]:
+        """The node's position or the model's field that a path begins with, and its rest."""
+        if not isinstance(path, str) or len(path) > _LONGEST_PATH:
+            raise expected("a parameter or a path such as 'desk.units'", path)
+        if path.removeprefix("$") in self.fields["params"]:
+            return "params", path.removeprefix("$")
+        name, rest = _split(path, self.positions)
+        field = self.model.vocabulary.find(name)
+        if name in self.positions and (rest or not field):
+            _check_field(self.fields["nodes"][self.positions[name]], rest)
+            return self.positions[name], rest
+        if field is None or field == "nodes":
+            known = [*self.positions, *self.fields["params"], "run"]
+            name = name.removeprefix("$")
+            raise ModelError(f"there is no node or parameter {shown(name)}{did_you_mean(name, known)}")
+        if field == "run":
+            _check_field(self.fields["run"], rest)
+        elif field in ("params", "kinds") and rest:
+            known = self.fields[field]
+            name, inner = _split(rest, known)
+            if name not in known and (inner or field == "params"):
+                raise ModelError(f"{field} has no {shown(name)}{did_you_mean(name, known)}")
+        return field, rest
+
+
+def _check_field(part: Part, path: str) -> None:
+    vocabulary = layout(type(part)).vocabulary
+    name = re.split(r"[.\[]", path, maxsplit=1)[0]
+    if path and not vocabulary.find(name) and name != "type":
+        owner = f"a {part.type}" if isinstance(part, Node) else "run"
+        raise ModelError(f"{owner} has no field {shown(name)}{vocabulary.hint(name)}")
+
+
+def _split(path: str, names: Container[str]) -> tuple[str, str]:
+    """The longest of `names` that starts the path, or else its first step; and the rest."""
+    if path.count(".") > MAX_NESTING * 2:
+        raise ModelError("the path has too many steps")
+    head = path
+    while head not in names and "." in head:
+        head = head.rpartition(".")[0]
+    return head, path[len(head) + 1 :]
+
+
+def _changed(held: Any, path: str, value: Any) -> Any:
+    """`held`, with `value` at `path`. Only what is on the path is copied."""
+    if not path:
+        if isinstance(held, Part) and not isinstance(held, Distribution) and isinstance(value, Mapping):
+            for key, inner in value.items():
+                held = _changed(held, str(key), inner)
+            return held
+        return value
+    if isinstance(held, Distribution):
+        held = _Draw({held._key: written_fields(held)})
+    if isinstance(held, _Draw):
+        return _changed_draw(held, path, value)
+    if isinstance(held, tuple | list):
+        step, _, rest = path.partition(".")
+        if not (step.isdecimal() and len(step) < 10 and int(step) < len(held)):
+            raise expected(f"a position in the list, from 0 to {len(held) - 1}", step)
+        items = list(held)
+        items[int(step)] = _changed(items[int(step)], rest, value)
+        return items
+    entries = _entries(held)
+    step, rest = _split(path, entries)
+    if step not in entries:
+        step, rest = _split(re.sub(r"\[(\d+)\]", r".\1", path), entries)
+        step = next((key for key in entries if fold(key) == fold(step)), step)
+    entries[step] = _changed(entries.get(step), rest, value)
+    if entries[step] is None:
+        del entries[step]
+    return entries
+
+
+def _entries(held: Any) -> dict[str, Any]:
+    if isinstance(held, Part):
+        return held._written()
+    if isinstance(held, Record):
+        return {key: held[key] for key in held.written}
+    return dict(held) if isinstance(held, Mapping) else {}
+
+
+def _changed_draw(draw: _Draw, path: str, value: Any) -> Any:
+    """A path may spell out the distribution or not: `service.exp.mean` is `service.mean`."""
+    [(key, parameters)] = draw.items()
+    step, _, rest = path.partition(".")
+    if fold(step) in DISTRIBUTIONS:
+        if fold(step) != key or not rest:
+            return {step: _changed(None, rest, value)}
+        path = rest
+    return _Draw({key: _changed({} if key == "exp" else parameters, path, value)})

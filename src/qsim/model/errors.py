@@ -1,0 +1,86 @@
+"""What is wrong with a model, and where."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple, Self
+
+from qsim.model.limits import MAX_FAULTS
+
+Path = tuple[str | int, ...]
+"""The keys and list positions that lead to a piece of a model's data."""
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 80
+_brief.maxlevel = 2
+
+
+def shown(data: object) -> str:
+    """A user's data as a message quotes it: short, and with control characters escaped."""
+    if isinstance(data, int) and data.bit_length() > 1000:
+        return "a huge number"  # which Python may refuse to print
+    return _brief.repr(data)
+
+
+def did_you_mean(word: str, choices: Iterable[str], count: int = 1) -> str:
+    """The end of a message, such as "; did you mean 'desk'?", or nothing if no choice is near."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(word[:200].casefold(), by_folded, n=count)
+    return f"; did you mean {' or '.join(shown(by_folded[key]) for key in near)}?" if near else ""
+
+
+class Fault(NamedTuple):
+    message: str
+    path: Path = ()
+    node: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+    def under(self, *steps: str | int) -> Self:
+        """The same fault, seen from the data that holds its own at `steps`."""
+        return self._replace(path=(*steps, *self.path))
+
+    def describe(self, file: str | None) -> str:
+        path, node = self.path, None if self.node is None else shown(self.node)
+        if len(path) > 1 and path[0] == "nodes" and isinstance(path[1], int):
+            path, node = path[2:], node or f"number {path[1] + 1}"
+        field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+        places = (
+            (file, self.line and f"line {self.line}", self.column and f"column {self.column}"),
+            (node and f"node {node}", field and f"field {shown(field.removeprefix('.'))}"),
+        )
+        located = (", ".join(str(word) for word in place if word) for place in places)
+        return ": ".join((*filter(None, located), self.message))
+
+
+class ModelError(ValueError):
+    """A model that cannot be read or run. The message has a line for each fault."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        file: str | None = None,
+        line: int | None = None,
+        column: int | None = None,
+        node: str | None = None,
+        field: str | None = None,
+    ) -> None:
+        super().__init__(message)
+        self._file = file
+        self._faults = [Fault(message, () if field is None else (field,), node, line, column)]
+
+    def __str__(self) -> str:
+        lines = [fault.describe(self._file) for fault in self._faults]
+        if len(lines) == MAX_FAULTS:
+            lines.append(f"Stopped after {MAX_FAULTS} faults.")
+        return "\n".join(lines)
+
+
+def refuse(faults: Iterable[Fault], file: str | None = None) -> None:
+    """Raise one error for all the faults, if there are any."""
+    if found := list(islice(faults, MAX_FAULTS)):
+        error = ModelError(found[0].message, file=file)
+        error._faults = found
+        raise error

@@ -1,0 +1,274 @@
+"""The shapes that a model's data can take.
+
+A form reads data as people write it into its one canonical, frozen spelling, or raises a
+ModelError with every fault in it. It also holds its JSON Schema, so the two cannot drift apart.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Real
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from pydantic_core import CoreSchema, core_schema
+
+from qsim.model.errors import Fault, ModelError, did_you_mean, refuse, shown
+from qsim.model.frozen import FrozenDict, Record
+from qsim.model.limits import MAX_FAULTS, MAX_MAGNITUDE
+
+Step = TypeVar("Step", str, int)
+Schema = Mapping[str, Any]
+"""JSON Schema in which a Form stands for its own schema."""
+
+
+class Form:
+    def __init__(self, read: Callable[[Any], Any], schema: Schema, name: str | None = None) -> None:
+        self.read = read
+        self.schema = schema
+        self.name = name
+        """Given to forms that are large or hold themselves: the schema defines those once."""
+
+    def then(self, finish: Callable[[Any], Any]) -> "Form":
+        """This form, with a last step that converts or refuses what was read."""
+        return Form(lambda data: finish(self.read(data)), self.schema, self.name)
+
+    def obeying(self, rules: Callable[[Any], Iterable[Fault]]) -> "Form":
+        def checked(value: Any) -> Any:
+            refuse(rules(value))
+            return value
+
+        return self.then(checked)
+
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(self.read)
+
+    def __repr__(self) -> str:
+        return "..."  # keeps the signatures that help() prints readable
+
+
+def expected(what: str, data: object) -> ModelError:
+    return ModelError(f"expected {what}, not {'nothing' if data is None else shown(data)}")
+
+
+def read_each(entries: Iterable[tuple[Step, Form, Any]], faults: list[Fault]) -> dict[Step, Any]:
+    """What can be read of the entries, by key or position. The rest is added to `faults`."""
+    values = {}
+    for step, form, data in entries:
+        try:
+            values[step] = form.read(data)
+        except ModelError as error:
+            faults += (fault.under(step) for fault in error._faults)
+            if len(faults) >= MAX_FAULTS:
+                break
+    return values
+
+
+def read_all(entries: Iterable[tuple[Step, Form, Any]]) -> dict[Step, Any]:
+    faults: list[Fault] = []
+    values = read_each(entries, faults)
+    refuse(faults)
+    return values
+
+
+def fold(word: object) -> str:
+    """What is left of a keyword without its style: `onFull` and `On full` are `on_full`."""
+    return word.casefold().replace("_", "").replace(" ", "") if isinstance(word, str) else ""
+
+
+class Vocabulary:
+    """Keywords, found in any letter case."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = tuple(words)
+        self._spellings = {key: word for word in self.words for key in (word, fold(word))}
+
+    def find(self, text: object) -> str | None:
+        if not isinstance(text, str):
+            return None
+        return self._spellings.get(text) or self._spellings.get(fold(text).replace("-", ""))
+
+    def hint(self, text: object) -> str:
+        near = did_you_mean(text, self.words) if isinstance(text, str) else ""
+        return near or f"; expected one of {', '.join(self.words)}"
+
+    def read(self, data: object) -> str:
+        if word := self.find(data):
+            return word
+        raise ModelError(f"{shown(data)} is not known here{self.hint(data)}")
+
+    def fields(self, data: object, faults: list[Fault]) -> dict[str, Any]:
+        """The entries of a mapping by keyword. Other keys are added to `faults`."""
+        if not isinstance(data, Mapping):
+            raise expected(f"fields such as {', '.join(self.words[:3])}", data)
+        fields = {}
+        for key, value in data.items():
+            word = self.find(key)
+            if word is None:
+                step = key if isinstance(key, str) else shown(key)
+                faults.append(Fault(f"unknown field{self.hint(key)}", (step,)))
+                if len(faults) >= MAX_FAULTS:
+                    break
+            elif word in fields:
+                faults.append(Fault(f"{word!r} is given twice", (key,)))
+            else:
+                fields[word] = value
+        return fields
+
+
+def keyword(*words: str) -> Form:
+    return Form(Vocabulary(words).read, {"enum": words})
+
+
+def as_text(data: object) -> str:
+    """Names and labels compare as text, so that 1, 1.0 and "1" are one."""
+    if isinstance(data, str):
+        if not data.isascii() and any("\ud800" <= letter <= "\udfff" for letter in data):
+            raise expected("valid Unicode text", data)
+        return str.__str__(data)
+    if isinstance(data, bool | np.bool_):
+        return "true" if data else "false"
+    if isinstance(data, Real) and abs(data) <= MAX_MAGNITUDE:
+        return str(int(number)) if (number := data + 0) % 1 == 0 else str(float(number))
+    raise expected("text", data)
+
+
+def _read_name(data: object) -> str:
+    if name := as_text(data):
+        return name
+    raise ModelError("a name cannot be empty")
+
+
+def _read_flag(data: object) -> bool:
+    if isinstance(data, str | Real | np.bool_):
+        word = as_text(data).strip().casefold()
+        if word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            return word in ("true", "yes", "on", "1")
+    raise expected("true or false", data)
+
+
+TEXT = Form(as_text, {"type": ["string", "number", "boolean"]})
+NAME = Form(_read_name, {"type": ["string", "number"]})
+FLAG = Form(_read_flag, {"type": "boolean"})
+
+
+def is_list(data: object) -> bool:
+    return isinstance(data, list | tuple | range) or (
+        isinstance(data, np.ndarray) and data.ndim > 0
+    )
+
+
+def listing(item: Form, *, may_be_empty: bool = False) -> Form:
+    """A tuple of any length."""
+
+    def read(data: Any) -> tuple[Any, ...]:
+        if not is_list(data):
+            raise expected("a list", data)
+        if not may_be_empty and len(data) == 0:
+            raise ModelError("the list cannot be empty")
+        return tuple(read_all((index, item, entry) for index, entry in enumerate(data)).values())
+
+    return Form(read, {"type": "array", "items": item, "minItems": int(not may_be_empty)})
+
+
+def one_or_more(item: Form, *, may_be_empty: bool = False) -> Form:
+    """A tuple, which may be written as its only item."""
+    many = listing(item, may_be_empty=may_be_empty)
+    return Form(
+        lambda data: many.read(data) if is_list(data) else (item.read(data),),
+        {"anyOf": [item, many]},
+    )
+
+
+def row(layout: str, *cells: Form) -> Form:
+    """A tuple of fixed length, such as the `layout` "[from, to]"."""
+
+    def read(data: Any) -> tuple[Any, ...]:
+        if not is_list(data) or len(data) != len(cells):
+            raise expected(layout, data)
+        return tuple(read_all(zip(range(len(cells)), cells, data, strict=True)).values())
+
+    size = {"minItems": len(cells), "maxItems": len(cells)}
+    return Form(read, {"type": "array", "prefixItems": cells, "description": layout, **size})
+
+
+def optional(form: Form) -> Form:
+    schema = {"anyOf": [form, {"type": "null"}]}
+    return Form(lambda data: None if data is None else form.read(data), schema)
+
+
+def table(value: Form, keys: Form = NAME, special: Mapping[str, Form] | None = None) -> Form:
+    """A FrozenDict with keys that the user chooses. Those in `special` have their own forms."""
+    forms = special or {}
+
+    def read(data: object) -> FrozenDict:
+        if not isinstance(data, Mapping):
+            raise expected("entries of the form name: value", data)
+        entries = {}
+        for key, entry in data.items():
+            if (name := keys.read(key)) in entries:
+                raise ModelError(f"{shown(name)} is given twice")
+            entries[name] = entry
+        return FrozenDict(read_all((key, forms.get(key, value), entries[key]) for key in entries))
+
+    return Form(read, {"type": "object", "additionalProperties": value})
+
+
+REQUIRED: Any = object()
+MISSING = "this field is required"
+
+
+class Key(NamedTuple):
+    form: Form
+    about: str
+    default: Any = REQUIRED
+
+
+def object_schema(keys: Mapping[str, Key]) -> Schema:
+    def described(key: Key) -> Schema:
+        if key.default is REQUIRED:
+            return {"description": key.about, "allOf": [key.form]}
+        return {"description": key.about, "allOf": [optional(key.form)], "default": key.default}
+
+    return {
+        "type": "object",
+        "properties": {name: described(key) for name, key in keys.items()},
+        "required": [name for name, key in keys.items() if key.default is REQUIRED],
+        "additionalProperties": False,
+    }
+
+
+def record(**keys: Key) -> Form:
+    """A Record. A key whose value is None counts as left out."""
+    vocabulary = Vocabulary(keys)
+    defaults = {name: key.default for name, key in keys.items()}
+    required = [name for name, key in keys.items() if key.default is REQUIRED]
+
+    def read(data: object) -> Record:
+        faults: list[Fault] = []
+        fields = vocabulary.fields(data, faults)
+        faults += (Fault(MISSING, (name,)) for name in required if fields.get(name) is None)
+        given = ((name, keys[name].form, raw) for name, raw in fields.items() if raw is not None)
+        values = read_each(given, faults)
+        refuse(faults)
+        result = Record(defaults | values)
+        result.written = tuple(values)
+        return result
+
+    return Form(read, object_schema(keys))
+
+
+def or_name(form: Form, key: str) -> Form:
+    """A record that may be written as just the name that its `key` holds."""
+    return Form(
+        lambda data: form.read(data if isinstance(data, Mapping) else {key: data}),
+        {"anyOf": [NAME, form]},
+    )
+
+
+def repeated(names: Sequence[str]) -> Iterable[Fault]:
+    first: dict[str, int] = {}
+    for index, name in enumerate(names):
+        if first.setdefault(name, index) != index:
+            yield Fault(f"{shown(name)} is listed twice", (index,))
+
+
+NAMES = one_or_more(NAME).obeying(repeated)

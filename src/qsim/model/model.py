@@ -1,0 +1,141 @@
+"""The model: nodes, and the settings around them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from qsim.model.changes import changed_data
+from qsim.model.errors import ModelError
+from qsim.model.forms import TEXT, keyword
+from qsim.model.frozen import EMPTY
+from qsim.model.nodes import Node
+from qsim.model.part import layout, written_fields
+from qsim.model.plain import to_plain
+from qsim.model.reading import FORMAT, NODES, read_changes, read_model
+from qsim.model.settings import KINDS, MEASURES, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
+from qsim.model.trace import Trace
+
+Tables = Mapping[str, Mapping[str, Any]]
+_GENERATOR = keyword("xoshiro128", "xorshift32")
+
+
+class Origin(NamedTuple):
+    file: str | None
+    """As messages name it."""
+    folder: Path
+    """Where traces are looked for."""
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Model:
+    """A network of nodes, checked and unchangeable. A bad one raises ModelError.
+
+    Args:
+        name: A title for reports.
+        description: What the model is for.
+        time_unit: What a time of 1 means. With ns, us, ms, s, min, h, d or wk, times may be
+            written as `90 s` or `8:30`.
+        params: Named numbers, which any number in the model can use as `$name`.
+        scenarios: Named sets of changes, each as `with_values` takes them.
+        kinds: The priority, attributes and route of each kind of job.
+        nodes: The nodes, which start up in this order.
+        measures: Further figures, pooled over nodes.
+        run: How the model is run: {until, warmup, replications, seed, max_events, max_jobs}.
+        generator: xoshiro128 gives each node its own streams; xorshift32 is the one shared
+            stream of .qnp models.
+        clock: exact makes sums of constant times come out as on paper; plain adds doubles, as
+            .qnp models do.
+    """
+
+    name: Annotated[str | None, TEXT] = None
+    description: Annotated[str | None, TEXT] = None
+    time_unit: Annotated[str | None, TIME_UNIT] = None
+    params: Annotated[Mapping[str, float], PARAMS] = EMPTY
+    scenarios: Annotated[Tables, SCENARIOS] = EMPTY
+    kinds: Annotated[Tables, KINDS] = EMPTY
+    nodes: Annotated[tuple[Node, ...], NODES] = ()
+    measures: Annotated[Tables, MEASURES] = EMPTY
+    run: Annotated[Run, RUN] = field(default_factory=Run)
+    generator: Annotated[Literal["xoshiro128", "xorshift32"], _GENERATOR] = "xoshiro128"
+    clock: Annotated[Literal["exact", "plain"], keyword("exact", "plain")] = "exact"
+    _origin: Origin = field(init=False, compare=False)
+
+    def __init__(
+        self,
+        *listed: Node,
+        nodes: Sequence[Node] = (),
+        name: str | None = None,
+        description: str | None = None,
+        time_unit: str | None = None,
+        params: Mapping[str, float | str] | None = None,
+        scenarios: Tables | None = None,
+        kinds: Tables | None = None,
+        measures: Tables | None = None,
+        run: Mapping[str, Any] | Run | None = None,
+        generator: Literal["xoshiro128", "xorshift32"] = "xoshiro128",
+        clock: Literal["exact", "plain"] = "exact",
+    ) -> None:
+        arguments = locals()
+        data = {key: arguments[key] for key in layout(Model).forms}
+        vars(self).update(vars(self.from_dict(data | {"nodes": (*listed, *nodes)})))
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """The model that a file with this data describes."""
+        return cls._from_data(data, Origin(None, Path.cwd()))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data that `from_dict` turns into an equal model anywhere: traces are included."""
+        return self._to_data(Trace.to_data)
+
+    def with_values(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with some values changed, and all arithmetic worked out again.
+
+        A key is a parameter, or a path such as `desk.units`, `desk.service.mean` or `run.until`.
+        The value None puts a field back to its default.
+        """
+        fields, origin = vars(self), self._origin
+        try:
+            data = changed_data(layout(Model), fields, changes)
+            return self._holding(read_changes(layout(Model), fields, data, origin.folder), origin)
+        except ModelError as error:
+            error._file = origin.file
+            raise error.with_traceback(None) from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model as YAML, JSON or TOML, as the file's suffix says."""
+        from qsim.formats import save
+
+        save(self, path)
+
+    def __repr__(self) -> str:
+        title = "" if self.name is None else f" {self.name!r}"
+        return f"<Model{title} of {len(self.nodes):,} node{'s' * (len(self.nodes) != 1)}>"
+
+    def _repr_html_(self) -> str:
+        from qsim.report import model_html
+
+        return model_html(self)
+
+    def _error(self, message: str, node: str | None = None, field: str | None = None) -> ModelError:
+        """The error for a fault that is found after loading."""
+        return ModelError(message, file=self._origin.file, node=node, field=field)
+
+    def _to_data(self, write_trace: Callable[[Trace], Any]) -> dict[str, Any]:
+        return {"format": FORMAT, **to_plain(written_fields(self), write_trace)}
+
+    @classmethod
+    def _from_data(cls, data: object, origin: Origin) -> Self:
+        try:
+            return cls._holding(read_model(layout(Model), data, origin.folder), origin)
+        except ModelError as error:
+            error._file = origin.file
+            raise error.with_traceback(None) from None
+
+    @classmethod
+    def _holding(cls, fields: Mapping[str, Any], origin: Origin) -> Self:
+        model = object.__new__(cls)
+        vars(model).update(fields, _origin=origin)
+        return model

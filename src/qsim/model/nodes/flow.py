@@ -1,0 +1,142 @@
+"""The nodes that hold, steer, copy, pack and remove jobs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated
+
+from qsim.model.errors import Fault
+from qsim.model.forms import FLAG, NAMES, listing, table
+from qsim.model.nodes.base import NEEDS, Needs, Sender, Stop
+from qsim.model.numbers import COUNT, SOME_JOBS
+from qsim.model.part import part
+from qsim.model.routes import ROUTE, Route
+from qsim.model.timetables import SHIFTS, Timetable
+from qsim.model.values import LABEL_VALUE, TIME_VALUE, Value
+
+
+@part
+class Delay(Sender):
+    """Holds any number of jobs, each for its own time.
+
+    Args:
+        time: How long a job stays.
+    """
+
+    type = "delay"
+    time: Annotated[Value, TIME_VALUE]
+
+
+@part
+class Junction(Sender):
+    """Routes in no time and holds nothing: the sender waits for the node behind it."""
+
+    type = "junction"
+
+
+@part
+class Sink(Stop):
+    """Removes jobs, and measures the time since their birth."""
+
+    type = "sink"
+
+
+@part
+class Gate(Sender):
+    """A first-come buffer that passes jobs on in no time while it is open.
+
+    Args:
+        open: Whether it is open. A stepped simulation can change that.
+        shifts: When it is open, in place of `open`: {period, windows}.
+        queue: The number of waiting places; unlimited by default.
+    """
+
+    type = "gate"
+    open: Annotated[bool, FLAG] = True
+    shifts: Annotated[Timetable | None, SHIFTS] = None
+    queue: Annotated[int | None, COUNT] = None
+
+    def _faults(self) -> Iterator[Fault]:
+        return self._clashes("shifts", "open")
+
+
+@part
+class Seize(Sender):
+    """Makes a job wait for resources, which it keeps until a release or until it leaves.
+
+    Args:
+        needs: The resources, taken all together: [{resource, n, priority}].
+        queue: The number of waiting places; unlimited by default.
+    """
+
+    type = "seize"
+    needs: Annotated[Needs, NEEDS]
+    queue: Annotated[int | None, COUNT] = None
+
+    def _faults(self) -> Iterator[Fault]:
+        if not self.needs:
+            yield Fault("name at least one resource", ("needs",))
+
+
+@part
+class Release(Sender):
+    """Takes back resources that the job has seized.
+
+    Args:
+        resources: Which ones; by default all.
+    """
+
+    type = "release"
+    resources: Annotated[Sequence[str] | None, NAMES] = None
+
+
+@part
+class Split(Stop):
+    """Sends a copy of the job down each of several routes.
+
+    Args:
+        into: The routes.
+    """
+
+    type = "split"
+    into: Annotated[Sequence[Route], listing(ROUTE)]
+
+
+@part
+class Join(Sender):
+    """Passes a job on when all the copies from its latest split are in."""
+
+    type = "join"
+
+
+@part
+class Combine(Sender):
+    """Packs waiting jobs into one, which takes after its oldest member.
+
+    Args:
+        size: The number of jobs in a pack.
+        parts: The number of each kind in a pack, in place of `size`.
+        timeout: How long the oldest job waits before a smaller pack is made.
+        kind: The kind of the pack; by default that of its oldest member.
+        queue: The number of waiting places; unlimited by default.
+    """
+
+    type = "combine"
+    size: Annotated[int | None, SOME_JOBS] = None
+    parts: Annotated[Mapping[str, int] | None, table(SOME_JOBS)] = None
+    timeout: Annotated[Value | None, TIME_VALUE] = None
+    kind: Annotated[Value | None, LABEL_VALUE] = None
+    queue: Annotated[int | None, COUNT] = None
+
+    def _faults(self) -> Iterator[Fault]:
+        yield from self._clashes("size", "parts")
+        size = self.size or sum((self.parts or {}).values())
+        if size == 0:
+            yield Fault("a combine needs either size or parts", ("size",))
+        elif self.queue is not None and self.timeout is None and self.queue < size - 1:
+            yield Fault(f"a pack of {size} can never gather in {self.queue} places", ("queue",))
+
+
+@part
+class Separate(Sender):
+    """Unpacks what a combine packed, in order."""
+
+    type = "separate"

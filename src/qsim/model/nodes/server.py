@@ -1,0 +1,125 @@
+"""The server, and the resources that servers share."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Literal
+
+from qsim.model.errors import Fault
+from qsim.model.forms import FLAG, NAME, Form, Key, keyword, one_or_more, record, repeated
+from qsim.model.limits import MAX_UNITS
+from qsim.model.nodes.base import BREAKDOWN, NEEDS, PREEMPT, Fields, Needs, Node, Sender
+from qsim.model.numbers import COUNT, JOBS, SCOPE, UNITS
+from qsim.model.part import part
+from qsim.model.plain import depends_on_scope
+from qsim.model.routes import ROUTE, Route
+from qsim.model.timetables import SCHEDULE, SHIFTS, Timetable, highest
+from qsim.model.values import ATTRIBUTE, PROBABILITY_VALUE, TIME_VALUE, Value
+
+Preempt = Literal["resume", "restart", "resample"]
+
+_ORDER = keyword("fifo", "lifo", "priority", "random", "shortest", "sharing")
+_LOWEST = record(lowest=Key(ATTRIBUTE, "The job with the lowest value of this goes first."))
+_DISCIPLINE = Form(
+    lambda data: (_LOWEST if isinstance(data, Mapping) else _ORDER).read(data),
+    {"anyOf": [_ORDER, _LOWEST]},
+)
+_ON_CLOSE = keyword("pause", "restart", "finish")
+_JUNCTIONS = one_or_more(NAME, may_be_empty=True).obeying(repeated)
+_AWAY = Key(ROUTE, "Where the job goes. Without it, the job leaves the model.", None)
+_RENEGE = record(after=Key(TIME_VALUE, "How long a job will wait."), to=_AWAY)
+_BALK = record(p=Key(PROBABILITY_VALUE, "The chance that an arrival turns away."), to=_AWAY)
+
+
+@part
+class Server(Sender):
+    """One waiting line in front of one or more equal units.
+
+    Args:
+        service: The time that a job takes, unless its route's step or its attribute
+            `service` gives one.
+        units: How many jobs can be served at once.
+        queue: The number of waiting places; unlimited by default.
+        discipline: Who goes next: fifo, lifo, priority, random, shortest, {lowest: attribute};
+            or sharing, which serves all at once.
+        initial: The number of jobs present at time 0.
+        leaves: Junctions that count a job as inside until it starts here.
+        shifts: When all units are on duty: {period, windows}.
+        schedule: A timetable of the number of units, in place of `units` and `shifts`.
+        on_close: What going off duty does to work: pause (the default), restart or finish.
+        breakdown: How each unit fails: {mtbf, mttr, clock, needs}.
+        needs: The resources that a service takes: [{resource, n, priority}].
+        setup: The time before a service when the unit's last job was of another kind.
+        preempt: Lets a higher priority interrupt; the victim will resume, restart or resample.
+        renege: Waiting jobs give up: {after, to}.
+        balk: Arrivals turn away: {p, to}.
+        overflow: Where an arrival goes that finds no room.
+    """
+
+    type = "server"
+    service: Annotated[Value | None, TIME_VALUE] = None
+    units: Annotated[int, UNITS] = 1
+    queue: Annotated[int | None, COUNT] = None
+    discipline: Annotated[str | Mapping[str, str], _DISCIPLINE] = "fifo"
+    initial: Annotated[int, JOBS] = 0
+    leaves: Annotated[Sequence[str], _JUNCTIONS] = ()
+    shifts: Annotated[Timetable | None, SHIFTS] = None
+    schedule: Annotated[Timetable | None, SCHEDULE] = None
+    on_close: Annotated[Literal["pause", "restart", "finish"] | None, _ON_CLOSE] = None
+    breakdown: Annotated[Fields | None, BREAKDOWN] = None
+    needs: Annotated[Needs, NEEDS] = ()
+    setup: Annotated[Value | None, TIME_VALUE] = None
+    preempt: Annotated[Preempt | None, PREEMPT] = None
+    renege: Annotated[Fields | None, _RENEGE] = None
+    balk: Annotated[Fields | None, _BALK] = None
+    overflow: Annotated[Route | None, ROUTE] = None
+
+    def _faults(self) -> Iterator[Fault]:
+        if self.preempt and self.discipline != "priority":
+            yield Fault("pre-emption needs 'discipline: priority'", ("preempt",))
+        if self.discipline == "sharing":
+            for name in ("breakdown", "needs", "setup", "renege", "on_close"):
+                if vars(self)[name] not in (None, ()):
+                    reason = "under sharing no job waits or has a unit of its own"
+                    yield Fault(f"cannot be used with this discipline: {reason}", (name,))
+        if self.schedule is not None:
+            yield from self._clashes("schedule", "units", "shifts")
+            if _waits_for_a_model(self.schedule):
+                return
+            if not 1 <= (most := most_units(self)) <= MAX_UNITS:
+                demand = f"its highest value must be from 1 to {MAX_UNITS:,}, not {most:,}"
+                yield Fault(demand, ("schedule",))
+        if self.queue is not None and self.initial > (room := most_units(self) + self.queue):
+            demand = f"{self.initial} jobs do not fit in the {room} places of units and queue"
+            yield Fault(demand, ("initial",))
+
+
+def _waits_for_a_model(schedule: Timetable) -> bool:
+    return SCOPE.get() is None and depends_on_scope(schedule)
+
+
+@part
+class Resource(Node):
+    """People or tools that servers, repairs and `seize` nodes claim.
+
+    Args:
+        capacity: How many there are.
+        schedule: A timetable of the capacity, in its place. A drop interrupts nothing.
+        overtake: Whether a claim that fits may pass one ahead of it that does not.
+        preempt: Lets a claim interrupt services of lower priority, which will resume, restart
+            or resample.
+    """
+
+    type = "resource"
+    capacity: Annotated[int, JOBS] = 1
+    schedule: Annotated[Timetable | None, SCHEDULE] = None
+    overtake: Annotated[bool, FLAG] = True
+    preempt: Annotated[Preempt | None, PREEMPT] = None
+
+    def _faults(self) -> Iterator[Fault]:
+        return self._clashes("schedule", "capacity")
+
+
+def most_units(node: Server | Resource) -> int:
+    """A server's units or a resource's capacity, at the highest."""
+    if node.schedule is not None:
+        return int(highest(node.schedule))
+    return node.units if isinstance(node, Server) else node.capacity

@@ -1,0 +1,139 @@
+"""The nodes that carry jobs: belts and vehicles.
+
+A fleet's graph is canonically {"nodes": {place: (x, y)}, "edges": (lane, ...)}, and a lane is
+(from, to, length | None, {"oneway": bool}). `lanes` gives them one way each, with lengths.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Any
+
+from qsim.model.errors import Fault, Path, did_you_mean, shown
+from qsim.model.forms import FLAG, NAME, Form, Key, is_list, listing, optional, record, row, table
+from qsim.model.nodes.base import BREAKDOWN, Fields, Sender
+from qsim.model.numbers import AMOUNT, COUNT, NUMBER, POSITIVE, UNITS, exceeds
+from qsim.model.part import part
+from qsim.model.timetables import SHIFTS, Timetable
+from qsim.model.values import TIME_VALUE, Value, by_attribute, leaves
+from qsim.model.walks import reachable
+
+
+@part
+class Conveyor(Sender):
+    """A belt on which items keep their order and accumulate behind a refused one.
+
+    Args:
+        length: The length of the belt.
+        speed: The distance that it moves in one unit of time.
+        pitch: The length that one item takes up.
+        shifts: When the belt runs: {period, windows}.
+        breakdown: How the belt fails: {mtbf, mttr, clock, needs}.
+    """
+
+    type = "conveyor"
+    length: Annotated[float, POSITIVE]
+    speed: Annotated[float, POSITIVE]
+    pitch: Annotated[float, POSITIVE]
+    shifts: Annotated[Timetable | None, SHIFTS] = None
+    breakdown: Annotated[Fields | None, BREAKDOWN] = None
+
+    def _faults(self) -> Iterator[Fault]:
+        if exceeds(self.pitch, self.length):
+            problem = f"{self.pitch} is more than the belt's length of {self.length}"
+            yield Fault(f"{problem}, so no item fits", ("pitch",))
+
+
+_OPTIONS = record(oneway=Key(FLAG, "Whether the lane runs only in the direction written.", False))
+_FULL_LANE = row("[from, to, length, {oneway: true}]", NAME, NAME, optional(AMOUNT), _OPTIONS)
+
+
+def _read_lane(data: Any) -> Any:
+    if is_list(data) and 2 <= len(data) <= 4:
+        start, end, *rest = data
+        options = rest.pop() if rest and (len(rest) == 2 or isinstance(rest[0], Mapping)) else None
+        data = [start, end, rest[0] if rest else None, {} if options is None else options]
+    return _FULL_LANE.read(data)
+
+
+_LANE = Form(_read_lane, {**_FULL_LANE.schema, "minItems": 2})
+_GRAPH = record(
+    nodes=Key(table(row("[x, y]", NUMBER, NUMBER)), "The position of each place."),
+    edges=Key(
+        listing(_LANE, may_be_empty=True),
+        "The lanes. They are two-way and straight unless they say otherwise.",
+    ),
+)
+_PLACE = Form(lambda data: (_PLACES if isinstance(data, Mapping) else NAME).read(data), {}, "place")
+_PLACES = by_attribute(_PLACE)
+_PLACE.schema = {"anyOf": [NAME, _PLACES]}
+
+
+def lanes(graph: Fields) -> Iterator[tuple[str, str, float]]:
+    """(from, to, length) for each direction in which a lane may be driven."""
+    for start, end, length, options in graph["edges"]:
+        if length is None:
+            length = math.dist(graph["nodes"][start], graph["nodes"][end])
+        yield start, end, length
+        if not options["oneway"]:
+            yield end, start, length
+
+
+@part
+class Agv(Sender):
+    """A fleet of vehicles that carry one job each along shortest paths.
+
+    Args:
+        graph: The floor: {nodes: {place: [x, y]}, edges: [[from, to, length, {oneway}]]}.
+        vehicles: The number of vehicles.
+        speed: The distance that a vehicle drives in one unit of time.
+        pick: Where jobs are fetched: a place, or a {by, map} table of places.
+        drop: Where they are brought: a place, or such a table.
+        home: Where the vehicles start; by default the pick, if that is one place.
+        load: The time to load.
+        unload: The time to unload.
+        queue: The number of waiting places; unlimited by default.
+    """
+
+    type = "agv"
+    graph: Annotated[Fields, _GRAPH]
+    vehicles: Annotated[int, UNITS] = 1
+    speed: Annotated[float, POSITIVE]
+    pick: Annotated[str | Fields, _PLACE]
+    drop: Annotated[str | Fields, _PLACE]
+    home: Annotated[str | None, NAME] = None
+    load: Annotated[Value, TIME_VALUE] = 0
+    unload: Annotated[Value, TIME_VALUE] = 0
+    queue: Annotated[int | None, COUNT] = None
+
+    def _faults(self) -> Iterator[Fault]:
+        if self.home is None and not (isinstance(self.pick, str) and isinstance(self.drop, str)):
+            yield Fault("this field is required when pick or drop is a table", ("home",))
+        known, all_known = self.graph["nodes"], True
+        for path, place in self._places():
+            if place not in known:
+                all_known = False
+                yield Fault(f"there is no place {shown(place)}{did_you_mean(place, known)}", path)
+        if all_known:
+            yield from self._missing_paths()
+
+    def _places(self) -> Iterator[tuple[Path, str]]:
+        for index, lane in enumerate(self.graph["edges"]):
+            yield from ((("graph", "edges", index), place) for place in lane[:2])
+        for name in ("pick", "drop", "home"):
+            if (places := vars(self)[name]) is not None:
+                yield from (((name,), place) for place in dict.fromkeys(leaves(places)))
+
+    def _missing_paths(self) -> Iterable[Fault]:
+        """A vehicle may go from any drop to any pick, so all of them must reach each other."""
+        onward, back = defaultdict(list), defaultdict(list)
+        for start, end, _ in lanes(self.graph):
+            onward[start].append(end)
+            back[end].append(start)
+        hub = leaves(self.pick)[0]
+        from_hub, to_hub = reachable([hub], onward), reachable([hub], back)
+        for path, place in self._places():
+            if path[0] in ("pick", "drop") and place not in from_hub:
+                yield Fault(f"no path leads from {shown(hub)} to {shown(place)}", path)
+            elif path[0] != "graph" and place not in to_hub:
+                yield Fault(f"no path leads from {shown(place)} to {shown(hub)}", path)

@@ -1,0 +1,140 @@
+"""The forms of numbers, which may be written as arithmetic, with parameters and with units."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from contextvars import ContextVar
+from decimal import Decimal
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qsim.model.arithmetic import evaluate, parameters_in
+from qsim.model.errors import ModelError, shown
+from qsim.model.forms import Form, expected
+from qsim.model.limits import MAX_COUNT, MAX_FORMULA_LENGTH, MAX_JOBS, MAX_MAGNITUDE, MAX_UNITS
+
+
+class Scope(NamedTuple):
+    """What a model gives to the text in its parts."""
+
+    params: Mapping[str, float]
+    time_unit: str | None
+    folder: Path
+
+
+SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)
+"""That of the model being read. None while Python code builds a part on its own."""
+
+
+class Formula:
+    """A number that remembers the text it was worked out from, to save it or work it out again.
+
+    A formula that waits for a model's parameters or time unit is nan, which passes every check
+    that is written as a comparison. The model reads it again when it takes the part in.
+    """
+
+    text: str
+
+
+class _WholeFormula(int, Formula):
+    pass
+
+
+class _RealFormula(float, Formula):
+    def __repr__(self) -> str:
+        return repr(self.text) if math.isnan(self) else float.__repr__(self)
+
+
+def _work_out(text: str, is_time: bool) -> float:
+    scope = SCOPE.get()
+    params = scope.params if scope else {}
+    if any(math.isnan(params.get(name, 0 if scope else math.nan)) for name in parameters_in(text)):
+        return math.nan
+    if scope:
+        return evaluate(text, scope.time_unit, params, durations=is_time)
+    in_seconds, in_hours = (evaluate(text, unit, durations=is_time) for unit in ("s", "h"))
+    return in_seconds if in_seconds == in_hours else math.nan
+
+
+def _plain(data: object) -> float | str:
+    """An int or a float, or else the text of a formula."""
+    if isinstance(data, Formula):
+        return data.text
+    if isinstance(data, str):
+        if len(data) <= MAX_FORMULA_LENGTH:
+            for convert in (int, float):
+                with suppress(ValueError):
+                    return convert(data)
+        return data
+    if isinstance(data, Real | Decimal) and not isinstance(data, bool):
+        with suppress(ValueError, OverflowError, TypeError):
+            return int(data) if isinstance(data, Integral) else float(data)
+    raise expected("a number", data)
+
+
+def number(
+    least: float = -MAX_MAGNITUDE,
+    most: float = MAX_MAGNITUDE,
+    *,
+    whole: bool = False,
+    is_time: bool = False,
+) -> Form:
+    """The form of the numbers in a range. Only a time may have a unit."""
+
+    def read(data: Any) -> float:
+        value = data if type(data) in (int, float) else _plain(data)
+        text = None
+        if isinstance(value, str):
+            text, value = value, _work_out(value, is_time)
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise expected("a finite number", data)
+        if value < least or value > most or (whole and value % 1 > 0):
+            source = shown(value) if text is None else f"{value:.15g} (from {shown(text)})"
+            raise ModelError(f"{demand(value)}, not {source}")
+        value = int(value) if whole and not math.isnan(value) else value
+        if not whole and abs(value) > MAX_COUNT:
+            value = float(value)
+        if text is None:
+            return value + 0  # turns -0.0 into 0.0
+        formula = _WholeFormula(value) if isinstance(value, int) else _RealFormula(value)
+        formula.text = text
+        return formula
+
+    def demand(value: float) -> str:
+        if value > most:
+            return f"must be at most {most:,}"
+        if value >= least:
+            return "must be a whole number"
+        return "must be positive" if value <= 0 < least < 1 else f"must be at least {least:,}"
+
+    bounds = {"minimum": least, "maximum": most}
+    return Form(
+        read,
+        {
+            "type": ["integer" if whole else "number", "string"],
+            **{name: bound for name, bound in bounds.items() if abs(bound) < MAX_COUNT},
+        },
+    )
+
+
+NUMBER = number()
+AMOUNT = number(0)
+POSITIVE = number(1 / MAX_MAGNITUDE)
+PROBABILITY = number(0, 1)
+
+QUANTITY = number(is_time=True)
+"""A number that may or may not be used as a time."""
+TIME = number(0, is_time=True)
+SPAN = number(1 / MAX_MAGNITUDE, is_time=True)
+
+COUNT = number(0, MAX_COUNT, whole=True)
+POSITIVE_COUNT = number(1, MAX_COUNT, whole=True)
+JOBS = number(0, MAX_JOBS, whole=True)
+SOME_JOBS = number(1, MAX_JOBS, whole=True)
+UNITS = number(1, MAX_UNITS, whole=True)
+
+
+def exceeds(value: float, bound: float) -> bool:
+    """Whether `value` is above `bound` on paper, where 3 * 0.1 is not above 0.3."""
+    return value > bound and not math.isclose(value, bound, rel_tol=2e-15)

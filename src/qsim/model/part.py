@@ -1,0 +1,126 @@
+"""The base of the classes that a model is made of."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, dataclass_transform
+
+from pydantic import ConfigDict, ValidationError
+from pydantic.dataclasses import dataclass
+
+from qsim.model.errors import Fault, ModelError, refuse
+from qsim.model.forms import MISSING, REQUIRED, Form, Vocabulary, read_each
+
+T = TypeVar("T")
+
+
+class Layout(NamedTuple):
+    """The fields of a dataclass that is annotated with forms."""
+
+    vocabulary: Vocabulary
+    forms: Mapping[str, Form]
+    defaults: Mapping[str, Any]
+
+
+@cache
+def layout(cls: Any) -> Layout:
+    forms, defaults = {}, {}
+    for field in dataclasses.fields(cls):
+        if not field.name.startswith("_"):
+            forms[field.name] = field.type.__metadata__[0]  # type: ignore[union-attr]
+            defaults[field.name] = field.default
+            if field.default is dataclasses.MISSING:
+                factory = field.default_factory
+                defaults[field.name] = REQUIRED if factory is dataclasses.MISSING else factory()
+    return Layout(Vocabulary(forms), forms, defaults)
+
+
+def written_fields(instance: Any) -> dict[str, Any]:
+    """The fields that a file must spell out: those that are not simply the default."""
+    held = vars(instance)
+    return {
+        name: value
+        for name, default in layout(type(instance)).defaults.items()
+        if (value := held[name]) is not default
+        and (type(value) is not type(default) or value != default)
+    }
+
+
+def _faults_of(error: ValidationError) -> Iterator[Fault]:
+    for detail in error.errors(include_url=False):
+        cause = detail.get("ctx", {}).get("error")
+        if isinstance(cause, ModelError):
+            steps = ("name",) if detail["loc"] == (0,) else detail["loc"]
+            yield from (fault.under(*steps) for fault in cause._faults)
+        elif detail["type"] == "unexpected_positional_argument":
+            yield Fault("give each field by its name, as in Exp(mean=2) or Delay('walk', time=5)")
+        else:
+            yield Fault(MISSING if detail["type"] == "missing" else detail["msg"], detail["loc"])
+
+
+class _Checked(type):
+    """Folds the keywords of a constructor's call, and gathers its faults in one ModelError."""
+
+    def __call__(cls, /, *args: Any, **data: Any) -> Any:
+        return cls._build(args, data)
+
+    def _build(cls, args: tuple[Any, ...], data: object) -> Any:
+        faults: list[Fault] = []
+        fields = layout(cls).vocabulary.fields(data, faults)
+        given = {name: value for name, value in fields.items() if value is not None}
+        try:
+            instance = super().__call__(*args, **given)
+        except ValidationError as error:
+            faults += _faults_of(error)
+        except RecursionError:
+            faults.append(Fault("the data is nested too deeply"))
+        else:
+            faults += instance._faults()
+        if faults:
+            name = args[0] if args and "name" in layout(cls).forms else given.get("name")
+            refuse(fault._replace(node=name) if isinstance(name, str) else fault for fault in faults)
+        return instance
+
+
+class Part(metaclass=_Checked):
+    """Comparing and printing are defined once here: generating them per class slows the import."""
+
+    def _faults(self) -> Iterator[Fault]:
+        """What is wrong between fields that are each right by themselves."""
+        return iter(())
+
+    def _written(self) -> dict[str, Any]:
+        """The part as a file spells it."""
+        return written_fields(self)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(vars(self).items()))
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in written_fields(self).items())
+        return f"{type(self).__name__}({fields})"
+
+
+def read_part(cls: type[Part], data: object) -> Any:
+    return cls._build((), data)
+
+
+def salvage(cls: type[T], data: object) -> T:
+    """What can be read of a faulty part. The other fields have their defaults, or are None."""
+    vocabulary, forms, defaults = layout(cls)
+    fields = vocabulary.fields(data if isinstance(data, Mapping) else {}, [])
+    instance = object.__new__(cls)
+    vars(instance).update(
+        {name: None if default is REQUIRED else default for name, default in defaults.items()},
+        **read_each(((name, forms[name], raw) for name, raw in fields.items()), []),
+    )
+    return instance
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(dataclasses.field,))
+def part(cls: type[T]) -> type[T]:
+    config = ConfigDict(defer_build=True, extra="forbid")
+    return dataclass(cls, frozen=True, kw_only=True, eq=False, repr=False, config=config)

@@ -1,0 +1,145 @@
+"""From data to the checked fields of a model."""
+
+import math
+from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from qsim.model.changes import scenario_faults
+from qsim.model.checks import Network, network_faults, run_faults, settle_attributes
+from qsim.model.errors import Fault, ModelError, refuse, shown
+from qsim.model.forms import (
+    MISSING,
+    TEXT,
+    Form,
+    Vocabulary,
+    expected,
+    fold,
+    is_list,
+    read_each,
+    table,
+)
+from qsim.model.frozen import FrozenDict
+from qsim.model.limits import MAX_FAULTS, MAX_NODES
+from qsim.model.nodes import NODE_TYPES, Node
+from qsim.model.numbers import QUANTITY, SCOPE, Scope
+from qsim.model.part import Layout, read_part, salvage
+from qsim.model.plain import check_size, depends_on_scope, to_plain
+from qsim.model.settings import PARAMETER_NAME
+
+FORMAT = 1
+Fields = Mapping[str, Any]
+
+NODES = Form(tuple, {"type": "array", "items": {"anyOf": list(NODE_TYPES.values())}, "minItems": 1})
+"""Only describes the list: `_read_nodes` reads it, and goes on past a faulty node."""
+
+_TYPES = Vocabulary(NODE_TYPES)
+_PARAMETERS = table(Form(lambda data: data, {}), PARAMETER_NAME)
+
+
+def read_model(model: Layout, data: object, folder: Path) -> Fields:
+    check_size(data)
+    if not isinstance(data, Mapping):
+        raise expected("a model: fields such as nodes and run", data)
+    faults: list[Fault] = []
+    given = Vocabulary(("format", *model.forms, "$schema")).fields(data, faults)
+    given.pop("$schema", None)
+    _check_format(given.pop("format", None))
+    nodes = given.setdefault("nodes", None)
+    if is_list(nodes):
+        given["nodes"] = [to_plain(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes]
+    return _read(model, model.defaults, given, folder, faults)
+
+
+def read_changes(model: Layout, base: Fields, data: Fields, folder: Path) -> Fields:
+    """The fields of `base`, with those in `data` read anew. Node objects are taken as they are."""
+    return _read(model, base, data, folder, [])
+
+
+def _check_format(version: object) -> None:
+    if version is not None and not (
+        isinstance(version, str | int | float) and TEXT.read(version) == str(FORMAT)
+    ):
+        problem = f"this version of qsim reads format {FORMAT}, not {shown(version)}"
+        raise ModelError(problem, field="format")
+
+
+def _read(model: Layout, base: Fields, data: Fields, folder: Path, faults: list[Fault]) -> Fields:
+    fields = {**base, **{name: model.defaults[name] for name in data}}
+
+    def read_fields(*names: str) -> None:
+        given = (name for name in names if data.get(name) is not None)
+        fields.update(read_each(((name, model.forms[name], data[name]) for name in given), faults))
+
+    read_fields("time_unit")
+    params, broken = dict(fields["params"]), set[int]()
+    token = SCOPE.set(Scope(params, fields["time_unit"], folder))
+    try:
+        if data.get("params") is not None:
+            _read_params(data["params"], params, faults)
+            fields["params"] = FrozenDict(params)
+        read_fields(*(name for name in data if name not in ("time_unit", "params", "nodes")))
+        if "nodes" in data:
+            fields["nodes"] = _read_nodes(data["nodes"], broken, faults)
+        network = Network(fields, broken, is_whole=not faults)
+        checks = [faults, run_faults(network)]
+        if "nodes" in data or "kinds" in data or "measures" in data:
+            checks += [settle_attributes(network), network_faults(network)]
+        if "scenarios" in data and network.is_whole:
+            checks.append(scenario_faults(model, fields))
+        refuse(map(network.with_node_name, chain.from_iterable(checks)))
+    finally:
+        SCOPE.reset(token)
+    return fields | {"nodes": tuple(network.nodes), "kinds": network.kinds}
+
+
+def _read_params(data: object, params: dict[str, float], faults: list[Fault]) -> None:
+    """Fill `params` in the order written, so that each may use those before it."""
+    written = read_each([("params", _PARAMETERS, data)], faults).get("params", {})
+    found: list[Fault] = []
+    for name in written:
+        # A faulty parameter is nan, so that its uses add no faults of their own.
+        params[name] = read_each([(name, QUANTITY, written[name])], found).get(name, math.nan)
+        if len(found) >= MAX_FAULTS:
+            break
+    faults += (fault.under("params") for fault in found)
+
+
+def _read_nodes(data: Any, broken: set[int], faults: list[Fault]) -> list[Node]:
+    """A faulty node is added to `broken` and kept as far as it can be read, so that routes to
+    it and from it are still checked."""
+    if not is_list(data) or not 1 <= len(data) <= MAX_NODES:
+        problem = f"expected a list of nodes, not {shown(data)}"
+        if data is None or is_list(data):
+            problem = f"a model must list from 1 to {MAX_NODES:,} nodes"
+        refuse([*faults, Fault(problem, ("nodes",))])
+    nodes = []
+    for index, entry in enumerate(data):
+        if isinstance(entry, Node):
+            nodes.append(entry)
+            continue
+        cls = Node
+        try:
+            cls, entry = _type_and_fields(entry)
+            nodes.append(read_part(cls, entry))
+        except ModelError as error:
+            faults += (fault.under("nodes", index) for fault in error._faults)
+            broken.add(index)
+            nodes.append(salvage(cls, entry))
+            if len(faults) >= MAX_FAULTS:
+                refuse(faults)
+    return nodes
+
+
+def _type_and_fields(data: object) -> tuple[type[Node], dict[Any, Any]]:
+    if not isinstance(data, Mapping):
+        raise expected("a node, such as {type: sink, name: out}", data)
+    fields = dict(data)
+    key = "type" if "type" in data else next((key for key in data if fold(key) == "type"), None)
+    if key is None:
+        raise ModelError(f"{MISSING}{_TYPES.hint(None)}", field="type")
+    word = fields.pop(key)
+    if (found := _TYPES.find(word)) is None:
+        raise ModelError(f"{shown(word)} is not a type of node{_TYPES.hint(word)}", field="type")
+    return NODE_TYPES[found], fields

@@ -1,0 +1,103 @@
+"""Routes: where a job goes next.
+
+The canonical forms, in which a route may hold routes:
+
+    a name                               a node, or else `next` (see `NEXT`)
+    ({"to": route, "p": weight}, ...)    weights are not normalised
+    {"by": ...}                          the two tables of `values`, with routes for entries
+    {"least": ({"to": node, "extra": time}, ...), "count": "work" | "present" | "waiting",
+     "available": bool, "jockey": int | None}
+    {"cycle": (route, ...)}
+    {"first": (route, ...)}
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from qsim.model.distributions import some_weight
+from qsim.model.errors import ModelError, shown
+from qsim.model.forms import (
+    FLAG,
+    NAME,
+    Form,
+    Key,
+    Vocabulary,
+    is_list,
+    keyword,
+    listing,
+    or_name,
+    record,
+)
+from qsim.model.numbers import AMOUNT, POSITIVE_COUNT, QUANTITY
+from qsim.model.values import alternatives, is_lookup, lookup
+
+Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
+
+NEXT = "next"
+"""Follows the route of the job's kind, unless a node has that name. It may be in any letter
+case: in a checked model, a target that is not the name of a node is this."""
+
+
+def branches(route: Any) -> Sequence[Any]:
+    """The routes that a route picks from. A name has none."""
+    if isinstance(route, str):
+        return ()
+    if isinstance(route, tuple):
+        return [branch["to"] for branch in route]
+    if "least" in route:
+        return [candidate["to"] for candidate in route["least"]]
+    return route.get("cycle") or route.get("first") or alternatives(route)
+
+
+def subroutes(route: Route) -> Iterator[Any]:
+    """A route and all that are nested in it."""
+    yield route
+    for branch in branches(route):
+        yield from subroutes(branch)
+
+
+def targets(route: Route) -> list[str]:
+    """The names that a route can end in, in the order written, with repeats."""
+    return [name for name in subroutes(route) if isinstance(name, str)]
+
+
+def _read_route(data: Any) -> Any:
+    if is_list(data):
+        return _AT_RANDOM.read(data)
+    if not isinstance(data, Mapping):
+        return NAME.read(data)
+    if is_lookup(data):
+        return _RULES["by"].read(data)
+    for key in data:
+        if rule := _RULE_NAMES.find(key):
+            return _RULES[rule].read(data)
+    hint = _RULE_NAMES.hint(next(iter(data), None))
+    raise ModelError(f"{shown(data)} is not a route{hint}")
+
+
+ROUTE = Form(_read_route, {}, "route")
+
+_AT_RANDOM = listing(
+    record(
+        to=Key(ROUTE, "Where this share of the jobs goes."),
+        p=Key(AMOUNT, "Its weight. The weights need not add up to 1."),
+    )
+).obeying(lambda route: some_weight([branch["p"] for branch in route]))
+
+_CANDIDATE = record(
+    to=Key(NAME, "A node."),
+    extra=Key(QUANTITY, "Added to the node's score, such as the time to walk there.", 0),
+)
+_RULES = {
+    "by": lookup(ROUTE),
+    "least": record(
+        least=Key(listing(or_name(_CANDIDATE, "to")), "The nodes; the first listed wins a tie."),
+        count=Key(keyword("work", "present", "waiting"), "What is compared.", "work"),
+        available=Key(FLAG, "Pass over servers with no unit up, unless all are so.", False),
+        jockey=Key(POSITIVE_COUNT, "The gap in jobs present at which one changes line.", None),
+    ),
+    "cycle": record(cycle=Key(listing(ROUTE), "The routes that take turns.")),
+    "first": record(first=Key(listing(ROUTE), "The first of these with room gets the job.")),
+}
+_RULE_NAMES = Vocabulary(_RULES)
+ROUTE.schema = {"anyOf": [NAME, _AT_RANDOM, *_RULES.values()]}

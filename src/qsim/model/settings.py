@@ -1,0 +1,153 @@
+"""What a model holds beside its nodes.
+
+    kinds:    {name: {"priority": value | None, "attrs": {name: value},
+                      "route": ({"at": node, "service": value | None}, ...) | None}}
+    measures: {name: {"of": word, "at": (node, ...), "kind": label | None, "over": word,
+                      "percentiles": (number, ...), "within": (number, ...)}}
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from qsim.model.arithmetic import PARAMETER, UNITS
+from qsim.model.errors import Fault, ModelError, did_you_mean, shown
+from qsim.model.forms import (
+    NAME,
+    NAMES,
+    TEXT,
+    Form,
+    Key,
+    as_text,
+    expected,
+    fold,
+    is_list,
+    keyword,
+    listing,
+    one_or_more,
+    optional,
+    or_name,
+    record,
+    table,
+)
+from qsim.model.frozen import EMPTY, FrozenDict
+from qsim.model.limits import MAX_REPLICATIONS
+from qsim.model.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN, TIME, number
+from qsim.model.part import Part, part, read_part
+from qsim.model.plain import to_plain
+from qsim.model.values import ATTRIBUTES, NUMBER_VALUE, TIME_VALUE
+
+_COMPLETED = record(
+    completed=Key(POSITIVE_COUNT, "The number of jobs to count after the warm-up."),
+    at=Key(NAME, "The server, delay or sink that counts them."),
+)
+
+
+def _read_until(data: object) -> Any:
+    if isinstance(data, Mapping):
+        return _COMPLETED.read(data)
+    if fold(data) == "empty":
+        return "empty"
+    if isinstance(data, str) and data.isalpha():
+        raise ModelError(f"expected a time, not {shown(data)}{did_you_mean(data, ['empty'])}")
+    return SPAN.read(data)
+
+
+_UNTIL = Form(_read_until, {"anyOf": [SPAN, {"const": "empty"}, _COMPLETED]})
+
+
+@part
+class Run(Part):
+    """How a model is run unless the caller says otherwise.
+
+    Args:
+        until: When a run ends: a time, `empty`, or {completed, at}. It includes the warm-up.
+        warmup: The time at which all figures start afresh.
+        replications: The number of independent runs.
+        seed: The seed of the first replication; each later one adds 1.
+        max_events: The most events in a run that has no fixed end.
+        max_jobs: The most jobs in the model at once.
+    """
+
+    until: Annotated[float | Literal["empty"] | Mapping[str, Any] | None, _UNTIL] = None
+    warmup: Annotated[float, TIME] = 0
+    replications: Annotated[int, number(1, MAX_REPLICATIONS, whole=True)] = 1
+    seed: Annotated[int, COUNT] = 1
+    max_events: Annotated[int, POSITIVE_COUNT] = 10**9
+    max_jobs: Annotated[int, SOME_JOBS] = 5_000_000
+
+    def _faults(self) -> Iterator[Fault]:
+        if isinstance(self.until, int | float) and self.warmup >= self.until:
+            problem = f"{self.warmup} leaves nothing to measure before until, at {self.until}"
+            yield Fault(problem, ("warmup",))
+
+
+RUN = Form(
+    lambda data: read_part(Run, to_plain(data) if isinstance(data, Run) else data), {"allOf": [Run]}
+)
+
+TIME_UNIT = NAME.then(lambda word: UNITS.get(word.strip().casefold(), word))
+
+
+def _or_empty(form: Form) -> Form:
+    return Form(lambda data: form.read({} if data is None else data), optional(form).schema)
+
+
+_STEP = record(
+    at=Key(NAME, "The node."),
+    service=Key(TIME_VALUE, "The service time at this step, in place of the server's.", None),
+)
+_KIND = record(
+    priority=Key(NUMBER_VALUE, "The priority of these jobs, unless their source gives one.", None),
+    attrs=Key(ATTRIBUTES, "Their attributes, unless their source gives them.", EMPTY),
+    route=Key(listing(or_name(_STEP, "at")), "The steps that `to: next` follows.", None),
+)
+KINDS = table(_or_empty(_KIND))
+
+
+def _measure_faults(measure: Mapping[str, Any]) -> Iterator[Fault]:
+    if measure["of"] != "wait" and measure["over"] != "started":
+        yield Fault("only a measure of wait can choose whom it is over", ("over",))
+
+
+def _distinct(item: Form) -> Form:
+    return one_or_more(item, may_be_empty=True).then(lambda items: tuple(dict.fromkeys(items)))
+
+
+MEASURES = table(
+    record(
+        of=Key(keyword("wait", "response", "cycle", "waiting", "present"), "What is measured."),
+        at=Key(NAMES, "The nodes to pool."),
+        kind=Key(NAME, "Count only jobs of this kind.", None),
+        over=Key(keyword("started", "finished", "all"), "Whose waits count.", "started"),
+        percentiles=Key(_distinct(number(0, 100)), "The percentiles to report, such as 90.", ()),
+        within=Key(_distinct(TIME), "Report the share at or below each of these.", ()),
+    ).obeying(_measure_faults)
+)
+
+
+def _parameter_name(name: str) -> str:
+    if not re.fullmatch(PARAMETER, name):
+        raise expected("a parameter's name of letters, digits and _, starting with a letter", name)
+    return name
+
+
+PARAMETER_NAME = NAME.then(_parameter_name)
+PARAMS = table(QUANTITY, PARAMETER_NAME)
+
+
+def _frozen(data: Any) -> Any:
+    """Any data, kept as written until its scenario is used."""
+    data = to_plain(data.item() if isinstance(data, np.generic) else data)
+    if isinstance(data, Mapping):
+        return FrozenDict({as_text(key): _frozen(entry) for key, entry in data.items()})
+    if is_list(data):
+        return tuple(map(_frozen, data))
+    if data is None or isinstance(data, bool):
+        return data
+    return (TEXT if isinstance(data, str) else QUANTITY).read(data)
+
+
+SCENARIOS = table(_or_empty(table(Form(_frozen, {}))))

@@ -1,0 +1,121 @@
+"""Timetables: a level that changes with the clock. `edges` reads all three canonical forms.
+
+    {"period": time | None, "steps": ((from, to | None, value), ...)}
+    {"step": time, "values": (value, ...), "repeat": bool}
+    {"period": time | None, "windows": ((from, to | None), ...)}        shifts
+"""
+
+import heapq
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from qsim.model.errors import Fault
+from qsim.model.forms import FLAG, Form, Key, fold, listing, optional, record, row
+from qsim.model.numbers import AMOUNT, JOBS, SPAN, TIME, exceeds
+
+Timetable = Mapping[str, Any]
+
+
+class Edges(NamedTuple):
+    """`values[i]` holds from `times[i]` until the next time, or the end of the period.
+
+    `times` starts at 0 and rises. Neighbouring values differ, but the last may equal the first.
+    Without a period the last value holds for ever.
+    """
+
+    period: float | None
+    times: tuple[float, ...]
+    values: tuple[float, ...]
+
+
+def edges(timetable: Timetable) -> Edges:
+    if "step" in timetable:
+        step, values = timetable["step"], timetable["values"]
+        period = step * len(values) if timetable["repeat"] else None
+        levels = [(index * step, value) for index, value in enumerate(values)]
+    else:
+        period = timetable["period"]
+        levels = list(_levels(timetable, period or math.inf))
+    changes = [now for index, now in enumerate(levels) if not index or now[1] != levels[index - 1][1]]
+    times, values = zip(*changes, strict=True)
+    return Edges(period, times, values)
+
+
+def highest(timetable: Timetable) -> float:
+    return max(edges(timetable).values)
+
+
+def _levels(timetable: Timetable, end: float) -> Iterator[tuple[float, float]]:
+    """The value at each time where a step starts or ends. The first listed wins an overlap."""
+    rows = timetable["steps"] if "steps" in timetable else [(*w, 1) for w in timetable["windows"]]
+    spans = []
+    for rank, (start, stop, value) in enumerate(rows):
+        stop = end if stop is None else stop
+        parts = [(start, stop)] if start <= stop else [(start, end), (0, stop)]
+        spans += [(first, rank, last, value) for first, last in parts]
+    spans.sort(reverse=True)
+    open_spans: list[tuple[int, float, float]] = []
+    for time in sorted({0, *(span[0] for span in spans), *(span[2] for span in spans)}):
+        if not exceeds(end, time):
+            return
+        while spans and spans[-1][0] <= time:
+            heapq.heappush(open_spans, spans.pop()[1:])
+        while open_spans and open_spans[0][1] <= time:
+            heapq.heappop(open_spans)
+        yield time, open_spans[0][2] if open_spans else 0
+
+
+def _span_faults(timetable: Timetable) -> Iterator[Fault]:
+    period = timetable["period"]
+    key, noun = ("steps", "step") if "steps" in timetable else ("windows", "window")
+    for index, (start, stop, *_) in enumerate(timetable[key]):
+        if period is None:
+            if stop is not None and stop < start:
+                problem = "ends before it starts, which needs a period to run over the end of"
+                yield Fault(f"the {noun} from {start} to {stop} {problem}", (key, index))
+        elif exceeds(latest := max(start, stop or 0), period):
+            yield Fault(f"the {noun} reaches {latest}, outside its period of {period}", (key, index))
+
+
+def _read_end(data: object) -> Any:
+    is_endless = data is None or (isinstance(data, float) and data == math.inf)
+    return None if is_endless else TIME.read(data)
+
+
+_END = Form(_read_end, optional(TIME).schema)
+_PERIOD = Key(SPAN, "The time after which it repeats. Without one it does not.", None)
+
+
+def _timetable(name: str, level: Form) -> Form:
+    steps = listing(row("[from, to, value]", TIME, _END, level), may_be_empty=True)
+    listed = record(
+        period=_PERIOD,
+        steps=Key(steps, "The value from one time up to another. Elsewhere it is 0."),
+    ).obeying(_span_faults)
+    regular = record(
+        step=Key(SPAN, "How long each value holds."),
+        values=Key(listing(level), "The values, in turn."),
+        repeat=Key(FLAG, "Start again after the last value; otherwise it holds for ever.", True),
+    )
+
+    def read(data: object) -> Any:
+        is_regular = isinstance(data, Mapping) and {"values", "repeat"} & set(map(fold, data))
+        return (regular if is_regular else listed).read(data)
+
+    return Form(read, {"anyOf": [listed, regular]}, name)
+
+
+SCHEDULE = _timetable("schedule", JOBS)
+_RATES = _timetable("rates", AMOUNT)
+RATE = Form(
+    lambda data: (_RATES if isinstance(data, Mapping) else AMOUNT).read(data),
+    {"anyOf": [AMOUNT, _RATES]},
+)
+SHIFTS = record(
+    period=_PERIOD,
+    windows=Key(
+        listing(row("[from, to]", TIME, _END), may_be_empty=True),
+        "The times on duty. One that ends before it starts runs over the end of the period.",
+    ),
+).obeying(_span_faults)

@@ -1,0 +1,240 @@
+"""Values: the times, numbers and labels that are worked out for each job.
+
+The canonical forms, which nest freely:
+
+    a number, a label (str), or a Distribution other than Const
+    {"mix": ((value, weight), ...)}
+    {"choice": {label: weight}}          only where a label is allowed; otherwise read as a mix
+    {"attr": name}
+    {"by": "attr", "key": name, "map": {text: value}, "default": value | None}
+    {"by": "waiting" | "present", "of": node | None, "at": (count, ...), "values": (value, ...)}
+
+Weights are not normalised. `at` starts at 0 and rises. A number is looked up in a map by
+`forms.as_text`. An attribute that the model uses as a number never holds a label.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from qsim.model.arithmetic import parameters_in
+from qsim.model.distributions import (
+    DISTRIBUTIONS,
+    Const,
+    Distribution,
+    some_weight,
+    weighted,
+)
+from qsim.model.errors import Fault, ModelError, shown
+from qsim.model.forms import (
+    NAME,
+    TEXT,
+    Form,
+    Key,
+    Vocabulary,
+    expected,
+    fold,
+    keyword,
+    listing,
+    read_all,
+    record,
+    table,
+)
+from qsim.model.frozen import FrozenDict
+from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
+from qsim.model.numbers import (
+    AMOUNT,
+    COUNT,
+    NUMBER,
+    PROBABILITY,
+    QUANTITY,
+    SCOPE,
+    SOME_JOBS,
+    TIME,
+)
+from qsim.model.plain import depends_on_scope, to_plain
+
+Value = float | str | Distribution | Mapping[str, Any]
+
+BUILT_IN = ("kind", "priority")
+"""What every job has, beside its attributes."""
+
+ATTRIBUTE = NAME.then(lambda name: name.casefold() if name.casefold() in BUILT_IN else name)
+
+
+def alternatives(value: Any) -> tuple[Any, ...]:
+    """The values that a mix, a choice or a table picks from. Other values have none."""
+    if not isinstance(value, dict) or "attr" in value:
+        return ()
+    if "mix" in value:
+        return tuple(entry for entry, _ in value["mix"])
+    if "choice" in value:
+        return tuple(value["choice"])
+    if "map" in value:
+        return (*value["map"].values(), *([] if value["default"] is None else [value["default"]]))
+    return tuple(value["values"])
+
+
+def pieces(value: Any) -> Iterator[Any]:
+    """A value and all that are nested in it."""
+    yield value
+    for inner in alternatives(value):
+        yield from pieces(inner)
+
+
+def leaves(value: Value) -> list[Any]:
+    """The numbers, labels, distributions and {"attr": name} that a value can end in."""
+    return [piece for piece in pieces(value) if not isinstance(piece, dict) or "attr" in piece]
+
+
+def is_always_zero(value: Value) -> bool:
+    return all(
+        leaf._range == (0, 0) if isinstance(leaf, Distribution) else leaf == 0
+        for leaf in leaves(value)
+    )
+
+
+def _count_faults(lookup: Mapping[str, Any]) -> Iterator[Fault]:
+    counts = lookup["at"]
+    if counts[0] > 0 or any(later <= earlier for earlier, later in pairwise(counts)):
+        yield Fault("the counts must start at 0 and rise", ("at",))
+    if len(counts) != len(lookup["values"]):
+        yield Fault(f"there must be one for each of the {len(counts)} counts in 'at'", ("values",))
+
+
+def by_attribute(entry: Form) -> Form:
+    full = record(
+        by=Key(keyword("attr"), "Look up an attribute of the job."),
+        key=Key(ATTRIBUTE, "The attribute, or kind or priority."),
+        map=Key(table(entry, TEXT), "The entry for each value of the attribute, read as text."),
+        default=Key(entry, "The entry for any other value. Without it, that is an error.", None),
+    ).obeying(lambda lookup: [] if alternatives(lookup) else [Fault("cannot be empty", ("map",))])
+
+    def read(data: Mapping[Any, Any]) -> Any:
+        by = next((key for key in data if fold(key) == "by"), None)
+        if by is not None and not any(fold(key) == "key" for key in data):
+            data = {**data, by: "attr", "key": None if fold(data[by]) == "attr" else data[by]}
+        return full.read(data)
+
+    by = {"description": "attr, or the attribute itself in place of key.", "allOf": [NAME]}
+    properties = {**full.schema["properties"], "by": by}
+    return Form(read, {**full.schema, "properties": properties, "required": ["by", "map"]})
+
+
+def by_count(entry: Form) -> Form:
+    return record(
+        by=Key(keyword("waiting", "present"), "Which jobs to count, this one aside."),
+        of=Key(NAME, "The node whose jobs are counted; by default this one.", None),
+        at=Key(listing(COUNT), "The counts from which each value applies, rising from 0."),
+        values=Key(listing(entry), "One entry for each count."),
+    ).obeying(_count_faults)
+
+
+def lookup(entry: Form) -> Form:
+    """Both kinds of `by` table."""
+    attribute, count = by_attribute(entry), by_count(entry)
+
+    def read(data: Mapping[Any, Any]) -> Any:
+        return (count if {"at", "values"} & set(map(fold, data)) else attribute).read(data)
+
+    return Form(read, {"anyOf": [attribute, count]})
+
+
+def is_lookup(data: Mapping[Any, Any]) -> bool:
+    return any(fold(key) in ("by", "map") for key in data)
+
+
+def _choice(label: Form, as_mix: bool) -> Form:
+    weights = table(AMOUNT, TEXT).obeying(lambda choice: some_weight(list(choice.values())))
+
+    def finish(choice: FrozenDict) -> FrozenDict:
+        labels = read_all((text, label, text) for text in choice)
+        if as_mix:
+            return FrozenDict(mix=tuple(zip(labels.values(), choice.values(), strict=True)))
+        return FrozenDict(choice=choice)
+
+    return weights.then(finish)
+
+
+def _value(
+    name: str, constant: Form, draws: tuple[float, float] | None, *, labels: bool = False
+) -> Form:
+    """The values that end in a `constant` or, if it is given, a draw within the range `draws`."""
+
+    def read(data: Any) -> Any:
+        if isinstance(data, Distribution) and SCOPE.get() and depends_on_scope(data):
+            data = to_plain(data)
+        if isinstance(data, Mapping):
+            if is_lookup(data):
+                return tables.read(data)
+            if len(data) != 1:
+                raise expected("one key, as in {exp: 2} or {uniform: [1, 3]}", data)
+            [(key, inner)] = data.items()
+            word = vocabulary.read(key)
+            data = read_all([(word, keyed[word], inner)])[word]
+            if not isinstance(data, Distribution):
+                return data
+        if isinstance(data, Distribution) and draws:
+            return constant.read(data.value) if isinstance(data, Const) else within(data, *draws)
+        return constant.read(data)
+
+    def within(draw: Distribution, least: float, most: float) -> Distribution:
+        low, high = draw._range
+        if low < least:
+            raise ModelError(f"must be at least {least}, but {shown(draw)} can give {low}")
+        if most == 1 and high > most:
+            raise ModelError(f"must be at most 1, but {shown(draw)} can give more")
+        return draw
+
+    form = Form(read, {}, name)
+    tables = lookup(form)
+    keyed = {
+        **(DISTRIBUTIONS if draws else {}),
+        "mix": weighted(form).then(lambda pairs: FrozenDict(mix=pairs)),
+        "choice": _choice(NAME if labels else constant, as_mix=not labels),
+        "attr": ATTRIBUTE.then(lambda attribute: FrozenDict(attr=attribute)),
+    }
+    vocabulary = Vocabulary(keyed)
+    one_key = record(**{key: Key(keyed[key], _ABOUT.get(key, _DRAW), None) for key in keyed})
+    single = {**one_key.schema, "minProperties": 1, "maxProperties": 1}
+    form.schema = {"anyOf": [constant, single, tables]}
+    return form
+
+
+_DRAW = "A draw from this distribution, with its parameters in a list or by name."
+_ABOUT = {
+    "mix": "One of several values, at random: [[value, weight], ...].",
+    "choice": "A label, at random: {label: weight}.",
+    "attr": "An attribute of the job, or its kind or priority.",
+}
+
+
+def _number_or_label(data: object) -> Any:
+    """Text is a label unless it names a parameter, so that "1-2" and "007" stay as they are."""
+    is_text = isinstance(data, str) and not parameters_in(data)
+    is_label = is_text or isinstance(data, bool)
+    return (TEXT if is_label else QUANTITY).read(data)
+
+
+_ANY = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
+TIME_VALUE = _value("time", TIME, (0, MAX_MAGNITUDE))
+NUMBER_VALUE = _value("number", NUMBER, _ANY)
+QUANTITY_VALUE = _value("quantity", QUANTITY, _ANY)
+PROBABILITY_VALUE = _value("probability", PROBABILITY, (0, 1))
+LABEL_VALUE = _value("label", NAME, None, labels=True)
+ANY_VALUE = _value("value", Form(_number_or_label, TEXT.schema), _ANY, labels=True)
+
+
+def _needs_a_job(value: Value) -> Iterator[Fault]:
+    if any(isinstance(piece, dict) and {"attr", "map"} & piece.keys() for piece in pieces(value)):
+        yield Fault("there is no job here to take an attribute from")
+
+
+GAP_VALUE = TIME_VALUE.obeying(_needs_a_job)
+BATCH_VALUE = _value("batch", SOME_JOBS, (0, MAX_JOBS)).obeying(_needs_a_job)
+FACTOR_VALUE = _value("factor", AMOUNT, (0, MAX_MAGNITUDE)).obeying(_needs_a_job)
+
+ATTRIBUTES = table(ANY_VALUE, ATTRIBUTE, {"service": TIME_VALUE})
+CHANGES = table(
+    ANY_VALUE, ATTRIBUTE, {"service": TIME_VALUE, "kind": LABEL_VALUE, "priority": NUMBER_VALUE}
+)
