@@ -71,7 +71,11 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
     def write_trace(trace: Trace) -> Any:
         """A file's name if that still leads to the trace from the new folder, or else its rows."""
         here, there = folder / trace.path, model._origin.folder / trace.path
-        return trace.path if here.is_file() and there.is_file() and here.samefile(there) else trace.to_data()
+        return (
+            trace.path
+            if here.is_file() and there.is_file() and here.samefile(there)
+            else trace.to_data()
+        )
 
     text = _syntax(name).dumps(model._to_data(write_trace))
     with whole_file(file) as stream:

@@ -95,7 +95,9 @@ class _Paths:
         if field is None or field == "nodes":
             known = [*self.positions, *self.fields["params"], "run"]
             name = name.removeprefix("$")
-            raise ModelError(f"there is no node or parameter {shown(name)}{did_you_mean(name, known)}")
+            raise ModelError(
+                f"there is no node or parameter {shown(name)}{did_you_mean(name, known)}"
+            )
         if field == "run":
             _check_field(self.fields["run"], rest)
         elif field in ("params", "kinds") and rest:
@@ -127,7 +129,11 @@ def _split(path: str, names: Container[str]) -> tuple[str, str]:
 def _changed(held: Any, path: str, value: Any) -> Any:
     """`held`, with `value` at `path`. Only what is on the path is copied."""
     if not path:
-        if isinstance(held, Part) and not isinstance(held, Distribution) and isinstance(value, Mapping):
+        if (
+            isinstance(held, Part)
+            and not isinstance(held, Distribution)
+            and isinstance(value, Mapping)
+        ):
             for key, inner in value.items():
                 held = _changed(held, str(key), inner)
             return held

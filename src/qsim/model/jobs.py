@@ -76,7 +76,9 @@ def traces(model: HasJobs) -> Iterator[tuple[int, Trace]]:
 def kinds_made(model: HasJobs) -> tuple[str, ...]:
     """The kinds that jobs can have, in the order in which the model first mentions them."""
     given: defaultdict[str, list[Value]] = defaultdict(list)
-    unused = {("nodes", index, "kind") for index, trace in traces(model) if _names_every_kind(trace)}
+    unused = {
+        ("nodes", index, "kind") for index, trace in traces(model) if _names_every_kind(trace)
+    }
     for use in uses(model):
         if use.sets and use.path not in unused and use.path[-2:] != ("attrs", "kind"):
             given[use.sets].append(use.value)

@@ -78,7 +78,9 @@ class _Checked(type):
             faults += instance._faults()
         if faults:
             name = args[0] if args and "name" in layout(cls).forms else given.get("name")
-            refuse(fault._replace(node=name) if isinstance(name, str) else fault for fault in faults)
+            refuse(
+                fault._replace(node=name) if isinstance(name, str) else fault for fault in faults
+            )
         return instance
 
 
@@ -120,7 +122,9 @@ def salvage(cls: type[T], data: object) -> T:
     return instance
 
 
-@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(dataclasses.field,))
+@dataclass_transform(
+    kw_only_default=True, frozen_default=True, field_specifiers=(dataclasses.field,)
+)
 def part(cls: type[T]) -> type[T]:
     config = ConfigDict(defer_build=True, extra="forbid")
     return dataclass(cls, frozen=True, kw_only=True, eq=False, repr=False, config=config)

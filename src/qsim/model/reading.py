@@ -48,7 +48,9 @@ def read_model(model: Layout, data: object, folder: Path) -> Fields:
     _check_format(given.pop("format", None))
     nodes = given.setdefault("nodes", None)
     if is_list(nodes):
-        given["nodes"] = [to_plain(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes]
+        given["nodes"] = [
+            to_plain(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes
+        ]
     return _read(model, model.defaults, given, folder, faults)
 
 

@@ -1,9 +1,9 @@
 """What a model holds beside its nodes.
 
-    kinds:    {name: {"priority": value | None, "attrs": {name: value},
-                      "route": ({"at": node, "service": value | None}, ...) | None}}
-    measures: {name: {"of": word, "at": (node, ...), "kind": label | None, "over": word,
-                      "percentiles": (number, ...), "within": (number, ...)}}
+kinds:    {name: {"priority": value | None, "attrs": {name: value},
+                  "route": ({"at": node, "service": value | None}, ...) | None}}
+measures: {name: {"of": word, "at": (node, ...), "kind": label | None, "over": word,
+                  "percentiles": (number, ...), "within": (number, ...)}}
 """
 
 import re

@@ -1,8 +1,8 @@
 """Timetables: a level that changes with the clock. `edges` reads all three canonical forms.
 
-    {"period": time | None, "steps": ((from, to | None, value), ...)}
-    {"step": time, "values": (value, ...), "repeat": bool}
-    {"period": time | None, "windows": ((from, to | None), ...)}        shifts
+{"period": time | None, "steps": ((from, to | None, value), ...)}
+{"step": time, "values": (value, ...), "repeat": bool}
+{"period": time | None, "windows": ((from, to | None), ...)}        shifts
 """
 
 import heapq
@@ -37,7 +37,9 @@ def edges(timetable: Timetable) -> Edges:
     else:
         period = timetable["period"]
         levels = list(_levels(timetable, period or math.inf))
-    changes = [now for index, now in enumerate(levels) if not index or now[1] != levels[index - 1][1]]
+    changes = [
+        now for index, now in enumerate(levels) if not index or now[1] != levels[index - 1][1]
+    ]
     times, values = zip(*changes, strict=True)
     return Edges(period, times, values)
 
@@ -75,7 +77,9 @@ def _span_faults(timetable: Timetable) -> Iterator[Fault]:
                 problem = "ends before it starts, which needs a period to run over the end of"
                 yield Fault(f"the {noun} from {start} to {stop} {problem}", (key, index))
         elif exceeds(latest := max(start, stop or 0), period):
-            yield Fault(f"the {noun} reaches {latest}, outside its period of {period}", (key, index))
+            yield Fault(
+                f"the {noun} reaches {latest}, outside its period of {period}", (key, index)
+            )
 
 
 def _read_end(data: object) -> Any:

@@ -71,7 +71,12 @@ def _numeric_attributes(network: Network) -> tuple[set[str], set[str]]:
 
 def _unknown_attributes(network: Network) -> Iterator[Fault]:
     """A table with a default is let be: it has an answer for a job without the attribute."""
-    tables = [(use.path, piece) for use in network.uses if isinstance(use.value, dict) for piece in pieces(use.value)]
+    tables = [
+        (use.path, piece)
+        for use in network.uses
+        if isinstance(use.value, dict)
+        for piece in pieces(use.value)
+    ]
     wanted = [
         (path, piece.get("attr") or piece["key"])
         for path, piece in (*tables, *network.routes)

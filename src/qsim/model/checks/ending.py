@@ -14,7 +14,9 @@ def run_faults(network: Network) -> Iterator[Fault]:
     if until == "empty":
         for path, node in network.sound:
             if isinstance(node, Source) and not has_an_end(node):
-                problem = "this source never ends, so 'until: empty' would not; give it a stop or a max"
+                problem = (
+                    "this source never ends, so 'until: empty' would not; give it a stop or a max"
+                )
                 yield Fault(problem, path)
     elif isinstance(until, Mapping):
         role = "only a server, a delay or a sink counts completed jobs"

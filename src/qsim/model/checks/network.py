@@ -62,7 +62,9 @@ class Network:
         node = self.node_at(fault.path)
         return fault if node is None else fault._replace(node=node.name)
 
-    def name_faults(self, path: Path, name: str, types: Collection[str], role: str) -> Iterator[Fault]:
+    def name_faults(
+        self, path: Path, name: str, types: Collection[str], role: str
+    ) -> Iterator[Fault]:
         """The fault, if any, in using `name` where a node of one of `types` is needed."""
         node = self.named.get(name)
         if node is None:

@@ -81,7 +81,9 @@ def _least_faults(network: Network, path: Path, route: Mapping[str, Any]) -> Ite
         elif route["jockey"] is None or node is None:
             continue
         elif not isinstance(node, Server) or node.discipline == "sharing":
-            problem = f"jockey moves jobs between servers' waiting lines, and {shown(name)} has none"
+            problem = (
+                f"jockey moves jobs between servers' waiting lines, and {shown(name)} has none"
+            )
             yield Fault(problem, path)
 
 

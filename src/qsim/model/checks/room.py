@@ -80,4 +80,6 @@ def _circle_faults(network: Network) -> Iterator[Fault]:
         names = [*map(shown, circle[:_NAMES_SHOWN]), *["..."] * (len(circle) > _NAMES_SHOWN)]
         overflowing = [name for name in circle if fields[name][-1] == "overflow"]
         problem = f"a circle of {'overflows' if overflowing else 'junctions'}: {' -> '.join(names)}"
-        yield Fault(f"a job could go round for ever in {problem}", fields[(overflowing or circle)[0]])
+        yield Fault(
+            f"a job could go round for ever in {problem}", fields[(overflowing or circle)[0]]
+        )

@@ -18,9 +18,32 @@ from qsim.model.nodes.sources import Burst, Maker, Source, has_an_end
 from qsim.model.nodes.transport import Agv, Conveyor, lanes
 
 __all__ = [
-    "NODE_TYPES", "Agv", "Burst", "Combine", "Conveyor", "Delay", "Gate", "Join", "Junction",
-    "Maker", "Node", "Release", "Resource", "Seize", "Sender", "Separate", "Server", "Sink",
-    "Source", "Split", "Stop", "has_an_end", "lanes", "most_units", "needs_of", "routes_of",
+    "NODE_TYPES",
+    "Agv",
+    "Burst",
+    "Combine",
+    "Conveyor",
+    "Delay",
+    "Gate",
+    "Join",
+    "Junction",
+    "Maker",
+    "Node",
+    "Release",
+    "Resource",
+    "Seize",
+    "Sender",
+    "Separate",
+    "Server",
+    "Sink",
+    "Source",
+    "Split",
+    "Stop",
+    "has_an_end",
+    "lanes",
+    "most_units",
+    "needs_of",
+    "routes_of",
 ]
 
 _CLASSES: tuple[type[Node], ...] = (

@@ -34,7 +34,9 @@ def _never_up(mtbf: Value) -> Iterator[Fault]:
 BREAKDOWN = record(
     mtbf=Key(GAP_VALUE.obeying(_never_up), "The time from the start, or a repair, to a failure."),
     mttr=Key(GAP_VALUE, "The time that a repair takes."),
-    clock=Key(keyword("calendar", "busy"), "Whether mtbf counts all time or only work.", "calendar"),
+    clock=Key(
+        keyword("calendar", "busy"), "Whether mtbf counts all time or only work.", "calendar"
+    ),
     needs=Key(NEEDS, "The resources that a repair waits for.", ()),
 )
 PREEMPT = keyword("resume", "restart", "resample")
