@@ -1,13 +1,15 @@
 """Model files, told apart by their suffix."""
 
+import io
 import os
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from qsim.formats.files import whole_file
+from qsim.formats.positions import with_lines
 from qsim.model import Model, ModelError
-from qsim.model.errors import did_you_mean
+from qsim.model.errors import did_you_mean, found_in
 from qsim.model.limits import MAX_FILE_BYTES
 from qsim.model.model import Origin
 from qsim.model.trace import Trace
@@ -22,17 +24,14 @@ def load(path: str | os.PathLike[str]) -> Model:
     """
     file = os.fspath(path)
     name = _format_of(file)
-    most = MAX_FILE_BYTES[name]
     try:
         with open(file, "rb") as stream:
-            content = stream.read(most + 1)
+            content = stream.read(MAX_FILE_BYTES[name] + 1)
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot be read: {_reason(file, error)}", file=file) from None
-    if len(content) > most:
-        advice = "" if name == "JSON" else "; JSON suits large models"
-        raise ModelError(f"a {name} model may be at most {most // 2**20} MB{advice}", file=file)
+    _check_length(content, name, file)
     try:
-        text = content.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ModelError("this is not UTF-8 text; save it as UTF-8", file=file, line=line) from None
@@ -46,18 +45,13 @@ def parse_model(text: str, file: str) -> Model:
         from qsim.formats.qnp import parse_qnp
 
         return parse_qnp(text, file)
-    try:
-        document = _syntax(name).Document(text)
-    except ModelError as error:
-        error._file = file
-        raise error.with_traceback(None) from None
-    try:
-        return Model._from_data(document.data, Origin(file, Path(file).absolute().parent))
-    except ModelError as error:
-        lines = document.lines([fault.path for fault in error._faults])
-        located = (f._replace(line=line) for f, line in zip(error._faults, lines, strict=True))
-        error._faults = sorted(located, key=lambda fault: fault.line or 0)
-        raise
+    with found_in(file):
+        data, positions = _syntax(name).parse(text)
+        try:
+            return Model._from_data(data, Origin(file, Path(file).absolute().parent))
+        except ModelError as error:
+            error._faults = with_lines(error._faults, text, positions)
+            raise
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
@@ -77,9 +71,19 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
             else trace.to_data()
         )
 
-    text = _syntax(name).dumps(model._to_data(write_trace))
-    with whole_file(file) as stream:
-        stream.write(text)
+    content = _syntax(name).dumps(model._to_data(write_trace)).encode()
+    _check_length(content, name, file)
+    with whole_file(file, "wb") as stream:
+        stream.write(content)
+
+
+def _check_length(content: bytes, name: str, file: str) -> None:
+    if len(content) > MAX_FILE_BYTES[name]:
+        advice = (
+            "; keep long logs in trace files" if name == "JSON" else "; JSON suits large models"
+        )
+        problem = f"a {name} model may be at most {MAX_FILE_BYTES[name] // 2**20} MB"
+        raise ModelError(problem + advice, file=file)
 
 
 def _format_of(file: str) -> str:
@@ -90,7 +94,7 @@ def _format_of(file: str) -> str:
 
 
 def _syntax(name: str) -> Any:
-    """The module with a format's `Document` and `dumps`, imported on use for a quick start."""
+    """The module with a format's `parse` and `dumps`, imported on use for a quick start."""
     return import_module(f"qsim.formats.{name.lower()}")
 
 

@@ -11,7 +11,8 @@ from qsim.model.frozen import Record
 from qsim.model.limits import MAX_NESTING
 from qsim.model.nodes import Node
 from qsim.model.part import Layout, Part, layout, written_fields
-from qsim.model.plain import check_size, depends_on_scope, to_plain
+from qsim.model.plain import depends_on_scope, to_plain
+from qsim.model.size import check_size
 from qsim.model.trace import Trace
 
 Fields = Mapping[str, Any]

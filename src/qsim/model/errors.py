@@ -2,7 +2,8 @@
 
 import difflib
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple, Self
 
@@ -43,8 +44,8 @@ class Fault(NamedTuple):
 
     def describe(self, file: str | None) -> str:
         path, node = self.path, None if self.node is None else shown(self.node)
-        if len(path) > 1 and path[0] == "nodes" and isinstance(path[1], int):
-            path, node = path[2:], node or f"number {path[1] + 1}"
+        if len(path) > 1 and path[0] == "nodes" and isinstance(index := path[1], int):
+            path, node = path[2:], node or f"number {index + 1}"
         field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
         places = (
             (file, self.line and f"line {self.line}", self.column and f"column {self.column}"),
@@ -73,14 +74,24 @@ class ModelError(ValueError):
 
     def __str__(self) -> str:
         lines = [fault.describe(self._file) for fault in self._faults]
-        if len(lines) == MAX_FAULTS:
+        if len(lines) >= MAX_FAULTS:
             lines.append(f"Stopped after {MAX_FAULTS} faults.")
         return "\n".join(lines)
 
 
-def refuse(faults: Iterable[Fault], file: str | None = None) -> None:
+def refuse(faults: Iterable[Fault]) -> None:
     """Raise one error for all the faults, if there are any."""
     if found := list(islice(faults, MAX_FAULTS)):
-        error = ModelError(found[0].message, file=file)
+        error = ModelError(found[0].message)
         error._faults = found
         raise error
+
+
+@contextmanager
+def found_in(file: str | None) -> Iterator[None]:
+    """Name the file in a ModelError from the block, whose inner calls would tell a user nothing."""
+    try:
+        yield
+    except ModelError as error:
+        error._file = file
+        raise error.with_traceback(None) from None

@@ -5,7 +5,6 @@ ModelError with every fault in it. It also holds its JSON Schema, so the two can
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from numbers import Real
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -126,8 +125,10 @@ def as_text(data: object) -> str:
         return str.__str__(data)
     if isinstance(data, bool | np.bool_):
         return "true" if data else "false"
-    if isinstance(data, Real) and abs(data) <= MAX_MAGNITUDE:
-        return str(int(number)) if (number := data + 0) % 1 == 0 else str(float(number))
+    if isinstance(data, int | np.integer) and abs(int(data)) <= MAX_MAGNITUDE:
+        return str(int(data))
+    if isinstance(data, float | np.floating) and abs(number := float(data)) <= MAX_MAGNITUDE:
+        return str(int(number) if number.is_integer() else number)
     raise expected("text", data)
 
 
@@ -138,7 +139,7 @@ def _read_name(data: object) -> str:
 
 
 def _read_flag(data: object) -> bool:
-    if isinstance(data, str | Real | np.bool_):
+    if isinstance(data, str | int | float | np.generic):
         word = as_text(data).strip().casefold()
         if word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             return word in ("true", "yes", "on", "1")

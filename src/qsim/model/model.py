@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from qsim.model.changes import changed_data
-from qsim.model.errors import ModelError
+from qsim.model.errors import ModelError, found_in
 from qsim.model.forms import TEXT, keyword
 from qsim.model.frozen import EMPTY
 from qsim.model.nodes import Node
@@ -97,12 +97,9 @@ class Model:
         The value None puts a field back to its default.
         """
         fields, origin = vars(self), self._origin
-        try:
+        with found_in(origin.file):
             data = changed_data(layout(Model), fields, changes)
             return self._holding(read_changes(layout(Model), fields, data, origin.folder), origin)
-        except ModelError as error:
-            error._file = origin.file
-            raise error.with_traceback(None) from None
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as YAML, JSON or TOML, as the file's suffix says."""
@@ -128,11 +125,8 @@ class Model:
 
     @classmethod
     def _from_data(cls, data: object, origin: Origin) -> Self:
-        try:
+        with found_in(origin.file):
             return cls._holding(read_model(layout(Model), data, origin.folder), origin)
-        except ModelError as error:
-            error._file = origin.file
-            raise error.with_traceback(None) from None
 
     @classmethod
     def _holding(cls, fields: Mapping[str, Any], origin: Origin) -> Self:

@@ -1,7 +1,7 @@
 """The base of the classes that a model is made of."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
@@ -10,6 +10,7 @@ from pydantic.dataclasses import dataclass
 
 from qsim.model.errors import Fault, ModelError, refuse
 from qsim.model.forms import MISSING, REQUIRED, Form, Vocabulary, read_each
+from qsim.model.size import check_size
 
 T = TypeVar("T")
 
@@ -22,8 +23,7 @@ class Layout(NamedTuple):
     defaults: Mapping[str, Any]
 
 
-@cache
-def layout(cls: Any) -> Layout:
+def _layout(cls: Any) -> Layout:
     forms, defaults = {}, {}
     for field in dataclasses.fields(cls):
         if not field.name.startswith("_"):
@@ -33,6 +33,9 @@ def layout(cls: Any) -> Layout:
                 factory = field.default_factory
                 defaults[field.name] = REQUIRED if factory is dataclasses.MISSING else factory()
     return Layout(Vocabulary(forms), forms, defaults)
+
+
+layout: Callable[[Any], Layout] = cache(_layout)
 
 
 def written_fields(instance: Any) -> dict[str, Any]:
@@ -62,6 +65,7 @@ class _Checked(type):
     """Folds the keywords of a constructor's call, and gathers its faults in one ModelError."""
 
     def __call__(cls, /, *args: Any, **data: Any) -> Any:
+        check_size(data)
         return cls._build(args, data)
 
     def _build(cls, args: tuple[Any, ...], data: object) -> Any:
@@ -72,8 +76,6 @@ class _Checked(type):
             instance = super().__call__(*args, **given)
         except ValidationError as error:
             faults += _faults_of(error)
-        except RecursionError:
-            faults.append(Fault("the data is nested too deeply"))
         else:
             faults += instance._faults()
         if faults:
@@ -112,9 +114,9 @@ def read_part(cls: type[Part], data: object) -> Any:
 
 def salvage(cls: type[T], data: object) -> T:
     """What can be read of a faulty part. The other fields have their defaults, or are None."""
+    instance = object.__new__(cls)
     vocabulary, forms, defaults = layout(cls)
     fields = vocabulary.fields(data if isinstance(data, Mapping) else {}, [])
-    instance = object.__new__(cls)
     vars(instance).update(
         {name: None if default is REQUIRED else default for name, default in defaults.items()},
         **read_each(((name, forms[name], raw) for name, raw in fields.items()), []),
@@ -127,4 +129,5 @@ def salvage(cls: type[T], data: object) -> T:
 )
 def part(cls: type[T]) -> type[T]:
     config = ConfigDict(defer_build=True, extra="forbid")
-    return dataclass(cls, frozen=True, kw_only=True, eq=False, repr=False, config=config)
+    dataclass(cls, frozen=True, kw_only=True, eq=False, repr=False, config=config)
+    return cls

@@ -25,8 +25,9 @@ from qsim.model.limits import MAX_FAULTS, MAX_NODES
 from qsim.model.nodes import NODE_TYPES, Node
 from qsim.model.numbers import QUANTITY, SCOPE, Scope
 from qsim.model.part import Layout, read_part, salvage
-from qsim.model.plain import check_size, depends_on_scope, to_plain
+from qsim.model.plain import depends_on_scope, to_plain
 from qsim.model.settings import PARAMETER_NAME
+from qsim.model.size import check_size
 
 FORMAT = 1
 Fields = Mapping[str, Any]
@@ -39,7 +40,6 @@ _PARAMETERS = table(Form(lambda data: data, {}), PARAMETER_NAME)
 
 
 def read_model(model: Layout, data: object, folder: Path) -> Fields:
-    check_size(data)
     if not isinstance(data, Mapping):
         raise expected("a model: fields such as nodes and run", data)
     faults: list[Fault] = []
@@ -47,6 +47,7 @@ def read_model(model: Layout, data: object, folder: Path) -> Fields:
     given.pop("$schema", None)
     _check_format(given.pop("format", None))
     nodes = given.setdefault("nodes", None)
+    check_size(given, exempt=_inline_traces(nodes))
     if is_list(nodes):
         given["nodes"] = [
             to_plain(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes
@@ -57,6 +58,12 @@ def read_model(model: Layout, data: object, folder: Path) -> Fields:
 def read_changes(model: Layout, base: Fields, data: Fields, folder: Path) -> Fields:
     """The fields of `base`, with those in `data` read anew. Node objects are taken as they are."""
     return _read(model, base, data, folder, [])
+
+
+def _inline_traces(nodes: object) -> set[int]:
+    """A trace has limits of its own, and a stored study must open however long its trace is."""
+    listed = nodes if isinstance(nodes, list) else ()
+    return {id(node["trace"]) for node in listed if isinstance(node, dict) and "trace" in node}
 
 
 def _check_format(version: object) -> None:

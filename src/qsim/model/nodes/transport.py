@@ -65,7 +65,7 @@ _GRAPH = record(
     ),
 )
 _PLACE = Form(lambda data: (_PLACES if isinstance(data, Mapping) else NAME).read(data), {}, "place")
-_PLACES = by_attribute(_PLACE)
+_PLACES: Form = by_attribute(_PLACE)
 _PLACE.schema = {"anyOf": [NAME, _PLACES]}
 
 

@@ -1,0 +1,121 @@
+"""Where in a file each piece of its data stands, so that a fault can name its line."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from qsim.model.errors import Fault, ModelError, Path
+from qsim.model.forms import fold
+from qsim.model.limits import MAX_NESTING
+from qsim.model.size import TOO_DEEP
+
+Positions = Iterable[tuple[Path, int]]
+"""Paths into the data, each with the offset in the text at which it starts."""
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def with_lines(faults: list[Fault], text: str, positions: Positions) -> list[Fault]:
+    """The faults in the order of the file, each at the line of as much of its path as is there."""
+
+    def folded(path: Path) -> Path:
+        return tuple(fold(step) if isinstance(step, str) else step for step in path)
+
+    def prefixes(fault: Fault) -> list[Path]:
+        return [fault.path[:length] for length in range(len(fault.path), 0, -1)]
+
+    wanted = {folded(prefix) for fault in faults for prefix in prefixes(fault)}
+    exact: dict[Path, int] = {}
+    alike: dict[Path, int] = {}
+    for path, offset in positions:
+        if (key := folded(path)) in wanted:
+            exact.setdefault(path, offset)
+            alike.setdefault(key, offset)
+
+    def located(fault: Fault) -> Fault:
+        for prefix in prefixes(fault):
+            if (key := folded(prefix)) in alike:
+                return fault._replace(line=line_at(text, exact.get(prefix, alike[key])))
+        return fault
+
+    return sorted(map(located, faults), key=lambda fault: fault.line or 0)
+
+
+_TOKEN = r"""(?xs)
+    \#[^\n]*
+  | ( \"{3} (?:[^"\\]|\\.|"(?!""))*+ "{0,5} | '{3} (?:[^']|'(?!''))*+ '{0,5}
+    | " (?:[^"\\\n]|\\.)*+ "? | ' [^'\n]*+ '?
+    | [\[\]{},=:] | [^\s\[\]{},="'\#]+ )
+"""
+
+
+class Scanner:
+    """The positions in JSON or TOML, whose parsers keep none. The two bracket their data alike.
+
+    It reads any text in linear time, and refuses only what is nested too deeply.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._tokens = (match for match in re.finditer(_TOKEN, text) if match[1])
+
+    def json(self) -> Iterator[tuple[Path, int]]:
+        for token in self._tokens:
+            yield from self._value((), token)
+
+    def toml(self) -> Iterator[tuple[Path, int]]:
+        table: Path = ()
+        latest: dict[Path, int] = {}  # the index of the last table in each [[array]]
+        for token in self._tokens:
+            if token[0] != "[":
+                yield from self._pair(table, token)
+                continue
+            is_array = self._text.startswith("[[", token.start())
+            if is_array:
+                next(self._tokens)
+            names, table = self._key(next(self._tokens, token), "]"), ()
+            for count, name in enumerate(names, 1):
+                table = (*table, name)
+                if is_array and count == len(names):
+                    latest[table] = latest.get(table, -1) + 1
+                    next(self._tokens, None)
+                yield table, token.start()
+                if table in latest:
+                    table = (*table, latest[table])
+                    yield table, token.start()
+
+    def _value(self, path: Path, first: re.Match[str]) -> Iterator[tuple[Path, int]]:
+        self._check_depth(len(path), first)
+        if first[0] not in ("[", "{"):
+            return
+        items = (token for token in self._tokens if token[0] != ",")
+        for index, token in enumerate(items):
+            if token[0] in ("]", "}"):
+                return
+            if first[0] == "{":
+                yield from self._pair(path, token)
+            else:
+                yield (*path, index), token.start()
+                yield from self._value((*path, index), token)
+
+    def _pair(self, path: Path, first: re.Match[str]) -> Iterator[tuple[Path, int]]:
+        for name in self._key(first, "=", ":") or [""]:
+            path = (*path, name)
+            yield path, first.start()
+        if token := next(self._tokens, None):
+            yield from self._value(path, token)
+
+    def _key(self, first: re.Match[str], *ends: str) -> list[str]:
+        names: list[str] = []
+        token: re.Match[str] | None = first
+        while token and token[0] not in ends:
+            is_quoted = token[0][0] in "\"'"
+            names += [token[0][1:-1]] if is_quoted else filter(None, token[0].split("."))
+            self._check_depth(len(names), first)
+            token = next(self._tokens, None)
+        return names
+
+    def _check_depth(self, depth: int, token: re.Match[str]) -> None:
+        if depth > MAX_NESTING:
+            raise ModelError(TOO_DEEP, line=line_at(self._text, token.start()))

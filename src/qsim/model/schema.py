@@ -1,0 +1,69 @@
+"""The JSON Schema of model files, put together from the forms and the classes' docstrings."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from qsim.model.forms import Form, Key, object_schema
+from qsim.model.model import Model
+from qsim.model.nodes import Node
+from qsim.model.part import Part, layout
+from qsim.model.plain import to_plain
+from qsim.model.reading import FORMAT
+
+
+def json_schema() -> dict[str, Any]:
+    """For editors to complete and check a file with. It lists keywords in lower case only, and
+    knows nothing of the checks between fields and between nodes."""
+    definitions: dict[str, Any] = {}
+
+    def reference(name: str, schema: Any) -> dict[str, str]:
+        if name not in definitions:
+            definitions[name] = None  # a form may hold itself
+            definitions[name] = expand(schema)
+        return {"$ref": f"#/$defs/{name}"}
+
+    def expand(piece: Any) -> Any:
+        if isinstance(piece, Form):
+            return reference(piece.name, piece.schema) if piece.name else expand(piece.schema)
+        if isinstance(piece, type):
+            return reference(piece.__name__, _class_schema(piece))
+        if isinstance(piece, Mapping):
+            return {key: expand(value) for key, value in piece.items()}
+        if isinstance(piece, list | tuple):
+            return [expand(item) for item in piece]
+        return to_plain(piece) if isinstance(piece, Part) else piece
+
+    model = expand(_class_schema(Model))
+    model["properties"] = {
+        "$schema": {"description": "Where an editor finds this schema.", "type": "string"},
+        "format": {"description": "The version of the file format.", "const": FORMAT},
+        **model["properties"],
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "qsim model",
+        **model,
+        "required": ["nodes"],
+        "$defs": dict(sorted(definitions.items())),
+    }
+
+
+def _class_schema(cls: type) -> dict[str, Any]:
+    _, forms, defaults = layout(cls)
+    about = _field_descriptions(cls)
+    keys = {name: Key(forms[name], about.get(name, ""), defaults[name]) for name in forms}
+    if issubclass(cls, Node):
+        keys = {"type": Key(Form(str, {"const": cls.type}), "The type of node."), **keys}
+    return {"description": (cls.__doc__ or "").partition("\n")[0], **object_schema(keys)}
+
+
+def _field_descriptions(cls: type) -> dict[str, str]:
+    """From the "Args" sections of the class and its bases."""
+    descriptions = {}
+    for base in reversed(cls.__mro__):
+        section = inspect.cleandoc(base.__doc__ or "").partition("\nArgs:\n")[2]
+        for name, text in re.findall(r"^    (\w+): (.*(?:\n     .*)*)", section, re.MULTILINE):
+            descriptions[name] = " ".join(text.split())
+    return descriptions
