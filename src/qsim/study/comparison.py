@@ -3,13 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from qsim.model import Model
+from qsim.study.conduct import conduct
 from qsim.study.display import Plotted
+from qsim.study.errors import StudyError
 from qsim.study.estimates import Estimate, Summary, summarise
 from qsim.study.metrics import Metrics
+from qsim.study.notes import gathered, lack_intervals, warn
+from qsim.study.plan import Plan
 from qsim.study.study import Study
 
 Verdict = Literal["higher", "lower", "same", "unclear"]
@@ -90,3 +95,41 @@ class Comparison(Plotted):
         """`differences[scenario][metric]`: the scenario's figure minus the base's."""
         (_, base), *others = self.scenarios.items()
         return {name: Differences(study, base, self.confidence) for name, study in others}
+
+
+def compare(models: Mapping[str, Model] | Model, **options: Any) -> Comparison:
+    """Run several models on the same random numbers and set each against the first.
+
+    Given one model, compare it, as "base", with its own `scenarios`. The options are those of
+    `replicate`. All models take the first one's seed and number of replications, and its `until`
+    and `warmup` if they have no `until` of their own.
+    """
+    plan = Plan(**options)
+    named = with_scenarios(models) if isinstance(models, Model) else dict(models)
+    if len(named) < 2:
+        raise StudyError("there is nothing to compare: give another model, or add scenarios")
+    first, *others = named.values()
+    base = plan.applied(first)
+    studies = conduct([base, *(_paired(each, base, plan) for each in others)], plan, paired=True)
+    scenarios = dict(zip(named, studies, strict=True))
+    notes = gathered(scenarios)
+    if lack_intervals(studies):
+        notes.append("one replication gives no interval, so no difference can be told from chance")
+    warn(notes)
+    return Comparison(scenarios, tuple(notes))
+
+
+def with_scenarios(model: Model) -> dict[str, Model]:
+    """`model` as "base", and then each of its scenarios."""
+    scenarios = {name: model.with_values(values) for name, values in model.scenarios.items()}
+    return {"base": model, **scenarios}
+
+
+def _paired(model: Model, base: Model, plan: Plan) -> Model:
+    shared: dict[str, object] = {
+        "run.seed": base.run.seed,
+        "run.replications": base.run.replications,
+    }
+    if model.run.until is None:
+        shared |= {"run.until": base.run.until, "run.warmup": base.run.warmup}
+    return plan.applied(model, shared)

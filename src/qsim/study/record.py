@@ -8,6 +8,8 @@ from qsim.lowering import Block, Figure, Problem, Program
 from qsim.study.estimates import Floats
 from qsim.version import __version__
 
+MOST_ROW_BYTES = 2 * 10**9  # of one study, comparison or sweep
+
 
 @dataclass(frozen=True)
 class StoredRecord:

@@ -1,8 +1,10 @@
 """Figures from closed forms instead of simulation."""
 
+from qsim.lowering import matching
 from qsim.model import Model
 from qsim.study.display import Displayed
 from qsim.study.metrics import Metrics
+from qsim.study.plan import Patterns, listed
 from qsim.theory import closed_forms
 
 
@@ -23,6 +25,9 @@ class Solution(Metrics[float], Displayed):
         return self._values[column]
 
 
-def solve(model: Model) -> Solution:
+def solve(model: Model, *, metrics: Patterns | None = None) -> Solution:
     """Solve a model by queueing theory; `ModelError` gives the reason where no formula applies."""
-    return Solution(model, closed_forms(model))
+    figures = closed_forms(model)
+    if (patterns := listed(metrics)) is not None:
+        figures = {name: figures[name] for name in matching(patterns, list(figures))}
+    return Solution(model, figures)

@@ -10,6 +10,7 @@ from qsim.study.outcome import Outcome
 from qsim.study.record import Record
 from qsim.study.series import Series, SeriesByLevel
 from qsim.study.settings import Settings
+from qsim.study.storage import read_study, write_study
 
 
 class Study(Outcome[Estimate]):
@@ -39,8 +40,6 @@ class Study(Outcome[Estimate]):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Store the whole study for `load_study`: model, settings and every replication."""
-        from qsim.study.storage import write_study
-
         write_study(path, self.model, self.settings, self._record, self.notes)
 
     @cached_property
@@ -49,3 +48,8 @@ class Study(Outcome[Estimate]):
 
     def _value(self, column: int) -> Estimate:
         return Estimate(*self._summary.at(column), self._record.pooled.get(self._names[column]))
+
+
+def load_study(path: str | PathLike[str]) -> Study:
+    """Open a study that `Study.save` or `qsim run --save` stored, with any version of qsim."""
+    return Study(*read_study(path))

@@ -1,14 +1,25 @@
 """A study at each point of a grid of values."""
 
-from collections.abc import Mapping
+import itertools
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from qsim.lowering import lower, unknown_metric
 from qsim.model import Model
+from qsim.study.conduct import conduct
 from qsim.study.display import Plotted
-from qsim.study.requirement import Requirement
+from qsim.study.errors import StudyError
+from qsim.study.notes import gathered, lack_intervals, warn
+from qsim.study.plan import Patterns, Plan, listed
+from qsim.study.requirement import Requirement, parse_requirement
 from qsim.study.study import Study
+
+MOST_POINTS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,3 +51,55 @@ class Sweep(Plotted):
 
     def __repr__(self) -> str:
         return f"<Sweep of {len(self.points)} points>"
+
+
+def sweep(
+    model: Model,
+    vary: Mapping[str, Iterable[Any]],
+    *,
+    require: Patterns | None = None,
+    **options: Any,
+) -> Sweep:
+    """Study `model` at every combination of the values that `vary` lists by parameter or path.
+
+    `require` is one or more bounds such as "desk.wait.mean<=2"; list the values cheapest first,
+    and `best` is the least that is enough. The options are those of `replicate`. All points use
+    the same seeds.
+    """
+    plan = Plan(**options)
+    requirements = tuple(parse_requirement(text, model) for text in listed(require) or ())
+    grid = _grid(vary)
+    models = [plan.applied(model, values) for values in grid]
+    required = [requirement.metric for requirement in requirements]
+    names = lower(models[0]).names if required else ()
+    for metric in required:  # a mistyped name should not wait for the end of the sweep
+        if metric not in names:
+            raise unknown_metric(metric, names)
+    plan.keep(required)
+    studies = conduct(models, plan)
+    notes = gathered(dict(zip(map(_label, grid), studies, strict=True)))
+    if requirements and lack_intervals(studies):
+        notes.append("one replication gives no interval, so no point can meet a requirement")
+    warn(notes)
+    return Sweep(model, tuple(map(Point, grid, studies)), requirements, tuple(notes))
+
+
+def _grid(vary: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
+    if not vary:
+        raise StudyError("a sweep needs something to vary")
+    axes = [_axis(path, values) for path, values in vary.items()]
+    if math.prod(map(len, axes)) > MOST_POINTS:
+        raise StudyError(f"a sweep may have up to {MOST_POINTS:,} points, and this one has more")
+    return [dict(zip(vary, values, strict=True)) for values in itertools.product(*axes)]
+
+
+def _axis(path: str, values: Iterable[Any]) -> list[Any]:
+    is_list = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+    axis = list(itertools.islice(values, MOST_POINTS + 1)) if is_list else []
+    if not axis:
+        raise StudyError(f"{path} needs a list of values to sweep over, not {values!r}")
+    return [value.item() if isinstance(value, np.generic) else value for value in axis]
+
+
+def _label(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{path}={value}" for path, value in values.items())

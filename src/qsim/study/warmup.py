@@ -1,11 +1,23 @@
 """Advice on the warm-up, by MSER-5."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
+
+from qsim.lowering import lower
 from qsim.model import Model
+from qsim.study.conduct import conduct, end_of
 from qsim.study.display import Plotted
+from qsim.study.estimates import Floats, summarise
+from qsim.study.plan import Plan
 from qsim.study.series import Series
-from qsim.study.settings import Settings
+from qsim.study.settings import Settings, Until
+
+_BATCH = 5
+_POINTS = 1000
+_REPLICATIONS = 20  # the least by default: the curve of a few runs is mostly noise
+_SEARCHED = 0.75  # beyond this share of the run, so little is left that any stretch looks flat
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,3 +36,62 @@ class WarmupAdvice(Plotted):
 
     _frames = ("series",)
     _plots = ("warmup",)
+
+
+def suggest_warmup(
+    model: Model,
+    *,
+    until: Until | None = None,
+    replications: int | None = None,
+    seed: int | None = None,
+    **options: Any,
+) -> WarmupAdvice:
+    """Advise a warm-up from the total number waiting, averaged over replications.
+
+    Nothing is applied to the model. There are at least 20 replications unless you ask for fewer.
+    The other options are `workers`, `confidence`, `checkpoint` and `executor`, as in `replicate`.
+    """
+    if replications is None:
+        replications = max(model.run.replications, _REPLICATIONS)
+    plan = Plan(until=until, warmup=0, replications=replications, seed=seed, **options)
+    model = plan.applied(model)
+    queues = _queues(model)
+    plan.metrics, plan.series = "run.time", queues or "wip"
+    plan.grid = times = end_of(model, plan) * np.arange(_POINTS) / _POINTS
+    (study,) = conduct([model], plan)
+    totals = np.sum(np.asarray(study._record.series), axis=1)
+    curve = Series(times, *summarise(totals, plan.confidence))
+    cut = mser5(curve.mean[curve.n == len(totals)])
+    level = "jobs waiting" if queues else "jobs in the model"
+    warmup = None if cut is None else float(times[cut])
+    return WarmupAdvice(warmup, _message(warmup, level), level, curve, study.model, study.settings)
+
+
+def mser5(curve: Floats) -> int | None:
+    """How many points to drop so that the mean of the rest has the least standard error.
+
+    This is White's marginal standard error rule, on means of five points. A best cut in the second
+    half means that the curve has not settled.
+    """
+    means = curve[: len(curve) // _BATCH * _BATCH].reshape(-1, _BATCH).mean(axis=1)
+    errors = [means[cut:].var() / (len(means) - cut) for cut in range(int(_SEARCHED * len(means)))]
+    if not errors:
+        return None
+    best = int(np.argmin(errors))
+    return best * _BATCH if best <= len(means) / 2 else None
+
+
+def _queues(model: Model) -> list[str]:
+    names = set(lower(model).names)
+    return [f"{node.name}.queue" for node in model.nodes if f"{node.name}.queue.average" in names]
+
+
+def _message(warmup: float | None, level: str) -> str:
+    if warmup is None:
+        return (
+            f"No steady state: the number of {level} is still changing in the second half of the "
+            "run. A station may be overloaded, or the run may be too short."
+        )
+    if warmup == 0:
+        return f"No warm-up is needed: the number of {level} shows no trend at the start."
+    return f"Use a warm-up of {warmup:.12g}: the number of {level} has settled by then."

@@ -1,0 +1,131 @@
+"""Carries out a plan on one or many models. Every kind of study goes through here."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from qsim.model import Model, ModelError
+from qsim.model.arithmetic import evaluate
+from qsim.study.batches import correlation_notes
+from qsim.study.errors import StudyError
+from qsim.study.estimates import Floats
+from qsim.study.experiment import Experiment, Recipe
+from qsim.study.grid import even_grid, listed_grid
+from qsim.study.plan import Plan, listed
+from qsim.study.pool import Pool, open_pool
+from qsim.study.precision import DEFAULT_MOST, LEAST, Targets, schedule
+from qsim.study.record import MOST_ROW_BYTES, FreshRecord
+from qsim.study.settings import Settings
+from qsim.study.study import Study
+
+_NATIVE_STREAMS = (
+    "several replications use qsim's native streams, because neighbouring seeds of QRUNAP2's "
+    "generator start alike; none of them equals a single run of this model"
+)
+
+
+def conduct(models: Sequence[Model], plan: Plan, paired: bool = False) -> list[Study]:
+    """A study of each model, whose `run` block already has the plan's changes.
+
+    With precision targets, `paired` studies all go on until the last has enough.
+    """
+    plan.keep(plan.precision or ())
+    experiments = [Experiment(_recipe(model, plan)) for model in models]
+    if not plan.precision:
+        counts = {each: each.recipe.model.run.replications for each in experiments}
+        _check_memory(
+            sum(each.program.row_bytes * (plan.batches or n) for each, n in counts.items())
+        )
+        with open_pool(plan, experiments) as pool:
+            pool.fill(counts)
+        return [_study(each, plan) for each in experiments]
+
+    targets = {each: Targets(each, plan.precision, plan.confidence) for each in experiments}
+    counts_checked = _schedule(experiments, plan)
+    with open_pool(plan, experiments) as pool:
+        _reach(targets, pool, counts_checked, paired)
+    return [_study(each, plan, targets[each].missed()) for each in experiments]
+
+
+def _recipe(model: Model, plan: Plan) -> Recipe:
+    several = bool(plan.precision) or model.run.replications > 1
+    return Recipe(
+        model,
+        listed(plan.metrics),
+        listed(plan.series),
+        _grid(model, plan) if plan.series else None,
+        native_streams=several and model.generator == "xorshift32",
+        batches=plan.batches,
+    )
+
+
+def _grid(model: Model, plan: Plan) -> Floats:
+    if plan.grid is not None and np.ndim(plan.grid):
+        return listed_grid(plan.grid)
+    step = None if plan.grid is None else _time(str(plan.grid), model)
+    return even_grid(end_of(model, plan), step)
+
+
+def _time(text: str, model: Model) -> float:
+    try:
+        return evaluate(text, model.time_unit, model.params)
+    except ModelError as error:
+        raise StudyError(f"cannot read the step of the grid: {error}") from None
+
+
+def end_of(model: Model, plan: Plan) -> float:
+    """When the model's longest replication ends, which may take running them to find out."""
+    if isinstance(model.run.until, int | float):
+        return model.run.until
+    pilot = Plan(metrics="run.time", workers=plan.workers, executor=plan.executor)
+    return float(conduct([model], pilot)[0].samples("run.time").max())
+
+
+def _check_memory(row_bytes: int) -> None:
+    if row_bytes > MOST_ROW_BYTES:
+        raise StudyError(
+            f"the figures of all the replications would take {row_bytes / 1e9:,.1f} GB, and the "
+            f"limit is {MOST_ROW_BYTES / 1e9:g} GB; keep fewer with metrics= (--metrics), or run "
+            "fewer replications"
+        )
+
+
+def _schedule(experiments: Sequence[Experiment], plan: Plan) -> Iterable[int]:
+    row_bytes = sum(each.program.row_bytes for each in experiments)
+    first = max(
+        int(experiments[0].recipe.model.run.replications if plan.replications else 0), LEAST
+    )
+    most = plan.max_replications or max(first, min(DEFAULT_MOST, MOST_ROW_BYTES // row_bytes))
+    _check_memory(most * row_bytes)
+    return schedule(first, most)
+
+
+def _reach(
+    targets: dict[Experiment, Targets], pool: Pool, counts: Iterable[int], paired: bool
+) -> None:
+    going = list(targets)
+    for count in counts:
+        pool.fill(dict.fromkeys(going, count))
+        short = [each for each in going if targets[each].missed()]
+        if not short:
+            return
+        if not paired:
+            going = short
+
+
+def _study(experiment: Experiment, plan: Plan, missed: Iterable[str] = ()) -> Study:
+    model = experiment.recipe.model
+    if experiment.replications != model.run.replications:
+        model = model.with_values({"run.replications": experiment.replications})
+    run = model.run
+    precision = dict(plan.precision) if plan.precision else None
+    settings = Settings(
+        run.until, run.warmup, run.replications, run.seed, plan.confidence, plan.batches, precision
+    )
+    record = FreshRecord(experiment.program, experiment.rows())
+    notes = list(missed)
+    if plan.batches:
+        notes += correlation_notes(record)
+    if experiment.recipe.native_streams:
+        notes.append(_NATIVE_STREAMS)
+    return Study(model, settings, record, notes)

@@ -1,0 +1,88 @@
+"""Run a model once, or many times."""
+
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from os import PathLike
+
+from numpy.typing import ArrayLike
+
+from qsim.model import Model
+from qsim.study.conduct import conduct
+from qsim.study.estimates import CONFIDENCE
+from qsim.study.notes import warn
+from qsim.study.plan import Patterns, Plan
+from qsim.study.result import Result
+from qsim.study.settings import Until
+from qsim.study.study import Study
+
+
+def run(
+    model: Model,
+    *,
+    until: Until | None = None,
+    warmup: float | str | None = None,
+    seed: int | None = None,
+    metrics: Patterns | None = None,
+) -> Result:
+    """Run `model` once. Arguments that are left out come from its `run` block.
+
+    `metrics` keeps only the figures that match its patterns, in which `*` stands for any text.
+    """
+    plan = Plan(until=until, warmup=warmup, replications=1, seed=seed, workers=1, metrics=metrics)
+    (study,) = conduct([plan.applied(model)], plan)
+    return Result(study.model, study.settings, study._record)
+
+
+def replicate(
+    model: Model,
+    *,
+    until: Until | None = None,
+    warmup: float | str | None = None,
+    replications: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    metrics: Patterns | None = None,
+    confidence: float = CONFIDENCE,
+    precision: Mapping[str, float] | None = None,
+    max_replications: int | None = None,
+    batches: int | None = None,
+    series: Patterns | None = None,
+    grid: ArrayLike | None = None,
+    checkpoint: str | PathLike[str] | None = None,
+    executor: Executor | str | None = None,
+) -> Study:
+    """Run `model` many times and estimate each figure. Replication k uses `seed` + k.
+
+    Args:
+        until, warmup, replications, seed: in place of those in the model's `run` block.
+        workers: threads, by default one for each core that the process may use. With an
+            executor, the number of chunks under way at a time.
+        metrics: patterns of the figures to keep, in which `*` stands for any text.
+        confidence: the level of the intervals.
+        precision: for each metric, the half-width to reach as a share of the mean. Replications
+            are added, from 50 or `replications` up to `max_replications` (100,000).
+        batches: cut one long run into this many batches, in place of replications.
+        series: patterns of levels to sample over time, such as "desk.queue".
+        grid: the step between those samples, or their times; by default 200 equal steps.
+        checkpoint: a folder in which finished work is kept, so that the same call resumes.
+        executor: where to run: a `concurrent.futures.Executor`, or a Dask scheduler's address.
+    """
+    plan = Plan(
+        until=until,
+        warmup=warmup,
+        replications=replications,
+        seed=seed,
+        workers=workers,
+        metrics=metrics,
+        confidence=confidence,
+        precision=precision,
+        max_replications=max_replications,
+        batches=batches,
+        series=series,
+        grid=grid,
+        checkpoint=checkpoint,
+        executor=executor,
+    )
+    (study,) = conduct([plan.applied(model)], plan)
+    warn(study.notes)
+    return study

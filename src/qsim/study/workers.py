@@ -1,0 +1,91 @@
+"""The two places where a chunk can run: in this process, or on an executor."""
+
+import pickle
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, wait
+from contextlib import contextmanager
+from threading import Event
+
+from qsim.lowering import Block, Runner, Stopped
+from qsim.study.errors import StudyError, StudyWarning
+from qsim.study.experiment import Experiment
+from qsim.version import __version__
+
+Progress = Callable[[float], None]
+
+_POLL = 0.05  # seconds between looks at the stop flag while a chunk is away
+_CONNECT = 10  # seconds to reach a scheduler
+
+
+class LocalWorker:
+    """Runs chunks on the calling thread, keeping its engine while the model stays the same."""
+
+    def __init__(self) -> None:
+        self._engine: tuple[Experiment, Runner] | None = None
+
+    def run(
+        self, experiment: Experiment, seeds: range, stop: Event, progress: Progress
+    ) -> tuple[Block, float]:
+        """The rows, and the seconds that they took."""
+        if self._engine is None or self._engine[0] is not experiment:
+            self._engine = experiment, experiment.program.runner()
+        start = time.perf_counter()
+        block = experiment.recipe.run(self._engine[1], seeds, stop, progress)
+        return block, time.perf_counter() - start
+
+
+class RemoteWorker:
+    """Sends chunks to an executor, one at a time."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+
+    def run(
+        self, experiment: Experiment, seeds: range, stop: Event, progress: Progress
+    ) -> tuple[Block, float]:
+        """The rows, and the seconds that they took there, without travel and queueing."""
+        recipe = pickle.dumps(experiment.recipe)
+        future = self._executor.submit(run_chunk, __version__, recipe, seeds)
+        try:
+            while not wait([future], _POLL).done:
+                if stop.is_set():
+                    raise Stopped
+        finally:
+            future.cancel()
+        progress(len(seeds))
+        return future.result()
+
+
+def run_chunk(version: str, pickled_recipe: bytes, seeds: range) -> tuple[Block, float]:
+    """What an executor runs. The recipe stays packed until the versions are known to match."""
+    if version != __version__:
+        raise StudyError(
+            f"a worker has qsim {__version__} and this study {version}; versions may draw "
+            "differently, so install the same one everywhere"
+        )
+    recipe = pickle.loads(pickled_recipe)
+    runner = recipe.lower().runner()
+    start = time.perf_counter()
+    block = recipe.run(runner, seeds)
+    return block, time.perf_counter() - start
+
+
+@contextmanager
+def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
+    """An executor on the Dask scheduler at `address`, and how many threads it has now."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise StudyError("a scheduler needs Dask: install qsim's extra `cluster`") from None
+    try:
+        client = Client(address, timeout=_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise StudyError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        threads = sum(client.nthreads().values())
+        if not threads:
+            message = f"the scheduler at {address} has no workers yet; waiting for one"
+            warnings.warn(message, StudyWarning, stacklevel=1)
+        yield client.get_executor(pure=False), threads
