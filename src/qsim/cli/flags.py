@@ -1,0 +1,99 @@
+"""The flags that several commands share, each declared once."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from qsim.cli import parsers
+
+Command = Callable[..., None]
+Format = Literal["table", "json", "csv", "html"]
+
+
+def _flag(kind: Any, metavar: str | None, help: str, **details: Any) -> Any:
+    return Annotated[kind | None, Option(metavar=metavar, help=help, show_default=False, **details)]
+
+
+def _time(help: str) -> Any:
+    return _flag(object, "T", help, parser=parsers.value)
+
+
+def _count(help: str) -> Any:
+    return _flag(int, "N", help, parser=parsers.count)
+
+
+def file_flag(help: str, check: Callable[[Path | None], Path | None] = parsers.writable) -> Any:
+    return _flag(Path, "FILE", help, dir_okay=False, readable=False, callback=check)
+
+
+def format_flag(formats: Any) -> Any:
+    help = "By default, what the suffix of --output says, or else a table."
+    return _flag(formats, None, help, case_sensitive=False)
+
+
+MODEL = {
+    "set": _flag(
+        list[str],
+        "PATH=VALUE",
+        "Change a parameter or a field, as in desk.units=4. May be repeated.",
+        callback=parsers.pairs(parsers.value),
+    )
+}
+UNTIL = {"until": _time("When a run ends: a time, 'empty' or '{completed: N, at: NODE}'.")}
+WARMUP = {"warmup": _time("The time at which all figures start afresh.")}
+REPLICATIONS = {
+    "replications": _count("The number of independent runs."),
+    "seed": _count("The first replication's seed; each later one adds 1."),
+    "confidence": _flag(
+        float, "SHARE", "The intervals' level; 95% by default.", parser=parsers.share
+    ),
+    "workers": _count("The number of threads; by default one for each core."),
+    "scheduler": _flag(str, "ADDRESS", "Run on the Dask cluster that has this scheduler."),
+    "checkpoint": _flag(
+        Path, "DIR", "Keep finished work here, so that the same command resumes.", file_okay=False
+    ),
+    "max_jobs": _count("Stop a run that holds more jobs than this at once."),
+}
+METRICS = {
+    "metrics": _flag(
+        list[str], "PATTERN", "Keep only these figures; * stands for any text. May be repeated."
+    )
+}
+METHOD = {
+    "precision": _flag(
+        list[str],
+        "METRIC=SHARE",
+        "Add replications until the half-width is this share of the mean, as in "
+        "desk.wait.mean=2%. May be repeated.",
+        callback=parsers.pairs(parsers.share),
+    ),
+    "max_replications": _count("The most that --precision may use; 100,000 by default."),
+    "batches": _count("Cut one long run into this many batches, in place of replications."),
+    "series": _flag(
+        list[str], "PATTERN", "Sample these levels over time, as in desk.queue. May be repeated."
+    ),
+    "grid": _time("The step between the samples of --series; by default 1/200 of the run."),
+}
+STUDY = MODEL | UNTIL | WARMUP | REPLICATIONS | METRICS | METHOD
+
+OUTPUT = {"output": file_flag("Write to this file in place of standard output.")}
+REPORT = {"format": format_flag(Format)} | OUTPUT
+
+
+def takes(flags: dict[str, Any]) -> Callable[[Command], Command]:
+    """Show Typer these flags as further parameters of a command, which gets them as keywords."""
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
+        shared = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
+            for name, flag in flags.items()
+        ]
+        vars(command)["__signature__"] = signature.replace(parameters=[*own, *shared])
+        return command
+
+    return decorate

@@ -1,0 +1,97 @@
+"""From the text of a flag to the value that the Python interface takes."""
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, TypeVar
+
+from typer import BadParameter
+
+from qsim.study.sweeps import MOST_POINTS
+
+Value = TypeVar("Value")
+
+_NUMBER = r"\s*([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+def value(text: str) -> Any:
+    """Anything that a YAML model could hold in that place."""
+    from qsim.formats.yaml import parse_value
+
+    try:
+        return parse_value(text)
+    except ValueError as error:
+        raise BadParameter(f"cannot read {text!r}: {error}") from None
+
+
+def count(text: str) -> int:
+    """A whole number, also as 1e6."""
+    number = value(text)
+    if type(number) is int or (isinstance(number, float) and number.is_integer()):
+        return int(number)
+    raise BadParameter(f"expected a whole number, not {text!r}")
+
+
+def share(text: str) -> float:
+    """0.02 or 2%."""
+    number = text.strip().removesuffix("%")
+    try:
+        return float(number if number == text.strip() else f"{number.strip()}e-2")
+    except ValueError:
+        raise BadParameter(f"expected a share such as 0.05 or 5%, not {text!r}") from None
+
+
+def values(text: str) -> list[Any]:
+    """A list such as 1,2,5, whose items may be ranges with both ends: 2..6 or 0.5..2:0.25."""
+    listed = []
+    for item in value(f"[{text}]"):
+        if isinstance(item, str) and (match := _RANGE.fullmatch(item)):
+            listed += _range(*(Decimal(part or 1) for part in match.groups()))
+        else:
+            listed.append(item)
+    return listed
+
+
+def _range(first: Decimal, last: Decimal, step: Decimal) -> list[float]:
+    """Decimal arithmetic, so that 0.1..0.3:0.1 ends on 0.3."""
+    if step <= 0 or abs(last - first) >= MOST_POINTS * step:
+        raise BadParameter(f"a range needs a positive step and at most {MOST_POINTS:,} values")
+    steps = range(int(abs(last - first) // step) + 1)
+    points = (first + index * step.copy_sign(last - first) for index in steps)
+    return [int(point) if point == int(point) else float(point) for point in points]
+
+
+def pairs(
+    read: Callable[[str], Value],
+) -> Callable[[Iterable[str] | None], list[tuple[str, Value]]]:
+    """A callback for a repeated flag of the form NAME=TEXT."""
+
+    def read_all(texts: Iterable[str] | None) -> list[tuple[str, Value]]:
+        found: dict[str, Value] = {}
+        for text in texts or ():
+            name, _, rest = (part.strip() for part in text.partition("="))
+            if not name or not rest:
+                raise BadParameter(f"expected a name, = and a value, not {text!r}")
+            if name in found:
+                raise BadParameter(f"{name!r} is given twice")
+            found[name] = read(rest)
+        return list(found.items())
+
+    return read_all
+
+
+def writable(path: Path | None) -> Path | None:
+    """Refuse now, not after an hour's run, a file that cannot be made."""
+    if path is not None and not path.parent.is_dir():
+        raise BadParameter(f"there is no folder {str(path.parent)!r}")
+    return path
+
+
+def log_file(path: Path | None) -> Path | None:
+    if path is not None:
+        from qsim.report.log import check_log_path
+
+        check_log_path(path)
+    return writable(path)

@@ -1,0 +1,56 @@
+"""The flags of one command, sorted into changes to the model, study options and output."""
+
+import sys
+from pathlib import Path
+from typing import Any, get_args
+
+from qsim import examples, report
+from qsim.cli.flags import Format
+from qsim.formats import load, whole_file
+from qsim.model import Model
+from qsim.report.tidy import Reportable
+
+EXAMPLE = "example:"
+_RUN_BLOCK = ("until", "warmup", "seed", "max_jobs")
+
+
+class Request:
+    """`options` is what remains for the Python function, under its names."""
+
+    def __init__(self, flags: dict[str, Any]) -> None:
+        given = {name: value for name, value in flags.items() if value not in (None, [], ())}
+        self.output: Path | None = given.pop("output", None)
+        self.format: str = given.pop("format", None) or _format_of(self.output)
+        self._changes = dict(given.pop("set", ()))
+        self._changes |= {f"run.{name}": given.pop(name) for name in _RUN_BLOCK if name in given}
+        if "precision" in given:
+            given["precision"] = dict(given["precision"])
+        if "scheduler" in given:
+            given["executor"] = given.pop("scheduler")
+        self.options = given
+
+    def model(self, source: str) -> Model:
+        """The model in a file or an example, with the changes that the flags make."""
+        is_example = source.startswith(EXAMPLE)
+        model = examples.load(source.removeprefix(EXAMPLE)) if is_example else load(source)
+        return model.with_values(self._changes) if self._changes else model
+
+    def report(self, thing: Reportable) -> None:
+        if self.format == "table" and self.output is None:
+            report.show(thing)
+        else:
+            self.write(report.render(thing, self.format))
+
+    def write(self, text: str) -> None:
+        """As UTF-8, whatever the locale: this is the content of a file, even when piped."""
+        if self.output is None:
+            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.flush()
+        else:
+            with whole_file(self.output, "wb") as file:
+                file.write(text.encode())
+
+
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix.lower().removeprefix(".") if output else ""
+    return suffix if suffix in get_args(Format) else "table"
