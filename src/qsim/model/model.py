@@ -112,9 +112,9 @@ class Model:
         return f"<Model{title} of {len(self.nodes):,} node{'s' * (len(self.nodes) != 1)}>"
 
     def _repr_html_(self) -> str:
-        from qsim.report import model_html
+        from qsim.report.page import fragment
 
-        return model_html(self)
+        return fragment(self)
 
     def _error(self, message: str, node: str | None = None, field: str | None = None) -> ModelError:
         """The error for a fault that is found after loading."""

@@ -20,7 +20,7 @@ class Displayed:
         return render(self).rstrip("\n")
 
     def _repr_html_(self) -> str:
-        from qsim.report.notebook import fragment
+        from qsim.report.page import fragment
 
         return fragment(self)
 

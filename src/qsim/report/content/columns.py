@@ -1,0 +1,163 @@
+"""Which figures are worth a place in a compact table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from qsim.report.content.cells import mean_of
+from qsim.report.tidy import Simulated
+
+
+class Column(NamedTuple):
+    """A `rare` figure is shown only if it is above zero somewhere."""
+
+    title: str
+    figure: str
+    rare: bool = False
+
+
+class Group(NamedTuple):
+    """A table to be: the metric of a cell is `<owner>.<figure>`."""
+
+    title: str
+    owners: Sequence[str]
+    columns: Sequence[Column]
+    by_kind: bool = False
+
+    def metrics(self, owner: str) -> list[str]:
+        return [f"{owner}.{column.figure}" for column in self.columns]
+
+
+def _rare(*figures: str) -> tuple[Column, ...]:
+    return tuple(Column(figure, figure, rare=True) for figure in figures)
+
+
+_QUEUE = Column("queue", "queue.average")
+_INSIDE = Column("inside", "inside.average")
+_COMPLETED = Column("completed", "completed")
+_WAIT = (Column("wait", "wait.mean"), Column("p95", "wait.p95"))
+_CYCLE = (Column("cycle", "cycle.mean"), Column("p95", "cycle.p95"))
+
+_BY_TYPE = {
+    "server": (
+        "Servers",
+        Column("working", "utilization"),
+        *_rare("blocked", "down"),
+        _QUEUE,
+        *_WAIT,
+        _COMPLETED,
+        *_rare("reneged", "balked", "overflowed", "failures", "preemptions", "setups"),
+    ),
+    "resource": (
+        "Resources",
+        Column("in use", "utilization"),
+        Column("average", "average_in_use"),
+        Column("peak", "peak_in_use"),
+        Column("capacity", "average_capacity"),
+        *_rare("preemptions"),
+    ),
+    "agv": (
+        "Fleets",
+        Column("busy", "utilization"),
+        _QUEUE,
+        Column("wait", "wait.mean"),
+        Column("trip", "trip.mean"),
+        Column("trips", "trips"),
+    ),
+    "conveyor": (
+        "Conveyors",
+        Column("on belt", "on_belt.average"),
+        Column("slots", "slots"),
+        Column("moved", "moved"),
+    ),
+    "gate": ("Gates", _QUEUE, Column("open", "open_fraction"), Column("passed", "passed")),
+    "seize": ("Seizes", _QUEUE, *_WAIT),
+    "delay": ("Delays", _INSIDE, Column("time", "time.mean"), _COMPLETED),
+    "junction": ("Junctions", Column("entered", "entered"), _INSIDE._replace(rare=True)),
+    "source": ("Sources", Column("made", "made"), *_rare("lost", "blocked")),
+    "burst": ("Bursts", Column("made", "made"), *_rare("waiting")),
+    "sink": ("Sinks", Column("count", "count"), Column("rate", "throughput"), *_CYCLE),
+}
+_BY_KIND = {
+    "server": ("Servers by kind of job", _COMPLETED, *_WAIT),
+    "sink": ("Sinks by kind of job", Column("count", "count"), *_CYCLE),
+}
+
+
+def has_all_figures(outcome: Simulated) -> bool:
+    """False if `metrics=` picked some, which are then the ones to show."""
+    foremost = (
+        f"{node.name}.{_BY_TYPE[node.type][1].figure}"
+        for node in outcome.model.nodes
+        if node.type in _BY_TYPE
+    )
+    return all(metric in outcome for metric in ("run.time", "wip.now", *foremost))
+
+
+def groups(*outcomes: Simulated) -> Iterator[Group]:
+    """The tables of the first outcome, with the columns that matter in any of them."""
+    model = outcomes[0].model
+    for node_type, (title, *columns) in _BY_TYPE.items():
+        names = [node.name for node in model.nodes if node.type == node_type]
+        if names:
+            yield Group(title, names, [c for c in columns if _matters(c, names, outcomes)])
+        if node_type in _BY_KIND and (owners := _kinds_seen(names, node_type, outcomes[0])):
+            title, *columns = _BY_KIND[node_type]
+            yield Group(title, owners, columns, by_kind=True)
+
+
+def leading(outcome: Simulated, owners: Sequence[str], figure: str, most: int) -> list[str]:
+    """The `most` owners with the highest value of a figure, in their given order."""
+    values = np.array([mean_of(outcome, f"{owner}.{figure}") for owner in owners])
+    return [owners[index] for index in sorted(np.argsort(-values, kind="stable")[:most])]
+
+
+def leading_nodes(outcome: Simulated, figure: str, most: int) -> list[str]:
+    """The same among the nodes at which the figure is above zero."""
+    names = (node.name for node in outcome.model.nodes)
+    return leading(
+        outcome, [n for n in names if mean_of(outcome, f"{n}.{figure}") > 0], figure, most
+    )
+
+
+def measure_metrics(outcome: Simulated) -> list[str]:
+    """The mean of each declared measure, and the percentiles and shares that it asks for."""
+    measures: Mapping[str, Mapping[str, Any]] = outcome.model.measures
+    asked = {
+        f"{name}.{figure}"
+        for name, measure in measures.items()
+        for figure in ("mean", "average", *(f"p{p:g}" for p in measure["percentiles"]))
+    }
+    shares = tuple(f"{name}.within." for name in measures)
+    return [m for m in outcome if m in asked or m.startswith(shares)] if measures else []
+
+
+def key_metrics(*outcomes: Simulated) -> list[str]:
+    """The metrics that a report on the first outcome would show."""
+    first = outcomes[0]
+    if not has_all_figures(first):
+        return list(first)
+    tabled = (
+        metric
+        for group in groups(*outcomes)
+        for owner in group.owners
+        for metric in group.metrics(owner)
+    )
+    return [*measure_metrics(first), *tabled, "wip.average"]
+
+
+def _matters(column: Column, names: Sequence[str], outcomes: Sequence[Simulated]) -> bool:
+    return not column.rare or any(
+        mean_of(outcome, f"{name}.{column.figure}") > 0 for outcome in outcomes for name in names
+    )
+
+
+def _kinds_seen(names: Sequence[str], node_type: str, outcome: Simulated) -> list[str]:
+    """`<node>.kinds.<kind>` wherever several kinds of job passed through one node."""
+    suffix = f".{_BY_KIND[node_type][1].figure}"
+    seen: dict[str, list[str]] = {name: [] for name in names}
+    for metric in outcome:
+        if ".kinds." in metric and metric.endswith(suffix) and mean_of(outcome, metric) > 0:
+            seen.get(metric.partition(".kinds.")[0], []).append(metric.removesuffix(suffix))
+    return [owner for owners in seen.values() if len(owners) > 1 for owner in owners]

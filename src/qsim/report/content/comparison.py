@@ -1,0 +1,106 @@
+"""The report on a comparison: a verdict on each scenario, then the figures that differ."""
+
+from collections.abc import Iterator, Mapping
+
+from qsim.report.content import method
+from qsim.report.content.cells import caveats, cell, cell_like, phrase, with_unit
+from qsim.report.content.columns import key_metrics
+from qsim.report.content.headline import headline_metrics
+from qsim.report.document import Cell, Document, Finding, Row, Table
+from qsim.report.text import counted
+from qsim.study.comparison import Comparison, Difference
+
+_MOST_ROWS = 30
+_MOST_VERDICTS = 3
+
+
+def describe(comparison: Comparison) -> Document:
+    studies = comparison.scenarios
+    base = studies[comparison.base]
+    headlines = headline_metrics(*studies.values())
+    tabled = key_metrics(*studies.values())
+    findings = [
+        *method.problems((f"in {name}", study) for name, study in studies.items()),
+        *method.cautions(comparison.notes),
+    ]
+    tables = []
+    for name, differences in comparison.differences.items():
+        gaps = {m: differences[m] for m in (*headlines, *tabled) if m in differences}
+        findings.append(Finding(name, _verdict(comparison, name, gaps)))
+        tables.append(_table(comparison, name, gaps, headlines))
+    return Document(
+        method.title(base.model, f"{len(studies)} scenarios"),
+        method.conditions(base.settings, base.model),
+        findings,
+        tables,
+        [method.reading(base), *_pairing(comparison)],
+    )
+
+
+def _verdict(comparison: Comparison, name: str, gaps: Mapping[str, Difference]) -> str:
+    base, study = comparison.scenarios[comparison.base], comparison.scenarios[name]
+    clear = [metric for metric, gap in gaps.items() if gap.verdict in ("higher", "lower")]
+    if not clear:
+        same = all(gap.verdict == "same" or not gap.n for gap in gaps.values())
+        return (
+            f"no {'' if same else 'clear '}difference from {comparison.base} in the main figures."
+        )
+    changes = (
+        f"{metric} {'rises' if gaps[metric].mean > 0 else 'falls'} from "
+        f"{cell(base, metric).text} to {phrase(study, metric, margin=False)}"
+        for metric in clear[:_MOST_VERDICTS]
+    )
+    return "; ".join(changes) + "."
+
+
+def _table(
+    comparison: Comparison, name: str, gaps: Mapping[str, Difference], headlines: list[str]
+) -> Table:
+    base, study = comparison.scenarios[comparison.base], comparison.scenarios[name]
+    differing = [metric for metric, gap in gaps.items() if gap.verdict != "same" and gap.n]
+
+    def weight(metric: str) -> tuple[bool, bool, float]:
+        size = abs(gaps[metric].mean) / (abs(base[metric].mean) + abs(study[metric].mean) or 1)
+        return metric in headlines, gaps[metric].verdict != "unclear", size
+
+    kept = set(sorted(differing, key=weight, reverse=True)[:_MOST_ROWS])
+    shown = [metric for metric in gaps if metric in kept or metric in headlines]
+    rows = [
+        Row(
+            [
+                Cell(with_unit(metric, base, metric)),
+                cell(base, metric),
+                cell(study, metric),
+                _signed(cell_like(base, metric, gaps[metric])),
+                Cell(gaps[metric].verdict),
+            ],
+            "plain" if gaps[metric].verdict in ("higher", "lower") else "faint",
+        )
+        for metric in shown
+    ]
+    notes = [
+        *method.left_out(len(differing) - len(kept), "difference", "of less weight"),
+        *caveats((each, metric) for each in (base, study) for metric in shown),
+    ]
+    if same := sum(gap.verdict == "same" for m, gap in gaps.items() if m not in headlines):
+        notes.insert(0, f"The same in every replication: {counted(same, 'more figure')}.")
+    header = ["", comparison.base, name, "difference", "verdict"]
+    return Table(f"{name} against {comparison.base}", header, rows, notes)
+
+
+def _signed(written: Cell) -> Cell:
+    positive = written.text[0] != "-" and written.text.strip("0.%")
+    return written._replace(text=f"+{written.text}") if positive else written
+
+
+def _pairing(comparison: Comparison) -> Iterator[str]:
+    yield (
+        "Differences are paired, on the same random numbers. A verdict is unclear if the "
+        "interval of the difference holds zero."
+    )
+    if len(comparison.differences) > 1:
+        asked = comparison.scenarios[comparison.base].settings.confidence
+        yield (
+            f"Those intervals are at {method.percent(comparison.confidence)}, so that a figure's "
+            f"verdicts hold together at {method.percent(asked)}."
+        )

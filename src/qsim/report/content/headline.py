@@ -1,0 +1,31 @@
+"""The few figures by which scenarios and the points of a sweep are judged."""
+
+from qsim.report.content.bottleneck import bottleneck
+from qsim.report.content.cells import mean_of
+from qsim.report.content.columns import has_all_figures, measure_metrics
+from qsim.study.study import Study
+
+MOST_HEADLINES = 6
+_LOSSES = ("lost", "reneged", "balked")
+
+
+def headline_metrics(*studies: Study) -> list[str]:
+    """Declared measures, the main sink, the bottleneck, and the largest loss of jobs."""
+    first = studies[0]
+    if not has_all_figures(first):
+        return list(first)[:MOST_HEADLINES]
+    nodes = first.model.nodes
+    wanted = [*(first.settings.precision or ()), *measure_metrics(first)[:3]]
+    if strain := bottleneck(first):
+        wanted += [f"{strain.node}.wait.mean", f"{strain.node}.utilization"]
+    for sink in _largest(first, [f"{node.name}.count" for node in nodes if node.type == "sink"]):
+        wanted += [f"{sink.removesuffix('count')}{each}" for each in ("throughput", "cycle.mean")]
+    wanted += _largest(first, [f"{node.name}.{loss}" for node in nodes for loss in _LOSSES])
+    shared = (m for m in (*wanted, "wip.average") if all(m in study for study in studies))
+    return list(dict.fromkeys(shared))[:MOST_HEADLINES]
+
+
+def _largest(study: Study, metrics: list[str]) -> list[str]:
+    """The one with the highest mean, if any is above zero."""
+    above_zero = [metric for metric in metrics if mean_of(study, metric) > 0]
+    return [max(above_zero, key=lambda metric: mean_of(study, metric))] if above_zero else []

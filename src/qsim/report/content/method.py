@@ -1,0 +1,90 @@
+"""How the figures came about, in words."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from qsim.model import Model
+from qsim.report.document import Document, Finding
+from qsim.report.rounding import plain
+from qsim.report.text import counted
+from qsim.report.tidy import Simulated
+from qsim.study.settings import Settings
+from qsim.study.warmup import WarmupAdvice
+
+_MOST_PROBLEMS = 10
+
+
+def title(model: Model, subject: str = "") -> str:
+    name = model.name or "Model"
+    return f"{name}: {subject}" if subject else name
+
+
+def duration(time: float, model: Model) -> str:
+    return f"{plain(time, 6)} {model.time_unit or ''}".rstrip()
+
+
+def percent(level: float) -> str:
+    return f"{plain(100 * level)}%"
+
+
+def conditions(settings: Settings, model: Model) -> str:
+    """Such as "20 replications until 10,000 min, warm-up 500 min, seed 1"."""
+    until = settings.until
+    if settings.batches:
+        runs = f"{settings.batches:,} batches of one run"
+    else:
+        runs = counted(settings.replications, "replication")
+    if isinstance(until, Mapping):
+        runs += f" until {until['at']} has counted {until['completed']:,}"
+    elif until is not None:
+        runs += f" until {until if isinstance(until, str) else duration(until, model)}"
+    warmup = f"warm-up {duration(settings.warmup, model)}" if settings.warmup else "no warm-up"
+    return f"{runs}, {warmup}, seed {settings.seed}"
+
+
+def reading(outcome: Simulated) -> str:
+    """What a figure and its ± stand for."""
+    settings = outcome.settings
+    if not outcome._record.is_random and not settings.batches:
+        return "Nothing in this model is random, so its figures have no sampling error."
+    if len(outcome._record.values) == 1:
+        return (
+            "These are the figures of one run, and another seed gives others. "
+            "Run several replications to get confidence intervals."
+        )
+    return (
+        f"Each figure is the mean of its {'batches' if settings.batches else 'replications'}, "
+        f"± the half-width of a {percent(settings.confidence)} confidence interval, "
+        "and is rounded to match."
+    )
+
+
+def problems(outcomes: Iterable[tuple[str, Simulated]]) -> Iterator[Finding]:
+    """The problems of each outcome, which is named by the words that come with it."""
+    found = [(where, each, problem) for where, each in outcomes for problem in each.problems]
+    for where, outcome, problem in found[:_MOST_PROBLEMS]:
+        runs = outcome.settings.replications
+        seen = f" (in {problem.replications:,} of {runs:,} replications)" if runs > 1 else ""
+        label = f"{problem.kind.capitalize()} {where}".rstrip()
+        yield Finding(label, f"{problem.message.rstrip('.')}{seen}.", "bad")
+    if more := found[_MOST_PROBLEMS:]:
+        yield Finding("More problems", f"{len(more):,}, which the JSON report lists.", "bad")
+
+
+def cautions(notes: Iterable[str]) -> Iterator[Finding]:
+    return (Finding("Note", note, "plain") for note in notes)
+
+
+def left_out(count: int, noun: str, which: str = "more") -> list[str]:
+    """The note under a table that was cut short, if it was."""
+    return [f"Not shown: {counted(count, noun)} {which}. CSV and JSON have all."] * (count > 0)
+
+
+def warmup_advice(advice: WarmupAdvice) -> Document:
+    return Document(
+        title(advice.model, "warm-up"),
+        conditions(advice.settings, advice.model),
+        [Finding("Advice", advice.message, "bad" if advice.warmup is None else "strong")],
+        notes=[
+            f"By the rule MSER-5 on the number of {advice.level}, averaged over the replications."
+        ],
+    )

@@ -1,0 +1,136 @@
+"""The report on a run or a study: problems, the bottleneck, then a table for each node type."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from qsim.model import ModelError
+from qsim.report.content import method
+from qsim.report.content.bottleneck import bottleneck
+from qsim.report.content.cells import caveats, cell, cell_like, mean_of, phrase, with_unit
+from qsim.report.content.columns import Group, groups, has_all_figures, leading, measure_metrics
+from qsim.report.document import Cell, Document, Finding, Row, Table
+from qsim.report.tidy import Simulated, estimate_of
+from qsim.study.result import Result
+from qsim.study.study import Study
+from qsim.theory import closed_forms
+
+MOST_NODES = 25
+_MOST_METRICS = 200
+
+_ASIDES = {
+    "theory": "Theory is the exact value in the long run, from a closed form.",
+    "pooled": "Pooled is the figure over the jobs of all replications together. "
+    "It is shown where it lies outside the interval of their mean.",
+}
+
+Asides = Mapping[str, Mapping[str, float]]
+"""Values to set beside the estimates, by the word that they are shown under and by metric."""
+
+
+def describe(outcome: Simulated) -> Document:
+    exact = _closed_forms(outcome)
+    notes = outcome.notes if isinstance(outcome, Study) else ()
+    findings = [*method.problems([("", outcome)]), *method.cautions(notes)]
+    if has_all_figures(outcome):
+        findings += _headlines(outcome)
+        tables = [_node_table(outcome, group, exact) for group in groups(outcome)]
+        if measures := measure_metrics(outcome):
+            tables.insert(0, _metric_table("Measures", outcome, measures, exact))
+    else:
+        tables = [_metric_table("Figures", outcome, list(outcome), exact)]
+    for metric, target in (outcome.settings.precision or {}).items():
+        text = f"{metric} is {phrase(outcome, metric)}; the target was ±{method.percent(target)}."
+        findings.append(Finding("Precision", text, "plain"))
+    return Document(
+        method.title(outcome.model),
+        method.conditions(outcome.settings, outcome.model),
+        findings,
+        tables,
+        [method.reading(outcome)],
+    )
+
+
+def _closed_forms(outcome: Simulated) -> Mapping[str, float]:
+    if isinstance(outcome, Result) and outcome._stepped:  # its model may have changed on the way
+        return {}
+    try:
+        return closed_forms(outcome.model)
+    except ModelError:
+        return {}
+
+
+def _headlines(outcome: Simulated) -> Iterator[Finding]:
+    if strain := bottleneck(outcome):
+        wait = f"{strain.node}.wait.mean"
+        waits = f"; its mean wait is {phrase(outcome, wait)}" if mean_of(outcome, wait) > 0 else ""
+        yield Finding("Bottleneck", f"{strain}{waits}.")
+    average, left = phrase(outcome, "wip.average"), phrase(outcome, "wip.now")
+    yield Finding("Jobs inside", f"{average} on average, {left} unfinished at the end.", "plain")
+    if isinstance(outcome.settings.until, str | Mapping | None):
+        yield Finding("End of the run", f"at {phrase(outcome, 'run.time')}.", "plain")
+
+
+def _node_table(outcome: Simulated, group: Group, exact: Mapping[str, float]) -> Table:
+    owners = leading(outcome, group.owners, group.columns[0].figure, MOST_NODES)
+    notes = method.left_out(
+        len(group.owners) - len(owners), "row", f"lower in '{group.columns[0].title}'"
+    )
+    metrics = [metric for owner in owners for metric in group.metrics(owner)]
+    asides = _asides(outcome, metrics, exact)
+    rows = []
+    for owner in owners:
+        own = group.metrics(owner)
+        label = owner.replace(".kinds.", ": ", 1) if group.by_kind else owner
+        rows.append(Row([Cell(label), *(cell(outcome, metric) for metric in own)]))
+        rows += [
+            Row([Cell(f"  {word}"), *(_aside(outcome, m, values) for m in own)], "faint")
+            for word, values in asides.items()
+            if any(metric in values for metric in own)
+        ]
+    header = [
+        with_unit(column.title, outcome, metric) if metric in outcome else column.title
+        for column, metric in zip(group.columns, metrics, strict=False)
+    ]
+    return Table(group.title, ["", *header], rows, notes + _notes(outcome, metrics, asides))
+
+
+def _metric_table(
+    title: str, outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, float]
+) -> Table:
+    shown = metrics[:_MOST_METRICS]
+    asides = _asides(outcome, shown, exact)
+    rows = [
+        Row(
+            [
+                Cell(with_unit(metric, outcome, metric)),
+                cell(outcome, metric),
+                *(_aside(outcome, metric, values) for values in asides.values()),
+            ]
+        )
+        for metric in shown
+    ]
+    notes = method.left_out(len(metrics) - len(shown), "figure") + _notes(outcome, shown, asides)
+    return Table(title, ["", "value", *asides], rows, notes)
+
+
+def _asides(outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, float]) -> Asides:
+    found = {metric: estimate_of(outcome, metric) for metric in metrics if metric in outcome}
+    asides = {
+        "theory": {metric: exact[metric] for metric in found if metric in exact},
+        "pooled": {
+            metric: each.pooled
+            for metric, each in found.items()
+            if each.pooled is not None
+            and abs(each.pooled - each.mean) > each.half_width
+            and not math.isclose(each.pooled, each.mean)
+        },
+    }
+    return {word: values for word, values in asides.items() if values}
+
+
+def _aside(outcome: Simulated, metric: str, values: Mapping[str, float]) -> Cell:
+    return cell_like(outcome, metric, values[metric]) if metric in values else Cell("")
+
+
+def _notes(outcome: Simulated, metrics: Sequence[str], asides: Asides) -> list[str]:
+    return [*caveats((outcome, metric) for metric in metrics), *map(_ASIDES.__getitem__, asides)]

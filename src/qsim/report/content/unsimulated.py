@@ -1,0 +1,103 @@
+"""Reports that need no run: a model's parts, its offered loads and its closed forms."""
+
+import math
+from collections import defaultdict
+
+from qsim.model import Model
+from qsim.model.plain import to_plain
+from qsim.report.content import method
+from qsim.report.content.run import MOST_NODES
+from qsim.report.document import Cell, Document, Finding, Row, Table
+from qsim.report.rounding import UNDEFINED, plain
+from qsim.report.text import as_typed, counted, shortened
+from qsim.study.solution import Solution
+from qsim.theory import Load, Loads
+
+_MOST_WARNINGS = 10
+_LONGEST_FIELD = 60
+
+
+def model(described: Model) -> Document:
+    rows = []
+    for node in described.nodes[: 2 * MOST_NODES]:
+        written = to_plain(node, lambda trace: trace.path)
+        fields = (
+            f"{key}: {shortened(as_typed(value), _LONGEST_FIELD)}"
+            for key, value in written.items()
+            if key not in ("name", "type")
+        )
+        rows.append(Row([Cell(node.name), Cell(node.type), Cell(", ".join(fields))]))
+    hidden = len(described.nodes) - len(rows)
+    notes = [f"And {counted(hidden, 'more node')}."] * (hidden > 0)
+    return Document(
+        method.title(described),
+        described.description or counted(len(described.nodes), "node"),
+        [Finding("Parameters", as_typed(described.params)[1:-1], "plain")] * bool(described.params),
+        [Table("Nodes", ["", "type", "fields"], rows, notes, labels=3)],
+    )
+
+
+def loads(offered: Loads) -> Document:
+    findings = [Finding("Warning", text, "bad") for text in offered.warnings[:_MOST_WARNINGS]]
+    if more := offered.warnings[_MOST_WARNINGS:]:
+        findings.append(Finding("More warnings", f"{len(more):,}, in the JSON report.", "bad"))
+    if busiest := offered.bottleneck:
+        findings.append(Finding("Bottleneck", f"{busiest.node}, at a load of {_load(busiest)}."))
+    stations = offered.stations
+    if len(stations) > MOST_NODES:
+        known = (station for station in stations if station.load >= 0)
+        stations = tuple(sorted(known, key=lambda station: -station.load)[:MOST_NODES])
+    rows = [
+        Row(
+            [Cell(each.node), Cell(each.type), Cell(plain(each.rate)), Cell(_load(each))],
+            "bad" if each.load >= 1 else "plain",
+        )
+        for each in stations
+    ]
+    notes = method.left_out(len(offered.stations) - len(stations), "station", "with less load")
+    if not all(station.exact or math.isnan(station.load) for station in stations):
+        notes.append("~ Rests on an assumption, stated below.")
+    per = offered.model.time_unit or "unit of time"
+    table = Table("Offered load", ["", "type", f"jobs per {per}", "load"], rows, notes, labels=2)
+    return Document(
+        method.title(offered.model, "check"),
+        f"The model is valid. It has {counted(len(offered.model.nodes), 'node')}.",
+        findings,
+        [table] * bool(offered.stations),
+        offered.notes[:_MOST_WARNINGS],
+    )
+
+
+def _load(station: Load) -> str:
+    if math.isnan(station.load):
+        return UNDEFINED
+    return f"{'' if station.exact else '~'}{station.load:,.1%}"
+
+
+def solution(solved: Solution) -> Document:
+    """A table for each type of node, with a column for each figure that has a formula."""
+    types = {node.name: f"{node.type.capitalize()}s" for node in solved.model.nodes}
+    tables: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    for metric, value in solved.items():
+        owner = metric.rpartition(".")[0]
+        while owner not in types and "." in owner:
+            owner = owner.rpartition(".")[0]
+        tables[types.get(owner, "Overall")][owner][metric[len(owner) + 1 :]] = value
+    unit = solved.model.time_unit
+    return Document(
+        method.title(solved.model, "closed forms"),
+        "Exact figures for the long run, from queueing theory."
+        + f" Times are in {unit}." * bool(unit),
+        tables=[_solved_table(title, owners) for title, owners in tables.items()],
+    )
+
+
+def _solved_table(title: str, owners: dict[str, dict[str, float]]) -> Table:
+    shown = sorted(owners, key=lambda owner: -owners[owner].get("utilization", 0))[:MOST_NODES]
+    figures = list(dict.fromkeys(figure for owner in shown for figure in owners[owner]))
+    rows = [
+        Row([Cell(owner), *(Cell(plain(values.get(figure, math.nan))) for figure in figures)])
+        for owner, values in owners.items()
+        if owner in shown
+    ]
+    return Table(title, ["", *figures], rows, method.left_out(len(owners) - len(rows), "row"))

@@ -1,0 +1,42 @@
+"""What a report says, apart from how it looks at a terminal or on a page."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Tone = Literal["plain", "strong", "faint", "good", "bad"]
+
+
+class Finding(NamedTuple):
+    """A sentence that the reader should not miss, after a word or two that say what it is."""
+
+    label: str
+    text: str
+    tone: Tone = "strong"
+
+
+class Cell(NamedTuple):
+    text: str
+    margin: str = ""
+
+
+class Row(NamedTuple):
+    cells: Sequence[Cell]
+    tone: Tone = "plain"
+
+
+class Table(NamedTuple):
+    """The first `labels` columns hold words that identify a row; the rest hold figures."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Row]
+    notes: Sequence[str] = ()
+    labels: int = 1
+
+
+class Document(NamedTuple):
+    title: str
+    subtitle: str
+    findings: Sequence[Finding] = ()
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()

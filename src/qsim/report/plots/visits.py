@@ -1,0 +1,98 @@
+"""Plots of single visits, from the event log: how long jobs wait, and what each unit does."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from qsim.report.content.columns import leading, leading_nodes
+from qsim.report.plots import canvas
+from qsim.report.plots.canvas import NothingToPlot, Plot
+from qsim.report.plots.replay import first_visits
+from qsim.report.rounding import plain
+from qsim.report.text import counted
+from qsim.report.tidy import Simulated
+from qsim.study.estimates import Floats
+from qsim.study.log import Rows
+
+_MOST_HISTOGRAMS = 6
+_BINS = 30
+_MOST_LANES = 30
+_VISITS_IN_A_LANE = 40
+
+
+@canvas.styled
+def waits(outcome: Simulated) -> Plot:
+    """A histogram for each of the stations with the longest waits."""
+    names = leading_nodes(outcome, "wait.mean", _MOST_HISTOGRAMS)
+    if not names:
+        raise NothingToPlot("no job waited, or the figures of waits were not kept")
+    visits = first_visits(outcome)
+    plot, grid = canvas.panels("How long jobs wait", len(names), 2.4, across=2)
+    for axes, name in zip(grid, names, strict=True):
+        rows = visits.at(name)
+        times = (rows["start"] - rows["entry"])[rows["start"] >= outcome.settings.warmup]
+        at_once = f", {np.mean(times == 0):.0%} with no wait" if times.size else ""
+        axes.set_title(f"{canvas.label(name, 24)}: {counted(times.size, 'visit')}{at_once}")
+        axes.set_xlabel(canvas.timed("wait of those who wait", outcome.model))
+        if times.any():
+            _histogram(axes, times)
+    return plot
+
+
+def _histogram(axes: Axes, times: Floats) -> None:
+    waited = times[times > 0]
+    # A few very long waits would squeeze all the others into the first bins.
+    longest = min(waited.max(), 1.25 * np.quantile(waited, 0.99))
+    weights = np.full(waited.size, 1 / times.size)
+    axes.hist(waited, _BINS, (0, longest), weights=weights, color=canvas.BLUE, rwidth=0.9)
+    p95 = float(np.quantile(times, 0.95, method="higher"))
+    if 0 < p95 <= longest:
+        line = axes.axvline(p95, color=canvas.INK, linewidth=1, linestyle="--")
+        axes.legend([line], [f"95% of all within {plain(p95, 2)}"], frameon=True, edgecolor="none")
+    axes.set_xlim(left=0)
+    axes.set_ylabel("share of visits")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+
+
+@canvas.styled
+def timeline(outcome: Simulated) -> Plot:
+    """A lane for each unit, with its first jobs after the warm-up of the first replication."""
+    lanes = _lanes(outcome)
+    if not lanes:
+        raise NothingToPlot("no server or vehicle started a job")
+    begin = max(outcome.settings.warmup, min(rows["start"].min() for _, rows in lanes))
+    last = max(np.fmax(rows["start"], rows["exit"]).max() for _, rows in lanes)
+    crowded = (np.sort(rows["start"])[_VISITS_IN_A_LANE:] for _, rows in lanes)
+    end = min([last, *(starts[0] for starts in crowded if starts.size and starts[0] > begin)])
+    end = end if end > begin else begin + 1
+    plot, (axes,) = canvas.panels("What each unit does, job by job", 1, 0.9 + 0.24 * len(lanes))
+    for height, (_, rows) in enumerate(lanes):
+        start, done, left = (np.fmin(rows[name], end) for name in ("start", "end", "exit"))
+        for since, until, colour in ((start, done, canvas.BLUE), (done, left, canvas.AMBER)):
+            spans = np.column_stack((since, until - since))[until > since].tolist()
+            axes.broken_barh(spans, (height - 0.36, 0.72), color=colour, ec="white", lw=0.6)
+    canvas.name_rows(axes, [name for name, _ in lanes])
+    axes.set_xlim(begin, end)
+    axes.ticklabel_format(axis="x", useOffset=False)
+    axes.set_xlabel(canvas.timed("time in the first replication", outcome.model))
+    canvas.legend(plot, {"in service, or paused": canvas.BLUE, "blocked": canvas.AMBER})
+    return plot
+
+
+def _lanes(outcome: Simulated) -> list[tuple[str, Rows]]:
+    """The label and the visits of each unit. Stations share the lanes if there are too many."""
+    visits = first_visits(outcome)
+    with_units = [node.name for node in outcome.model.nodes if node.type in ("server", "agv")]
+    stations = leading(outcome, with_units, "utilization", _MOST_LANES)
+    first = visits.rows["replication"][:1]
+    lanes = []
+    for station in stations:
+        rows = visits.at(station)
+        served = (rows["replication"] == first) & (rows["unit"] >= 0) & (rows["start"] >= 0)
+        units = np.unique(rows["unit"][served])
+        for unit in units[: _MOST_LANES // len(stations)]:
+            name = canvas.label(station) + f" #{unit}" * (len(units) > 1)
+            own = served & (rows["unit"] == unit)
+            lanes.append((name, {key: column[own] for key, column in rows.items()}))
+    return lanes

@@ -1,0 +1,39 @@
+"""Keeping the user's names as plain text, wherever they are written."""
+
+import re
+from collections.abc import Mapping
+
+# Control codes, line separators, and the marks that reorder or cannot be encoded.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with the characters that would steer a terminal spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """`text` for a CSV cell, behind an apostrophe if a spreadsheet would take it for a formula."""
+    cell = "\n".join(map(printable, text.split("\n")))
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 replication" or "2,000 replications"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def as_typed(value: object) -> str:
+    """A value from a model, much as it is written in a YAML file."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}: {as_typed(entry)}" for key, entry in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_typed, value))}]"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def shortened(text: str, most: int) -> str:
+    """At most `most` characters. The middle goes, since names tend to differ at their ends."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"
