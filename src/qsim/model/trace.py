@@ -1,6 +1,5 @@
 """A log of arrivals, loaded: when each job comes, and what it carries."""
 
-import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -9,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ConfigDict, TypeAdapter
 
+from qsim.model.errors import shown
+
 Cell = float | str | None
 
 
 def cell_error(path: str, row: int, header: str, reason: str) -> ValueError:
-    return ValueError(f"{path}, row {row}, column {header!r}: {reason}")
+    return ValueError(f"{path}, row {row}, column {shown(header)}: {reason}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,7 @@ class Trace:
             first = faulty[self.rows[faulty].argmin()]
             code = column.codes[first]
             if code >= 0:
-                reason = f"{reprlib.repr(column.labels[code])} is not a number"
+                reason = f"{shown(column.labels[code])} is not a number"
             else:
                 reason = f"{column.numbers[first]:g} is below {least:g}"
             raise cell_error(self.path, self.rows[first], attribute, reason)

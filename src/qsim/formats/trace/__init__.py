@@ -1,0 +1,39 @@
+"""Read a log of arrivals from a CSV file or a workbook."""
+
+import re
+from pathlib import Path
+
+from qsim.formats.trace.numbers import read_numbers
+from qsim.formats.trace.table import TextColumn, read_table
+from qsim.formats.trace.times import read_durations, read_times
+from qsim.model.trace import Cell, Trace
+
+_WHOLE_WITH_DECIMALS = re.compile(r"(\d+)[.,]0+")
+
+
+def read_trace(path: str, time_unit: str | None, folder: Path = Path()) -> Trace:
+    """Raises ValueError with the file's name and, for a bad cell, its row and column."""
+    table = read_table(folder / path, path)
+    clock = table.pop("time")
+    times = read_times(clock, table.get("date"), time_unit)
+    columns = {}
+    for name, column in table.items():
+        meanings = _meanings(name, column, time_unit) | {"": None}
+        columns[name] = [meanings.get(cell, cell) for cell in column.cells]
+    return Trace.from_cells(path, times, columns, clock.rows)
+
+
+def _meanings(name: str, column: TextColumn, time_unit: str | None) -> dict[str, Cell]:
+    """What cells stand for, where that is not their own text."""
+    cells = [cell for cell in dict.fromkeys(column.cells) if cell]
+    if name == "kind":
+        return {cell: whole[1] for cell in cells if (whole := _WHOLE_WITH_DECIMALS.fullmatch(cell))}
+    numbers = read_numbers(column)
+    texts = [cell for cell in cells if cell not in numbers]
+    if name == "priority" and texts:
+        raise column.error(texts[0], "is not a number")
+    durations = read_durations(texts, time_unit)
+    if 2 * (len(numbers) + len(durations)) < len(cells):
+        durations = {}  # among the wards 2A, 2B and 2D, the last is not two days
+    flags = {cell: cell.lower() for cell in texts if cell.lower() in ("true", "false")}
+    return {**numbers, **durations, **flags}

@@ -1,0 +1,99 @@
+"""Read dates as seconds since midnight of the first day.
+
+dateutil reads some 30,000 dates a second, too few for a long log. So each cell is cut into its
+whole hour, which is parsed once however often it occurs, and its minutes and seconds.
+"""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime, time, timedelta, timezone
+
+from dateutil import parser
+
+from qsim.formats.trace.table import TextColumn
+
+_MAX_LENGTH = 100
+_CLOCK = re.compile(r"(?<=\d):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?![\d:])")
+_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?\d{2,4}")
+# dateutil fills what a cell leaves out from a default. Two that share nothing show what that was.
+_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
+
+
+def read_dates(column: TextColumn) -> dict[str, float]:
+    """The seconds for each cell of a column that holds only dates, or only times of day."""
+    parts = {cell: _cut(cell) for cell in dict.fromkeys(column.cells)}
+    first_cells: dict[str, str] = {}
+    for cell, (hour, _) in parts.items():
+        first_cells.setdefault(hour, cell)
+
+    readings = [
+        _since_midnight(column, first_cells, day_first)
+        for day_first in _orders(column, first_cells.values())
+    ]
+    if readings[0] != readings[-1]:
+        cell = next(cell for cell in first_cells.values() if _YEAR_LAST.search(cell))
+        reason = "may have its day or its month first, and no date of the column settles which"
+        raise column.error(cell, f"{reason}; write dates as 2026-01-31")
+    return {cell: readings[0][hour] + seconds for cell, (hour, seconds) in parts.items()}
+
+
+def _cut(cell: str) -> tuple[str, float]:
+    """The cell with its clock set back to the whole hour, and the seconds taken off."""
+    clock = _CLOCK.search(cell)
+    if clock is None:
+        return cell, 0.0
+    minutes, seconds = clock.groups("0")
+    hour = f"{cell[: clock.start()]}:00:00{cell[clock.end() :]}"
+    return hour, 60 * int(minutes) + float(seconds.replace(",", "."))
+
+
+def _orders(column: TextColumn, cells: Iterable[str]) -> list[bool]:
+    """The values of "the day comes before the month" that every cell allows."""
+    orders = {True, False}
+    for cell in cells:
+        if date := _YEAR_LAST.search(cell):
+            first, mark, second = date.groups()
+            if int(first) > 12 or (mark == "." and int(second) <= 12 and True in orders):
+                orders.discard(False)
+            elif int(second) > 12:
+                orders.discard(True)
+            if not orders:
+                raise column.error(cell, "has day and month the other way round than a date above")
+    return sorted(orders)
+
+
+def _since_midnight(
+    column: TextColumn, first_cells: dict[str, str], day_first: bool
+) -> dict[str, float]:
+    moments: dict[str, datetime] = {}
+    forms = set()
+    for hour, cell in first_cells.items():
+        one, other = (_parse(hour, day_first, default) for default in _DEFAULTS)
+        if one is None or other is None:
+            raise column.error(cell, "is not a number, a duration, a time of day or a date")
+        dated = one == other
+        if not dated and (one.date(), other.date()) != tuple(day.date() for day in _DEFAULTS):
+            raise column.error(cell, "is not a whole date, with day, month and year")
+        forms.add((dated, one.tzinfo is None))
+        if len(forms) > 1:
+            raise column.error(cell, "differs from the rows above in having a date or a time zone")
+        moments[hour] = one
+    first = min(moments.values())
+    midnight = datetime.combine(first, time(), first.tzinfo)
+    return {hour: (moment - midnight).total_seconds() for hour, moment in moments.items()}
+
+
+def _parse(text: str, day_first: bool, default: datetime) -> datetime | None:
+    if len(text) > _MAX_LENGTH:
+        return None
+    # dateutil would also put the day first in 2026-03-02.
+    day_first = day_first and _YEAR_LAST.search(text) is not None
+    try:
+        return parser.parse(text, dayfirst=day_first, default=default, tzinfos=_zone)
+    except (ValueError, ArithmeticError):
+        return None
+
+
+def _zone(name: str | None, offset: int | None) -> timezone | None:
+    """Only offsets count, since what a name such as CST means depends on the reader's machine."""
+    return None if offset is None else timezone(timedelta(seconds=offset))

@@ -1,0 +1,51 @@
+"""Read numbers with a decimal point or a decimal comma, in groups of three digits or not."""
+
+import math
+import re
+
+from qsim.formats.trace.table import TextColumn
+
+_OTHER_MARK = {".": ",", ",": "."}
+_PLAIN = re.compile(r"[-+−]?(?:\d+[.,]?+\d*+|[.,]\d+)(?:[eE][-+]?\d+)?")
+_GROUPED = re.compile(
+    r"[-+−]?[1-9]\d{0,2}(?P<group>[.,' ])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?"
+)
+
+
+def read_numbers(column: TextColumn) -> dict[str, float]:
+    """The value of each cell that is a number.
+
+    `1,500` and `1.500` have two readings. The column's other cells decide between them, or else
+    the file's separator does, in favour of its usual decimal mark only.
+    """
+    numbers: dict[str, float] = {}
+    doubtful: list[str] = []
+    shown: set[str] = set()  # the decimal marks that cells with one reading imply
+    for cell in dict.fromkeys(column.cells):
+        plain, grouped = _PLAIN.fullmatch(cell), _GROUPED.fullmatch(cell)
+        if plain and grouped:
+            doubtful.append(cell)
+        elif plain:
+            numbers[cell] = _value(cell)
+            shown.add("." if "." in cell else "," if "," in cell else "")
+        elif grouped:
+            digits = cell.replace(grouped["group"], "")
+            numbers[cell] = _value(digits)
+            shown.add(_OTHER_MARK.get(grouped["group"], "".join({*digits} & {".", ","})))
+    shown.discard("")
+
+    for cell in doubtful:
+        mark = cell[-4]
+        as_fraction, as_whole = _value(cell), _value(cell.replace(mark, ""))
+        if shown == {_OTHER_MARK[mark]}:
+            numbers[cell] = as_whole
+        elif shown == {mark} or mark == column.decimal_mark:
+            numbers[cell] = as_fraction
+        else:
+            reason = f"may mean {as_fraction:g} or {as_whole:g}; write {cell}0 or {as_whole:g}"
+            raise column.error(cell, reason)
+    return {cell: number for cell, number in numbers.items() if math.isfinite(number)}
+
+
+def _value(digits: str) -> float:
+    return float(digits.replace(",", ".").replace("−", "-"))

@@ -1,0 +1,183 @@
+"""Find the table in a CSV file or a workbook, and give its cells as text."""
+
+import csv
+import datetime
+import io
+import itertools
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from qsim.model.errors import shown
+from qsim.model.trace import cell_error
+
+MAX_BYTES = 500_000_000
+"""Of a CSV file, or of a workbook once unpacked."""
+MAX_ROWS = 5_000_000
+MAX_CELLS = 30_000_000
+MAX_TITLE_ROWS = 100
+
+# The semicolon comes first, so that a file of one column is not split at a decimal comma.
+_SEPARATORS = ";,\t|"
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    """The cells below one header, without the spaces around them."""
+
+    path: str
+    header: str
+    cells: Sequence[str]
+    rows: Sequence[int]
+    decimal_mark: str
+    """The one that files with this separator usually have."""
+
+    def error(self, cell: str, reason: str) -> ValueError:
+        """An error at the first row that holds `cell`."""
+        row = self.rows[self.cells.index(cell)]
+        quoted = shown(cell) if cell else "an empty cell"
+        return cell_error(self.path, row, self.header, f"{quoted} {reason}")
+
+
+def read_table(file: Path, path: str) -> dict[str, TextColumn]:
+    """The columns by case-folded header. The header is the first row with a `time` cell."""
+    try:
+        if not file.is_file():
+            raise ValueError(f"{path}: there is no such file (looked for {file.absolute()})")
+        _check_limit(path, file.stat().st_size, MAX_BYTES, "bytes")
+        if file.suffix.lower() == ".xlsx":
+            return _read_workbook(file, path)
+        return _read_csv(file.read_text(encoding="utf-8-sig"), path)
+    except UnicodeDecodeError:
+        raise ValueError(f'{path}: not UTF-8 text; save it as "CSV UTF-8" or as .xlsx') from None
+    except OSError as error:
+        raise ValueError(f"{path}: {error.strerror}") from None
+
+
+def _read_csv(text: str, path: str) -> dict[str, TextColumn]:
+    _check_limit(path, text.count("\n"), MAX_ROWS, "rows")
+    stream = io.StringIO(_tidy(text))
+
+    def rows(separator: str) -> Iterator[list[str]]:
+        return csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+
+    titles = list(itertools.islice(stream, MAX_TITLE_ROWS + 1))
+    for row, line in enumerate(titles, start=1):
+        headers = {separator: _split(line, separator) for separator in _SEPARATORS}
+        fitting = [separator for separator in _SEPARATORS if _is_header(headers[separator])]
+        if fitting:
+            separator = max(fitting, key=lambda separator: len(headers[separator]))
+            header = headers[separator]
+            stream.seek(sum(map(len, titles[:row])))
+            decimal_mark = "," if separator == ";" and len(header) > 1 else "."
+            return _columns(path, header, row, rows(separator), decimal_mark)
+    raise _no_header(path)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    start = line[: csv.field_size_limit()]
+    return next(csv.reader([start], delimiter=separator, skipinitialspace=True))
+
+
+def _read_workbook(file: Path, path: str) -> dict[str, TextColumn]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with zipfile.ZipFile(file) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        _check_limit(path, size, MAX_BYTES, "bytes once unpacked")
+        with CalamineWorkbook.from_path(file) as workbook:
+            sheets = [
+                workbook.get_sheet_by_name(sheet.name)
+                for sheet in workbook.sheets_metadata
+                if sheet.visible == SheetVisibleEnum.Visible
+            ]
+    except (zipfile.BadZipFile, CalamineError) as error:
+        reason = "it may be damaged, locked by a password or of another format"
+        raise ValueError(f"{path}: cannot be read as a workbook; {reason} ({error})") from None
+
+    found = []
+    for sheet in sheets:
+        last_row, last_column = sheet.end or (0, 0)
+        _check_limit(path, (last_row + 1) * (last_column + 1), MAX_CELLS, "cells")
+        rows = ([_as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
+        for row, cells in enumerate(itertools.islice(rows, MAX_TITLE_ROWS + 1), start=1):
+            if _is_header(cells):
+                found.append((sheet.name, _columns(path, cells, row, rows, ".")))
+                break
+    if len(found) > 1:
+        names = ", ".join(shown(name) for name, _ in found)
+        raise ValueError(f"{path}: the sheets {names} all have a column 'time'; hide all but one")
+    if not found:
+        raise _no_header(path)
+    return found[0][1]
+
+
+def _as_text(cell: object) -> str:
+    """A workbook's cell in a spelling that has one meaning."""
+    if isinstance(cell, float):
+        # With an exponent, 1.125 cannot be taken for a whole number in groups of three.
+        text = repr(cell).removesuffix(".0")
+        return f"{text}e0" if text[-4:-3] == "." else text
+    if isinstance(cell, datetime.timedelta):
+        return f"{cell.total_seconds()} s"
+    return _tidy(str(cell))
+
+
+def _tidy(text: str) -> str:
+    """Undo differences that cannot be seen: decomposed accents and no-break spaces."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ")
+
+
+def _is_header(cells: list[str]) -> bool:
+    return any(cell.strip().casefold() == "time" for cell in cells)
+
+
+def _columns(
+    path: str, header: list[str], header_row: int, body: Iterable[list[str]], decimal_mark: str
+) -> dict[str, TextColumn]:
+    width = len(header)
+    cells: list[str] = []  # row after row: a list for each row would take twice the memory
+    rows: list[int] = []
+    row = header_row
+    try:
+        for row, line in enumerate(body, start=header_row + 1):
+            if not "".join(line).strip():
+                continue
+            if len(line) != width:
+                if "".join(line[width:]).strip():
+                    raise ValueError(
+                        f"{path}, row {row}: more cells than the header's {width}; "
+                        "a cell that holds the separator needs quotes"
+                    )
+                line = line[:width] + [""] * (width - len(line))
+            cells += line
+            rows.append(row)
+            _check_limit(path, len(cells), MAX_CELLS, "cells")
+    except csv.Error as error:
+        raise ValueError(f"{path}, row {row + 1}: check the quotes ({error})") from None
+    if not rows:
+        raise ValueError(f"{path}: there are no arrivals below the header in row {header_row}")
+
+    columns = {}
+    for position, name in enumerate(map(str.strip, header)):
+        if name.casefold() in columns:
+            raise cell_error(path, header_row, name, "two columns have this header")
+        if name:
+            below = list(map(str.strip, cells[position::width]))
+            columns[name.casefold()] = TextColumn(path, name, below, rows, decimal_mark)
+    return columns
+
+
+def _check_limit(path: str, amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise ValueError(f"{path}: a trace may have at most {limit:,} {what}")
+
+
+def _no_header(path: str) -> ValueError:
+    return ValueError(
+        f"{path}: no header was found; the column of arrival times must be headed 'time', "
+        f"below at most {MAX_TITLE_ROWS} other rows"
+    )

@@ -1,0 +1,79 @@
+"""Read the times of a trace: numbers, durations, times of day or dates."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from qsim.formats.trace.numbers import read_numbers
+from qsim.formats.trace.table import TextColumn
+from qsim.model.arithmetic import SECONDS, evaluate
+from qsim.model.errors import ModelError
+from qsim.model.limits import MAX_MAGNITUDE
+
+# Narrower than what `evaluate` takes, to which the date 2026-03-02 is a subtraction. A comma
+# before three digits is left out because it may group thousands.
+_DURATION = re.compile(r"\d+:\d\d(?::\d\d(?:[.,]\d+)?)?|(?:\d+(?:\.\d+|,\d\d?)? ?[^\W\d]++ ?)+")
+_TIME_OF_DAY = re.compile(r"\d\d?:")
+_SERIAL_DATES = 36_526, 55_153  # the years 2000 to 2050, as spreadsheets count days
+
+
+def read_durations(cells: Iterable[str], time_unit: str | None) -> dict[str, float]:
+    """The value of each cell such as `90 s` or `8:30`."""
+    durations = {}
+    for cell in filter(_DURATION.fullmatch, cells):
+        with suppress(ModelError):
+            durations[cell] = evaluate(cell.replace(",", "."), time_unit)
+    return durations
+
+
+def read_times(column: TextColumn, days: TextColumn | None, time_unit: str | None) -> list[float]:
+    """The time of each row in the model's unit. Times of day are joined to their `days`."""
+    if "" in column.cells:
+        raise column.error("", "is not a time")
+    if days is not None and _TIME_OF_DAY.match(column.cells[0]):
+        if "" in days.cells:
+            raise days.error("", "is not a date")
+        joined = [f"{day} {time}" for day, time in zip(days.cells, column.cells, strict=True)]
+        column = replace(column, cells=joined)
+
+    times = read_numbers(column)
+    texts = [cell for cell in dict.fromkeys(column.cells) if cell not in times]
+    if texts:
+        times |= _read_texts(column, texts, time_unit, beside_numbers=bool(times))
+    elif _are_serial_dates(list(times.values())):
+        reason = "looks like a spreadsheet's number for a date; format the column as dates"
+        raise column.error(column.cells[0], reason)
+    for cell, time in times.items():
+        if not 0 <= time <= MAX_MAGNITUDE:
+            raise column.error(cell, "is before time 0" if time < 0 else "is too large")
+    return [times[cell] for cell in column.cells]
+
+
+def _read_texts(
+    column: TextColumn, texts: list[str], time_unit: str | None, beside_numbers: bool
+) -> dict[str, float]:
+    unit = time_unit if time_unit in SECONDS else "s"  # a bad cell is the first thing to report
+    times = read_durations(texts, unit)
+    unread = [cell for cell in texts if cell not in times]
+    if unread and (beside_numbers or 2 * len(unread) <= len(texts)):
+        raise column.error(unread[0], "is not a number or a duration, as other rows are")
+    if unread:
+        from qsim.formats.trace.dates import read_dates
+
+        per, every = SECONDS[unit].as_integer_ratio()
+        times = {cell: seconds * every / per for cell, seconds in read_dates(column).items()}
+    if unit != time_unit:
+        raise column.error(texts[0], f"needs the model's time_unit, one of {', '.join(SECONDS)}")
+    return times
+
+
+def _are_serial_dates(times: list[float]) -> bool:
+    """Whether the numbers are whole seconds of recent days, in more decimals than anyone types."""
+    if min(times) < _SERIAL_DATES[0] or max(times) > _SERIAL_DATES[1]:
+        return False
+    days = np.array(times)
+    seconds = days * int(SECONDS["d"])
+    return bool((abs(seconds - seconds.round()) < 1e-3).all() and (days != days.round(5)).any())

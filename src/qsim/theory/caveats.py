@@ -1,0 +1,188 @@
+"""Which loads are estimates or unknown and why, and faults that show without a run."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+
+from qsim.model import Combine, Model, Node, Resource, Seize, Server
+from qsim.model.errors import shown
+from qsim.model.jobs import uses
+from qsim.model.nodes import most_units, routes_of
+from qsim.model.routes import targets
+from qsim.model.values import pieces
+from qsim.model.walks import reachable
+from qsim.theory.demand import Demand
+from qsim.theory.flows import Flows
+from qsim.theory.traffic import Traffic
+
+_MOST_NAMED = 5
+
+
+class Caveats:
+    def __init__(self, model: Model, traffic: Traffic, flows: Flows, demand: Demand) -> None:
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self.approximate: set[str] = set()
+        self.unknown: set[str] = set()
+        self._traffic, self._flows = traffic, flows
+        self._onward = _onward(model, traffic)
+        self.unmeasured_links = [
+            (name, target)
+            for name in traffic.states
+            for field, route in routes_of(traffic.nodes[name])
+            if field[0] in ("renege", "overflow")
+            for target in targets(route)
+            if target in traffic.nodes
+        ]
+        """Links whose flow depends on how long the queues get."""
+
+        self._drives()
+        self._assumptions(model)
+        self._assemblies()
+        for reason, names in _by_reason({**traffic.unknown, **demand.unknown}):
+            self.notes.append(f"Unknown at {_listed(names)}: {reason}.")
+        self.unknown |= self._after(traffic.unknown)
+        self.unknown |= self._after({name for name, _ in self.unmeasured_links}) - {*traffic.states}
+
+    def _after(self, names: Collection[str]) -> set[str]:
+        return reachable((to for name in names for to in self._onward[name]), self._onward)
+
+    def _nodes_of(self, states: Collection[int]) -> list[str]:
+        return list(dict.fromkeys(self._traffic.visits[state].node for state in sorted(states)))
+
+    def _drives(self) -> None:
+        flows = self._flows
+        for name in self._nodes_of(flows.swelling):
+            self.warnings.append(f"Jobs keep arriving, and those at {shown(name)} never leave.")
+        self.approximate.update(self._nodes_of(flows.driven))
+        if flows.is_crowd:
+            self.notes.append(
+                "The jobs come as a crowd, at no steady rate, so loads are relative to the "
+                "station with the most work."
+            )
+        elif flows.driven:
+            self.notes.append(
+                "A closed circuit, or a source that never runs dry, goes as fast as its stations "
+                "allow. Its loads are upper bounds, which waiting and blocking lower."
+            )
+        if flows.uncounted and not flows.is_crowd:
+            self.notes.append(
+                f"Not counted: {_listed(flows.uncounted)}, whose jobs come at no rate."
+            )
+            self.approximate |= self._after(flows.uncounted)
+        if np.isnan(flows.total).any():
+            self.notes.append("Some flows are unknown, since no source or station sets their pace.")
+
+    def _assumptions(self, model: Model) -> None:
+        for assumption, names in _by_reason(self._traffic.guessed):
+            self.notes.append(f"Assumed at {_listed(names)}: {assumption}.")
+        self.approximate |= self._after(self._traffic.guessed)
+
+        by_length = {
+            model.nodes[int(use.path[1])].name
+            for use in uses(model)
+            if use.path[0] == "nodes"
+            and any(isinstance(piece, Mapping) and "at" in piece for piece in pieces(use.value))
+        }
+        nodes = [self._traffic.nodes[name] for name in self._traffic.states]
+        local = {node.name: assumed for node in nodes if (assumed := _about_itself(node))}
+        passed_on = {node.name: assumed for node in nodes if (assumed := _about_outflow(node))}
+        lookups = dict.fromkeys(sorted(by_length), "values are those for an empty queue")
+        for assumptions in (local, passed_on, lookups):
+            for assumption, names in _by_reason(assumptions):
+                self.notes.append(f"Assumed at {_listed(names)}: {assumption}.")
+        self.approximate |= {*local, *lookups} | self._after({*passed_on, *lookups})
+
+    def _assemblies(self) -> None:
+        """The equations take the parts of a pack to arrive in proportion; say where they do not."""
+        traffic, uneven = self._traffic, []
+        for name, states in traffic.states.items():
+            node = traffic.nodes[name]
+            if not isinstance(node, Combine) or not node.parts:
+                continue
+            packs = dict.fromkeys(node.parts, 0.0)
+            for state in states:
+                if (kind := traffic.visits[state].job.kind) in packs:
+                    packs[kind] += self._flows.total[state] / node.parts[kind]
+            if math.isclose(min(packs.values()), max(packs.values()), rel_tol=1e-6):
+                continue
+            uneven.append(name)
+            if name not in self.approximate and node.timeout is None:
+                most, least = (shown(pick(packs, key=packs.__getitem__)) for pick in (max, min))
+                self.warnings.append(f"At {shown(name)}, {most} piles up for want of {least}.")
+        if uneven:
+            self.notes.append(f"Unknown after {_listed(uneven)}: its parts come at unequal rates.")
+            self.unknown |= self._after(uneven)
+
+
+def _about_itself(node: Node) -> str | None:
+    if isinstance(node, Server) and (
+        node.preempt in ("restart", "resample") or node.on_close in ("restart", "finish")
+    ):
+        return "no work is repeated or done in overtime"
+    if isinstance(node, Server) and node.setup is not None:
+        return "kinds follow each other in random order"
+    return None
+
+
+def _about_outflow(node: Node) -> str | None:
+    if isinstance(node, Server) and (node.renege or node.overflow):
+        return "no job reneges or overflows"
+    if isinstance(node, Combine) and node.timeout is not None:
+        return "every pack is full"
+    if isinstance(node, Seize):
+        return "jobs do not wait while they hold resources"
+    return None
+
+
+def _onward(model: Model, traffic: Traffic) -> defaultdict[str, set[str]]:
+    """Where jobs may go from each node. `next` that was not followed may lead to any step."""
+    onward: defaultdict[str, set[str]] = defaultdict(set)
+    anywhere = ""  # no node's name
+    onward[anywhere] = {step["at"] for kind in model.kinds.values() for step in kind["route"] or ()}
+    for node in model.nodes:
+        is_followed = node.name in traffic.states and node.name not in traffic.unknown
+        for field, route in routes_of(node):
+            if not is_followed or field[0] in ("renege", "overflow"):
+                onward[node.name] |= {
+                    to if to in traffic.nodes else anywhere for to in targets(route)
+                }
+    for visit, links in zip(traffic.visits, traffic.links, strict=True):
+        onward[visit.node] |= {traffic.visits[state].node for state in links} - {anywhere}
+    return onward
+
+
+def crew_warnings(traffic: Traffic) -> Iterator[str]:
+    """Failed units keep what their jobs hold, which may leave too little for their repair."""
+    stuck: Counter[str] = Counter()
+    repairs = []
+    for node in traffic.nodes.values():
+        if isinstance(node, Server) and node.breakdown:
+            jobs = (traffic.visits[state].job for state in traffic.states.get(node.name, ()))
+            kept = Counter({need["resource"]: need["n"] for need in node.needs})
+            kept.update(dict(sorted(claim for job in jobs for claim in job.held)))
+            for need in node.breakdown["needs"]:
+                if kept[need["resource"]]:
+                    stuck[need["resource"]] += most_units(node) * kept[need["resource"]]
+                    repairs.append((node.name, need["resource"], need["n"]))
+    for name, crew, needed in repairs:
+        resource = traffic.nodes[crew]
+        if isinstance(resource, Resource) and stuck[crew] + needed > most_units(resource):
+            yield (
+                f"{shown(name)} needs {shown(crew)} both for its work and for its repair. A failed "
+                "unit keeps what its job holds, so a failure can end in deadlock."
+            )
+
+
+def _by_reason(reasons: Mapping[str, str]) -> list[tuple[str, list[str]]]:
+    names = defaultdict(list)
+    for name, reason in reasons.items():
+        names[reason].append(name)
+    return list(names.items())
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(shown, names[:_MOST_NAMED])) + more

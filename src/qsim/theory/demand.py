@@ -1,0 +1,53 @@
+"""The work that flows of jobs make for the stations."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qsim.theory.arrivals import Span
+from qsim.theory.jobs import Unknowable
+from qsim.theory.traffic import Traffic
+from qsim.theory.work import Station, capacity, claims, occupation, standing_claims
+
+Array = NDArray[np.float64]
+
+
+class Demand:
+    """Linear in the flows, for the mix of classes at each node that `mix` has."""
+
+    def __init__(self, traffic: Traffic, span: Span, mix: Array) -> None:
+        self.stations = [node for node in traffic.nodes.values() if isinstance(node, Station)]
+        self.capacities = np.array([capacity(station, span) for station in self.stations], float)
+        self.standing = np.zeros(len(self.stations))
+        """The units that are taken up whatever the flow."""
+        self.times = np.zeros(len(mix))
+        """The mean time that a visit occupies its node, by state; nan where it is unknown."""
+        self.users: defaultdict[str, set[str]] = defaultdict(set)
+        """The nodes at which jobs take up each station."""
+        self.unknown: dict[str, str] = {}
+
+        rows = {station.name: row for row, station in enumerate(self.stations)}
+        entries: list[tuple[int, int, float]] = []
+        for name, states in traffic.states.items():
+            node, jobs = traffic.nodes[name], [traffic.visits[state].job for state in states]
+            staying = np.array([traffic.staying.get(state, 1.0) for state in states])
+            try:
+                self.times[states] = staying * occupation(node, jobs, list(mix[states] * staying))
+            except Unknowable as error:
+                self.times[states], self.unknown[name] = np.nan, str(error)
+            for state, job in zip(states, jobs, strict=True):
+                for station, units in claims(node, job):
+                    entries.append((rows[station], state, units))
+                    self.users[station].add(name)
+        for node in self.stations:
+            for resource, units in standing_claims(node):
+                self.standing[rows[resource]] += units
+        self._claims = np.array(entries, [("row", int), ("state", int), ("units", float)])
+
+    def work(self, flows: Array) -> Array:
+        """The mean number of units that each station (rows) needs for each column of flows."""
+        rows, states, units = self._claims["row"], self._claims["state"], self._claims["units"]
+        work = np.zeros((len(self.stations), flows.shape[1]))
+        np.add.at(work, rows, (units * self.times[states])[:, None] * flows[states])
+        return work

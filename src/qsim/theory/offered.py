@@ -1,0 +1,104 @@
+"""Offered loads: the work that reaches each station if all before it keep up, over its capacity."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from qsim.model import Model
+from qsim.model.errors import shown
+from qsim.theory.arrivals import arrival_span
+from qsim.theory.caveats import Caveats, crew_warnings
+from qsim.theory.demand import Demand
+from qsim.theory.flows import Flows
+from qsim.theory.traffic import EXIT, Traffic
+
+
+@dataclass(frozen=True)
+class Load:
+    node: str
+    type: str
+    rate: float
+    """Arrivals per unit of time; nan for a resource, and where it is unknown."""
+    load: float
+    """1 is all that the station can do; nan where it is unknown."""
+    exact: bool
+    """False where the load rests on an assumption that a note states."""
+
+
+@dataclass(frozen=True)
+class Loads:
+    stations: tuple[Load, ...]
+    """Servers, conveyors, fleets and resources, in the model's order."""
+    flows: Mapping[tuple[str, str], float]
+    """Jobs per unit of time on each link that jobs can take; nan where it is unknown."""
+    bottleneck: Load | None
+    warnings: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+@np.errstate(all="ignore")  # inf and nan are answers here
+def loads(model: Model) -> Loads:
+    """Solve the traffic equations of a model."""
+    span = arrival_span(model)
+    traffic = Traffic(model, span)
+    flows = Flows(traffic, span)
+    demand = Demand(traffic, span, flows.total)
+    caveats = Caveats(model, traffic, flows, demand)
+    work = demand.work(np.stack([flows.total, flows.streamed], axis=1)) + demand.standing[:, None]
+
+    stations, overloads = [], []
+    for node, (total, streamed), capacity in zip(
+        demand.stations, work, demand.capacities, strict=True
+    ):
+        users = demand.users[node.name] | {node.name}
+        rate = float(flows.total[traffic.states.get(node.name, [])].sum())
+        is_wanted = total > 0 or bool(demand.users[node.name])
+        load = float(total / capacity) if capacity else math.inf if is_wanted else 0.0
+        is_unknown = not caveats.unknown.isdisjoint(users)
+        station = Load(
+            node.name,
+            node.type,
+            math.nan if is_unknown or node.type == "resource" else rate,
+            math.nan if is_unknown else load,
+            exact=not is_unknown and caveats.approximate.isdisjoint(users),
+        )
+        stations.append(station)
+        if station.load == math.inf or (not is_unknown and streamed / capacity > 1 - 1e-9):
+            overloads.append(station)
+
+    known = [station for station in stations if station.load > 0]
+    return Loads(
+        tuple(stations),
+        _links(traffic, flows, caveats),
+        max(known, key=lambda station: round(station.load, 9), default=None),
+        (*map(_overload, overloads), *caveats.warnings, *crew_warnings(traffic)),
+        tuple(caveats.notes),
+    )
+
+
+def _overload(station: Load) -> str:
+    name, about = shown(station.node), "" if station.exact else "about "
+    if station.load == math.inf:
+        return f"{name} is overloaded: it is not on duty while jobs arrive, or they never leave."
+    if math.isclose(station.load, 1):
+        return f"{name} is offered {about}all that it can do, so any variation builds a queue."
+    return f"{name} is overloaded: it is offered {about}{station.load:.3g} times what it can do."
+
+
+def _links(traffic: Traffic, flows: Flows, caveats: Caveats) -> dict[tuple[str, str], float]:
+    links: defaultdict[tuple[str, str], float] = defaultdict(float)
+    for link, flow in _state_links(traffic, flows):
+        links[link] += math.nan if link[0] in caveats.unknown else flow
+    return {**links, **dict.fromkeys(caveats.unmeasured_links, math.nan)}
+
+
+def _state_links(traffic: Traffic, flows: Flows) -> Iterator[tuple[tuple[str, str], float]]:
+    for visit, targets, flow in zip(
+        traffic.visits, traffic.links, flows.total.tolist(), strict=True
+    ):
+        for target, gain in targets.items():
+            if target != EXIT:
+                yield (visit.node, traffic.visits[target].node), flow * gain

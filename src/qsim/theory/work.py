@@ -1,0 +1,105 @@
+"""What a station can do in a unit of time, and what its jobs ask of it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
+from qsim.model.floor import distances, slots
+from qsim.model.frozen import FrozenDict
+from qsim.model.nodes import most_units
+from qsim.theory.arrivals import Span, average
+from qsim.theory.jobs import Job, Unknowable, mean, outcomes
+
+Station = Server | Conveyor | Agv | Resource
+
+
+def capacity(station: Station, span: Span) -> float:
+    """The mean number of units that are on duty and not broken."""
+    if isinstance(station, Agv):
+        return station.vehicles
+    if isinstance(station, Resource):
+        return average(station.schedule or station.capacity, span)
+    units = average(station.schedule or station.units, span) if isinstance(station, Server) else 1
+    up = 1.0
+    if station.breakdown:
+        mtbf, mttr = mean(station.breakdown["mtbf"]), mean(station.breakdown["mttr"])
+        up = mtbf / (mtbf + mttr)
+    return units * average(station.shifts or 1, span) * up
+
+
+def service_time(server: Server, job: Job) -> float:
+    for service in (job.service, job.attrs.get("service"), server.service):
+        if service is not None:
+            return mean(service, job)
+    raise Unknowable("some of its jobs have no service time")
+
+
+def occupation(node: Node, jobs: Sequence[Job], flows: Sequence[float]) -> list[float]:
+    """How long each class of job occupies a unit of the node, or stays in a delay.
+
+    The flows matter where that depends on the job before, which is taken to be a random one.
+    """
+    total = math.fsum(flows)
+    shares = [flow / total if 0 < total < math.inf else 1 / len(flows) for flow in flows]
+    if isinstance(node, Server):
+        setups = _setups(node, jobs, shares)
+        return [service_time(node, job) + setup for job, setup in zip(jobs, setups, strict=True)]
+    if isinstance(node, Conveyor):
+        return [node.length / node.speed / slots(node)] * len(jobs)
+    if isinstance(node, Agv):
+        return _trips(node, jobs, shares)
+    return [mean(node.time, job) if isinstance(node, Delay) else 0.0 for job in jobs]
+
+
+def _setups(server: Server, jobs: Sequence[Job], shares: Sequence[float]) -> Iterator[float]:
+    kinds: defaultdict[str, float] = defaultdict(float)
+    for job, share in zip(jobs, shares, strict=True):
+        kinds[job.kind] += share
+    for job in jobs:
+        yield math.fsum(
+            share * mean(server.setup, job._replace(attrs=FrozenDict(job.attrs, previous=kind)))
+            for kind, share in kinds.items()
+            if server.setup is not None and kind != job.kind
+        )
+
+
+def _trips(fleet: Agv, jobs: Sequence[Job], shares: Sequence[float]) -> list[float]:
+    places: dict[str, int] = {}
+
+    def place(table: str | Mapping[str, Any], job: Job) -> int:
+        [(name, _)] = outcomes(table, job)
+        return places.setdefault(name, len(places))
+
+    picks, drops = ([place(table, job) for job in jobs] for table in (fleet.pick, fleet.drop))
+    between = distances(fleet, list(places))
+    empty = np.bincount(drops, shares, len(places)) @ between
+    return [
+        (empty[pick] + between[pick, drop]) / fleet.speed
+        + mean(fleet.load, job)
+        + mean(fleet.unload, job)
+        for job, pick, drop in zip(jobs, picks, drops, strict=True)
+    ]
+
+
+def claims(node: Node, job: Job) -> Iterator[tuple[str, float]]:
+    """The units of each station that are taken up for as long as a job occupies the node."""
+    yield from job.held
+    if isinstance(node, Server | Conveyor | Agv):
+        yield node.name, 1
+    if isinstance(node, Server):
+        yield from ((need["resource"], need["n"]) for need in node.needs)
+    if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "busy":
+        repair = mean(breakdown["mttr"]) / mean(breakdown["mtbf"])
+        yield from ((need["resource"], need["n"] * repair) for need in breakdown["needs"])
+
+
+def standing_claims(node: Node) -> Iterator[tuple[str, float]]:
+    """The mean units of each resource that repairs take whether or not there are jobs."""
+    if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "calendar":
+        mtbf, mttr = mean(breakdown["mtbf"]), mean(breakdown["mttr"])
+        broken = (most_units(node) if isinstance(node, Server) else 1) * mttr / (mtbf + mttr)
+        yield from ((need["resource"], need["n"] * broken) for need in breakdown["needs"])
