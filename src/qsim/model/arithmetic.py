@@ -15,7 +15,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
-from qsim.model.errors import ModelError, did_you_mean, shown
+from qsim.model.errors import NO_COMMAS, ModelError, did_you_mean, shown
 from qsim.model.frozen import EMPTY
 from qsim.model.limits import MAX_FORMULA_LENGTH, MAX_NESTING
 
@@ -181,7 +181,7 @@ class _Parser:
     def unreadable(self) -> ModelError:
         token, hint = self.ahead[-1][1], ""
         if token == ",":
-            hint = "; write decimals with a point, and thousands with no separator"
+            hint = f"; {NO_COMMAS}"
         elif token in self.params:
             hint = f"; did you mean '${token}'?"
         return ModelError(f"expected a number, not {shown(self.text)}{hint}")

@@ -6,7 +6,7 @@ from typing import Any
 
 from qsim.model.distributions import DISTRIBUTIONS, Distribution
 from qsim.model.errors import Fault, ModelError, did_you_mean, refuse, shown
-from qsim.model.forms import expected, fold
+from qsim.model.forms import as_text, expected, fold
 from qsim.model.frozen import Record
 from qsim.model.limits import MAX_NESTING
 from qsim.model.nodes import Node
@@ -35,7 +35,12 @@ def changed_data(model: Layout, fields: Fields, changes: object) -> dict[str, An
         try:
             head, rest = paths.start(path)
             held = fields["nodes"][head] if isinstance(head, int) else fields[head]
-            edited[head] = _changed(edited.get(head, held), rest, value)
+            is_merged = isinstance(held, Part) or head == "params"
+            nested = (
+                value if is_merged and not rest and isinstance(value, Mapping) else {rest: value}
+            )
+            for inner, entry in nested.items():
+                edited[head] = _changed(edited.get(head, held), as_text(inner), entry)
         except ModelError as error:
             faults += (Fault(f"cannot set {shown(path)}: {f.message}") for f in error._faults)
     refuse(faults)
@@ -130,14 +135,6 @@ def _split(path: str, names: Container[str]) -> tuple[str, str]:
 def _changed(held: Any, path: str, value: Any) -> Any:
     """`held`, with `value` at `path`. Only what is on the path is copied."""
     if not path:
-        if (
-            isinstance(held, Part)
-            and not isinstance(held, Distribution)
-            and isinstance(value, Mapping)
-        ):
-            for key, inner in value.items():
-                held = _changed(held, str(key), inner)
-            return held
         return value
     if isinstance(held, Distribution):
         held = _Draw({held._key: written_fields(held)})

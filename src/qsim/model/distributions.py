@@ -318,7 +318,7 @@ def _parameters(cls: type[Distribution]) -> Form:
 
     forms = [layout(cls).forms[name] for name in names]
     as_list = [row(f"[{', '.join(names)}]", *forms)] if forms and cls is not Empirical else []
-    return Form(read, {"anyOf": [cls, *as_list, *(forms if len(forms) == 1 else [])]})
+    return Form(read, {"anyOf": [cls, *as_list, *(forms if len(forms) == 1 else [])]}, cls._key)
 
 
 DISTRIBUTIONS = {cls._key: _parameters(cls) for cls in Distribution.__subclasses__()}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from pydantic_core import CoreSchema, core_schema
 
-from qsim.model.errors import Fault, ModelError, did_you_mean, refuse, shown
+from qsim.model.errors import NO_COMMAS, Fault, ModelError, did_you_mean, refuse, shown
 from qsim.model.frozen import FrozenDict, Record
 from qsim.model.limits import MAX_FAULTS, MAX_MAGNITUDE
 
@@ -28,7 +28,10 @@ class Form:
 
     def then(self, finish: Callable[[Any], Any]) -> "Form":
         """This form, with a last step that converts or refuses what was read."""
-        return Form(lambda data: finish(self.read(data)), self.schema, self.name)
+        return Form(lambda data: finish(self.read(data)), {"allOf": [self]})
+
+    def named(self, name: str) -> "Form":
+        return Form(self.read, self.schema, name)
 
     def obeying(self, rules: Callable[[Any], Iterable[Fault]]) -> "Form":
         def checked(value: Any) -> Any:
@@ -102,8 +105,7 @@ class Vocabulary:
         for key, value in data.items():
             word = self.find(key)
             if word is None:
-                step = key if isinstance(key, str) else shown(key)
-                faults.append(Fault(f"unknown field{self.hint(key)}", (step,)))
+                faults.append(self._unknown(key, value))
                 if len(faults) >= MAX_FAULTS:
                     break
             elif word in fields:
@@ -111,6 +113,12 @@ class Vocabulary:
             else:
                 fields[word] = value
         return fields
+
+    def _unknown(self, key: object, value: object) -> Fault:
+        hint = self.hint(key)
+        if value is None and type(key) is int:  # what YAML makes of {service: 2,5}
+            hint = f"; {NO_COMMAS}"
+        return Fault(f"unknown field{hint}", (key if isinstance(key, str) else shown(key),))
 
 
 def keyword(*words: str) -> Form:

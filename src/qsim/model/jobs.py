@@ -63,7 +63,7 @@ def uses(model: HasJobs) -> Iterator[Use]:
     for name, kind in model.kinds.items():
         yield from _uses(kind, ("kinds", name))
         for index, step in enumerate(kind["route"] or ()):
-            yield Use(("kinds", name, "route", index, "service"), step["service"], "time")
+            yield from _uses({"service": step["service"]}, ("kinds", name, "route", index))
 
 
 def traces(model: HasJobs) -> Iterator[tuple[int, Trace]]:

@@ -47,12 +47,13 @@ class _RealFormula(float, Formula):
 
 
 def _work_out(text: str, is_time: bool) -> float:
-    scope = SCOPE.get()
-    params = scope.params if scope else {}
-    if any(math.isnan(params.get(name, 0 if scope else math.nan)) for name in parameters_in(text)):
+    used = parameters_in(text)
+    if scope := SCOPE.get():
+        if any(math.isnan(scope.params.get(name, 0)) for name in used):
+            return math.nan
+        return evaluate(text, scope.time_unit, scope.params, durations=is_time)
+    if used:
         return math.nan
-    if scope:
-        return evaluate(text, scope.time_unit, params, durations=is_time)
     in_seconds, in_hours = (evaluate(text, unit, durations=is_time) for unit in ("s", "h"))
     return in_seconds if in_seconds == in_hours else math.nan
 

@@ -45,8 +45,13 @@ def written_fields(instance: Any) -> dict[str, Any]:
         name: value
         for name, default in layout(type(instance)).defaults.items()
         if (value := held[name]) is not default
-        and (type(value) is not type(default) or value != default)
+        and (type(value) is not type(default) or _as_written(value) != _as_written(default))
     }
+
+
+def _as_written(value: object) -> object:
+    """Tells a part that holds a formula from one that holds the equal default."""
+    return value._written() if isinstance(value, Part) else value
 
 
 def _faults_of(error: ValidationError) -> Iterator[Fault]:

@@ -1,6 +1,7 @@
 """From a model's parts back to the data of a file."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from os import PathLike
 from typing import Any
 
@@ -28,11 +29,23 @@ def to_plain(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: tra
     return write_trace(value) if isinstance(value, Trace) else value
 
 
-def depends_on_scope(value: object) -> bool:
-    """Whether a part holds a formula or a trace still to be read, and so belongs to one model."""
+def _unsettled(value: object) -> Iterator[object]:
+    """The formulas in a part, and the traces that are still to be read."""
     if isinstance(value, Part):
         value = vars(value)
     if isinstance(value, dict | tuple):
-        entries = value.values() if isinstance(value, dict) else value
-        return any(depends_on_scope(entry) for entry in entries if type(entry) not in SCALARS)
-    return isinstance(value, Formula | PathLike)
+        for entry in value.values() if isinstance(value, dict) else value:
+            if type(entry) not in SCALARS:
+                yield from _unsettled(entry)
+    elif isinstance(value, Formula | PathLike):
+        yield value
+
+
+def depends_on_scope(value: object) -> bool:
+    """Whether a part must be read again for other parameters, time unit or folder."""
+    return next(_unsettled(value), None) is not None
+
+
+def is_pending(value: object) -> bool:
+    """Whether a part holds a formula that could not be worked out yet."""
+    return any(isinstance(entry, float) and math.isnan(entry) for entry in _unsettled(value))

@@ -25,7 +25,7 @@ from qsim.model.limits import MAX_FAULTS, MAX_NODES
 from qsim.model.nodes import NODE_TYPES, Node
 from qsim.model.numbers import QUANTITY, SCOPE, Scope
 from qsim.model.part import Layout, read_part, salvage
-from qsim.model.plain import depends_on_scope, to_plain
+from qsim.model.plain import depends_on_scope, is_pending, to_plain
 from qsim.model.settings import PARAMETER_NAME
 from qsim.model.size import check_size
 
@@ -91,6 +91,8 @@ def _read(model: Layout, base: Fields, data: Fields, folder: Path, faults: list[
         read_fields(*(name for name in data if name not in ("time_unit", "params", "nodes")))
         if "nodes" in data:
             fields["nodes"] = _read_nodes(data["nodes"], broken, faults)
+        if any(map(math.isnan, params.values())):
+            broken.update(index for index, node in enumerate(fields["nodes"]) if is_pending(node))
         network = Network(fields, broken, is_whole=not faults)
         checks = [faults, run_faults(network)]
         if "nodes" in data or "kinds" in data or "measures" in data:

@@ -56,6 +56,8 @@ def _class_schema(cls: type) -> dict[str, Any]:
     keys = {name: Key(forms[name], about.get(name, ""), defaults[name]) for name in forms}
     if issubclass(cls, Node):
         keys = {"type": Key(Form(str, {"const": cls.type}), "The type of node."), **keys}
+    if "on_full" in keys:
+        keys["onFull"] = keys["on_full"]  # as cc-des spells it
     return {"description": (cls.__doc__ or "").partition("\n")[0], **object_schema(keys)}
 
 

@@ -116,10 +116,14 @@ RATE = Form(
     lambda data: (_RATES if isinstance(data, Mapping) else AMOUNT).read(data),
     {"anyOf": [AMOUNT, _RATES]},
 )
-SHIFTS = record(
-    period=_PERIOD,
-    windows=Key(
-        listing(row("[from, to]", TIME, _END), may_be_empty=True),
-        "The times on duty. One that ends before it starts runs over the end of the period.",
-    ),
-).obeying(_span_faults)
+SHIFTS = (
+    record(
+        period=_PERIOD,
+        windows=Key(
+            listing(row("[from, to]", TIME, _END), may_be_empty=True),
+            "The times on duty. One that ends before it starts runs over the end of the period.",
+        ),
+    )
+    .obeying(_span_faults)
+    .named("shifts")
+)

@@ -17,6 +17,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from qsim.model.arithmetic import parameters_in
 from qsim.model.distributions import (
     DISTRIBUTIONS,
@@ -212,7 +214,7 @@ _ABOUT = {
 def _number_or_label(data: object) -> Any:
     """Text is a label unless it names a parameter, so that "1-2" and "007" stay as they are."""
     is_text = isinstance(data, str) and not parameters_in(data)
-    is_label = is_text or isinstance(data, bool)
+    is_label = is_text or isinstance(data, bool | np.bool_)
     return (TEXT if is_label else QUANTITY).read(data)
 
 

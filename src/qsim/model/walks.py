@@ -1,9 +1,12 @@
 """Walks over a directed graph, in linear time and without recursion."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+Vertex = TypeVar("Vertex", bound=Hashable)
 
 
-def reachable(starts: Iterable[str], onward: Mapping[str, Iterable[str]]) -> set[str]:
+def reachable(starts: Iterable[Vertex], onward: Mapping[Vertex, Iterable[Vertex]]) -> set[Vertex]:
     """The starts, and all that they lead to."""
     pending = list(starts)
     seen = set(pending)

@@ -49,14 +49,17 @@ def reference_faults(network: Network) -> Iterator[Fault]:
 
 
 def _name_faults(network: Network) -> Iterator[Fault]:
+    problem = "this name is reserved for the figures of the whole model"
+    yield from (
+        Fault(problem, ("measures", name)) for name in _RESERVED if name in network.measures
+    )
     first: dict[str, int] = {}
     for index, node in enumerate(network.nodes):
         if node.name in _RESERVED:
-            problem = "this name is reserved for the figures of the whole model"
             yield Fault(problem, ("nodes", index, "name"))
         elif node.name is not None and first.setdefault(node.name, index) != index:
-            problem = f"node number {first[node.name] + 1} has this name already"
-            yield Fault(problem, ("nodes", index, "name"))
+            taken = f"node number {first[node.name] + 1} has this name already"
+            yield Fault(taken, ("nodes", index, "name"))
 
 
 def _route_faults(network: Network) -> Iterator[Fault]:

@@ -21,8 +21,10 @@ _NEED = record(
     n=Key(SOME_JOBS, "How much of it.", 1),
     priority=Key(NUMBER_VALUE, "The rank of the claim; higher goes first.", 0),
 )
-NEEDS = one_or_more(or_name(_NEED, "resource"), may_be_empty=True).obeying(
-    lambda needs: repeated([need["resource"] for need in needs])
+NEEDS = (
+    one_or_more(or_name(_NEED, "resource"), may_be_empty=True)
+    .obeying(lambda needs: repeated([need["resource"] for need in needs]))
+    .named("needs")
 )
 
 
@@ -38,7 +40,7 @@ BREAKDOWN = record(
         keyword("calendar", "busy"), "Whether mtbf counts all time or only work.", "calendar"
     ),
     needs=Key(NEEDS, "The resources that a repair waits for.", ()),
-)
+).named("breakdown")
 PREEMPT = keyword("resume", "restart", "resample")
 
 

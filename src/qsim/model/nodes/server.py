@@ -7,9 +7,9 @@ from qsim.model.errors import Fault
 from qsim.model.forms import FLAG, NAME, Form, Key, keyword, one_or_more, record, repeated
 from qsim.model.limits import MAX_UNITS
 from qsim.model.nodes.base import BREAKDOWN, NEEDS, PREEMPT, Fields, Needs, Node, Sender
-from qsim.model.numbers import COUNT, JOBS, SCOPE, UNITS
+from qsim.model.numbers import COUNT, JOBS, UNITS
 from qsim.model.part import part
-from qsim.model.plain import depends_on_scope
+from qsim.model.plain import is_pending
 from qsim.model.routes import ROUTE, Route
 from qsim.model.timetables import SCHEDULE, SHIFTS, Timetable, highest
 from qsim.model.values import ATTRIBUTE, PROBABILITY_VALUE, TIME_VALUE, Value
@@ -82,7 +82,7 @@ class Server(Sender):
                     yield Fault(f"cannot be used with this discipline: {reason}", (name,))
         if self.schedule is not None:
             yield from self._clashes("schedule", "units", "shifts")
-            if _waits_for_a_model(self.schedule):
+            if is_pending(self.schedule):
                 return
             if not 1 <= (most := most_units(self)) <= MAX_UNITS:
                 demand = f"its highest value must be from 1 to {MAX_UNITS:,}, not {most:,}"
@@ -90,10 +90,6 @@ class Server(Sender):
         if self.queue is not None and self.initial > (room := most_units(self) + self.queue):
             demand = f"{self.initial} jobs do not fit in the {room} places of units and queue"
             yield Fault(demand, ("initial",))
-
-
-def _waits_for_a_model(schedule: Timetable) -> bool:
-    return SCOPE.get() is None and depends_on_scope(schedule)
 
 
 @part

@@ -6,11 +6,15 @@ A fleet's graph is canonically {"nodes": {place: (x, y)}, "edges": (lane, ...)},
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from qsim.model.errors import Fault, Path, did_you_mean, shown
 from qsim.model.forms import FLAG, NAME, Form, Key, is_list, listing, optional, record, row, table
+from qsim.model.limits import MAX_JOBS, MAX_STOPS
 from qsim.model.nodes.base import BREAKDOWN, Fields, Sender
 from qsim.model.numbers import AMOUNT, COUNT, NUMBER, POSITIVE, UNITS, exceeds
 from qsim.model.part import part
@@ -42,6 +46,14 @@ class Conveyor(Sender):
         if exceeds(self.pitch, self.length):
             problem = f"{self.pitch} is more than the belt's length of {self.length}"
             yield Fault(f"{problem}, so no item fits", ("pitch",))
+        elif self.length / self.pitch > MAX_JOBS:
+            yield Fault(f"a belt may have at most {MAX_JOBS:,} slots", ("pitch",))
+
+
+def slots(belt: Conveyor) -> int:
+    """How many items fit, as on paper: 0.3 / 0.1 is 3."""
+    ratio = belt.length / belt.pitch
+    return math.floor(ratio) if exceeds(round(ratio), ratio) else round(ratio)
 
 
 _OPTIONS = record(oneway=Key(FLAG, "Whether the lane runs only in the direction written.", False))
@@ -79,6 +91,23 @@ def lanes(graph: Fields) -> Iterator[tuple[str, str, float]]:
             yield end, start, length
 
 
+def distances(graph: Fields, places: Sequence[str]) -> NDArray[np.float64]:
+    """The shortest way from each of `places` (the rows) to each; inf where there is none."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    index = {place: position for position, place in enumerate(graph["nodes"])}
+    shortest: dict[tuple[int, int], float] = {}  # a sparse array would add up parallel lanes
+    for start, end, length in lanes(graph):
+        lane = index[start], index[end]
+        shortest[lane] = min(length, shortest.get(lane, math.inf))
+    starts, ends = np.array(list(shortest), dtype=np.int32).reshape(-1, 2).T
+    lengths = np.array(list(shortest.values()), dtype=np.float64)
+    floor = csr_array((lengths, (starts, ends)), shape=(len(index), len(index)))
+    wanted = [index[place] for place in places]
+    return np.array([dijkstra(floor, indices=start)[wanted] for start in wanted])
+
+
 @part
 class Agv(Sender):
     """A fleet of vehicles that carry one job each along shortest paths.
@@ -114,7 +143,9 @@ class Agv(Sender):
             if place not in known:
                 all_known = False
                 yield Fault(f"there is no place {shown(place)}{did_you_mean(place, known)}", path)
-        if all_known:
+        if len({*leaves(self.pick), *leaves(self.drop)}) > MAX_STOPS:
+            yield Fault(f"a fleet may pick and drop at {MAX_STOPS:,} places at most", ("pick",))
+        elif all_known:
             yield from self._missing_paths()
 
     def _places(self) -> Iterator[tuple[Path, str]]:
