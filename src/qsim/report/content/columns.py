@@ -39,7 +39,9 @@ _COMPLETED = Column("completed", "completed")
 _WAIT = (Column("wait", "wait.mean"), Column("p95", "wait.p95"))
 _CYCLE = (Column("cycle", "cycle.mean"), Column("p95", "cycle.p95"))
 
-_BY_TYPE = {
+_Titled = tuple[str, *tuple[Column, ...]]
+
+_BY_TYPE: dict[str, _Titled] = {
     "server": (
         "Servers",
         Column("working", "utilization"),
@@ -79,7 +81,7 @@ _BY_TYPE = {
     "burst": ("Bursts", Column("made", "made"), *_rare("waiting")),
     "sink": ("Sinks", Column("count", "count"), Column("rate", "throughput"), *_CYCLE),
 }
-_BY_KIND = {
+_BY_KIND: dict[str, _Titled] = {
     "server": ("Servers by kind of job", _COMPLETED, *_WAIT),
     "sink": ("Sinks by kind of job", Column("count", "count"), *_CYCLE),
 }

@@ -145,10 +145,10 @@ def _loop(place: Place) -> list[Place]:
 
 
 def _curve(layout: Layout, link: Link) -> list[Place]:
-    """The points of cubic pieces that leave one box, cross each layer straight, and enter the other."""
+    """The points of cubic pieces that bend between the layers and run straight across them."""
     way = np.array(layout.ways[link])
     aside = 0.12 * (link[::-1] in layout.ways)  # to keep clear of the link that comes back
-    points = []
+    points: list[np.ndarray] = []
     for start, end in pairwise(way):
         axis = int(layout.downward or start[0] == end[0])
         heading = np.eye(2)[axis] * np.sign(end - start)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fast_sugiyama import from_edges
 
@@ -29,14 +29,14 @@ def lay_out(names: Sequence[str], links: Iterable[Link]) -> Layout:
     links = [(start, end) for start, end in links if start != end]  # the library takes no loops
     order = _flow_order(names, links)
     number = {name: index for index, name in enumerate(order)}
-    edges = sorted({tuple(sorted((number[start], number[end]))) for start, end in links})
+    pairs = [(number[start], number[end]) for start, end in links]
+    edges = sorted({(min(pair), max(pair)) for pair in pairs})
     cells, chains = _layers(len(order), edges)
     places, downward = _arranged(cells)
     ways = {}
-    for start, end in links:
-        first, last = number[start], number[end]
+    for link, (first, last) in zip(links, pairs, strict=True):
         chain = chains[first, last] if first < last else chains[last, first][::-1]
-        ways[start, end] = [places[vertex] for vertex in chain]
+        ways[link] = [places[vertex] for vertex in chain]
     return Layout({name: places[number[name]] for name in names}, ways, downward)
 
 
@@ -61,7 +61,7 @@ def _flow_order(names: Sequence[str], links: Sequence[Link]) -> list[str]:
 
 
 def _layers(
-    count: int, edges: Sequence[tuple[int, ...]]
+    count: int, edges: Sequence[tuple[int, int]]
 ) -> tuple[dict[int, Place], dict[tuple[int, int], list[int]]]:
     """The layer and the rank within it of each vertex, and the vertices along each edge.
 
@@ -71,7 +71,8 @@ def _layers(
     root = count
     entered = {end for _, end in edges}
     rooted = [*edges, *((root, vertex) for vertex in range(count) if vertex not in entered)]
-    [(positions, _, _, pieces)] = from_edges(rooted, vertex_spacing=100)
+    graphs: Any = from_edges(rooted, vertex_spacing=100)
+    [(positions, _, _, pieces)] = graphs
     onward = defaultdict(list)
     for start, end in pieces:
         onward[start].append(end)

@@ -1,5 +1,7 @@
 """Levels over time: the queues of a study, and the curve behind warm-up advice."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -20,6 +22,7 @@ _MOST_SERIES = 12
 @canvas.styled
 def queues(outcome: Simulated) -> Plot:
     """The series that the study sampled, or else its longest queues, run again."""
+    levels: Mapping[str, Series]
     if isinstance(outcome, Study) and outcome.series:
         levels = {name: outcome.series[name] for name in list(outcome.series)[:_MOST_SERIES]}
     else:

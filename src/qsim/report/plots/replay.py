@@ -43,7 +43,7 @@ def first_visits(outcome: Simulated) -> Visits:
         nonlocal room
         kept = ~(rows["exit"] < warmup)
         batches.append({name: rows[name][kept] for name in COLUMNS})
-        room -= np.count_nonzero(kept)
+        room -= int(kept.sum())
         if room <= 0:
             raise _Enough
 

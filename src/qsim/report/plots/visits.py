@@ -44,7 +44,7 @@ def _histogram(axes: Axes, times: Floats) -> None:
     # A few very long waits would squeeze all the others into the first bins.
     longest = min(waited.max(), 1.25 * np.quantile(waited, 0.99))
     weights = np.full(waited.size, 1 / times.size)
-    axes.hist(waited, _BINS, (0, longest), weights=weights, color=canvas.BLUE, rwidth=0.9)
+    axes.hist(waited, _BINS, range=(0, longest), weights=weights, color=canvas.BLUE, rwidth=0.9)
     p95 = float(np.quantile(times, 0.95, method="higher"))
     if 0 < p95 <= longest:
         line = axes.axvline(p95, color=canvas.INK, linewidth=1, linestyle="--")
