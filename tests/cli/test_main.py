@@ -1,0 +1,85 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+
+# Says when the run is under way, so that the signal cannot come too early.
+ANNOUNCING = """
+import os
+from qsim.cli import main
+from qsim.study.progress import Bar
+def announce(bar, done):
+    Bar.advance = lambda bar, done: None
+    os.write(1, b"running")
+Bar.advance = announce
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("run missing.yaml", "missing.yaml"),
+        ("run example:bnak", "bank"),
+        ("run desk.yaml --set desk.unit=2", "units"),
+        ("run desk.yaml --set desk.units", "--set"),
+        ("run desk.yaml --set c={", "--set"),
+        ("run desk.yaml --set c=1 --set c=2", "twice"),
+        ("run desk.yaml --until soon", "until"),
+        ("run desk.yaml --warmup 200", "warmup"),
+        ("run desk.yaml --replications 2.5", "whole number"),
+        ("run desk.yaml --replications 1e8", "--metrics"),
+        ("run desk.yaml --workers 0", "workers"),
+        ("run desk.yaml --metrics desk.wiat.mean", "desk.wait.mean"),
+        ("run desk.yaml --precision out.count=fine", "share"),
+        ("run desk.yaml --precision out.count=5", "2%"),
+        ("run desk.yaml --format xml", "json"),
+        ("run desk.yaml --output nowhere/out.txt", "no folder"),
+        ("run desk.yaml --log visits.txt", ".parquet"),
+        ("run desk.yaml --checkpoint desk.yaml", "desk.yaml"),
+        ("run desk.yaml --set door.arrival=0.01 --max-jobs 100", "100"),
+        ("sweep desk.yaml --vary c=1..9e9", "100,000"),
+        ("sweep desk.yaml --vary c=0..2", "units"),
+        ("compare desk.yaml tow", "tow"),
+        ("solve desk.yaml --set door.arrival.mean=0.5", "desk"),
+    ],
+)
+def test_bad_input_gets_status_two_and_a_message(qsim, line, words):
+    done = qsim(line)
+    assert (done.status, done.out) == (2, "")
+    assert words in done.err
+
+
+def test_a_failed_run_leaves_the_output_file_as_it_was(qsim, folder):
+    (folder / "out.json").write_text("earlier")
+    assert qsim("run desk.yaml --max-jobs 1 --output out.json").status == 2
+    assert {path.name for path in folder.iterdir()} == {"desk.yaml", "out.json"}
+    assert (folder / "out.json").read_text() == "earlier"
+
+
+def test_a_message_cannot_steer_the_terminal(qsim):
+    assert "\x1b" not in qsim("run \x1b[2J.yaml").err
+
+
+@pytest.mark.parametrize("workers", ["1", "3"])
+def test_ctrl_c_ends_a_run_that_would_take_hours(folder, workers):
+    flags = ["--until", "1e12", "--workers", workers, "--output", "out.json"]
+    command = [sys.executable, "-c", ANNOUNCING, "run", "desk.yaml", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.read(7) == b"running"
+            process.send_signal(signal.SIGINT)
+            _, errors = process.communicate(timeout=30)
+        finally:
+            process.kill()
+    assert (process.returncode, errors) == (130, b"")
+    assert not (folder / "out.json").exists()
+
+
+def test_a_plain_run_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "qsim", "run", "desk.yaml"]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "numpy" in imported
+    assert not imported & {"scipy", "matplotlib", "pandas", "jinja2", "distributed"}

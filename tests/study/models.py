@@ -1,0 +1,61 @@
+"""Small models whose true figures are known, and what the tests of studies share."""
+
+import math
+
+import numpy as np
+
+import qsim as q
+
+
+def queue(gap=2.0, service=1.0, units=1, places=None, **run):
+    """M/M/c. With the defaults the load is 0.5 and the mean wait is 1."""
+    return q.Model(
+        q.Source("door", arrival=q.Exp(mean=gap), to="desk"),
+        q.Server("desk", service=q.Exp(mean=service), units=units, queue=places, to="out"),
+        q.Sink("out"),
+        run={"until": 100} | run,
+    )
+
+
+def clockwork(**run):
+    """A job at 2, 4, 6... and 3 to serve each, so job k (from 0) waits k."""
+    return q.Model(
+        q.Source("door", arrival=2, to="desk"),
+        q.Server("desk", service=3, to="out"),
+        q.Sink("out"),
+        run={"until": 12} | run,
+    )
+
+
+def poisson(mean):
+    """`out.count` is a Poisson variable."""
+    return q.Model(
+        q.Source("door", arrival=q.Exp(mean=1 / mean), to="out"), q.Sink("out"), run={"until": 1}
+    )
+
+
+def traced(folder):
+    """Three arrivals read from a file, which is gone by the time the model is used."""
+    (folder / "calls.csv").write_text("time\n1\n2.5\n4\n")
+    model = q.Model(
+        q.Source("door", trace=folder / "calls.csv", to="desk"),
+        q.Server("desk", service=q.Exp(mean=1), to="out"),
+        q.Sink("out"),
+        run={"until": 50},
+    )
+    (folder / "calls.csv").unlink()
+    return model
+
+
+def assert_same_bits(study, other):
+    assert list(study) == list(other)
+    for name in study:
+        np.testing.assert_array_equal(study.samples(name), other.samples(name), err_msg=name)
+        assert repr(study[name]) == repr(other[name]), name
+    assert study.problems == other.problems
+
+
+def assert_covers(estimates, truth, level=0.95):
+    """The share of intervals that hold `truth` is within three standard errors of `level`."""
+    hits = [each.low <= truth <= each.high for each in estimates]
+    assert abs(np.mean(hits) - level) < 3 * math.sqrt(level * (1 - level) / len(hits))

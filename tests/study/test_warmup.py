@@ -1,0 +1,43 @@
+import numpy as np
+
+import qsim as q
+from qsim.study.warmup import mser5
+from tests.study.models import clockwork, queue
+
+
+def test_mser_cuts_where_the_start_ends():
+    assert mser5(np.concatenate([np.full(40, 9.0), np.tile([1.0, 2.0], 100)])) == 40
+
+
+def test_mser_finds_no_steady_state_in_a_trend():
+    assert mser5(np.arange(500.0)) is None
+
+
+def test_the_advice_outlasts_a_backlog():
+    # 300 jobs drain at 1 - 0.5 a unit of time, so they are gone at about 600.
+    model = queue(until=5000, warmup=10).with_values({"desk.initial": 300})
+    advice = q.suggest_warmup(model)
+    assert 550 < advice.warmup < 1000
+    assert (advice.curve.mean[0], advice.settings.replications) == (299, 20)
+
+
+def test_an_overloaded_model_has_no_steady_state():
+    advice = q.suggest_warmup(queue(gap=0.9, until=2000))
+    assert advice.warmup is None
+    assert "No steady state" in advice.message
+
+
+def test_a_stable_model_is_seldom_taken_for_unsteady():
+    advice = [q.suggest_warmup(queue(until=1000), seed=20 * k) for k in range(40)]
+    assert sum(each.warmup is None for each in advice) <= 2
+
+
+def test_where_nobody_waits_no_warm_up_is_needed():
+    assert q.suggest_warmup(clockwork(until=100).with_values({"desk.units": 2})).warmup == 0
+
+
+def test_without_queues_the_jobs_in_the_model_are_judged():
+    model = q.Model(
+        q.Source("door", arrival=1, to="stay"), q.Delay("stay", time=100, to="out"), q.Sink("out")
+    )
+    assert q.suggest_warmup(model, until=1000).warmup == 100
