@@ -1,0 +1,35 @@
+"""A ratio means something only if both sides simulate the same system."""
+
+import math
+
+import numpy as np
+import pytest
+
+import qsim as q
+from benchmarks.timings import PEER_RUNS, peer_model
+from benchmarks.workloads import WORKLOADS, crowd, resized
+
+SMALL = {
+    "single": resized(WORKLOADS["single"], until=1500),
+    "wide": resized(WORKLOADS["wide"], until=30),
+    "ring": resized(WORKLOADS["ring"], until=300),
+    "line": resized(WORKLOADS["line"], until=1000),
+    "short": resized(WORKLOADS["short"], replications=5),
+    "crowd": crowd(200, until=20),
+    "calls": resized(WORKLOADS["calls"], replications=3),
+}
+PEER_SAMPLES, OWN_REPLICATIONS = 30, 2000
+
+
+@pytest.mark.parametrize(
+    ("peer", "name"), [(peer, name) for peer, runs in PEER_RUNS.items() for name in runs]
+)
+def test_the_peer_gives_the_answers_of_qsim(peer, name):
+    workload, run = SMALL[name], peer_model(peer, name)
+    each = workload["run"]["replications"]
+    rows = [run(workload, 1 + sample * each) for sample in range(PEER_SAMPLES)]
+    study = q.replicate(q.Model.from_dict(workload), replications=OWN_REPLICATIONS)
+    for metric in rows[0]:
+        error = study[metric].sd * math.sqrt(1 / (PEER_SAMPLES * each) + 1 / OWN_REPLICATIONS)
+        mean = np.mean([row[metric] for row in rows])
+        assert mean == pytest.approx(study[metric].mean, abs=4.5 * error), metric

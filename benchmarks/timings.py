@@ -1,0 +1,183 @@
+"""Everything that is timed, by name.
+
+An entry of TIMINGS prepares its inputs and returns the work. The work returns how many units it
+did, mostly completed visits, so that its time can be given per unit.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import qsim as q
+from benchmarks import parts
+from benchmarks.parts import Work
+from benchmarks.workloads import WORKLOADS, Workload, backlog, queue, resized, ring
+from qsim.lowering import lower
+
+SINGLE, SHORT = WORKLOADS["single"], WORKLOADS["short"]
+BACKLOG_FEATURES = ("reneging", "priorities", "pre-emption", "sharing")
+
+# The slow peers get less work; their cost per visit does not depend on the amount.
+PEER_RUNS = {
+    "simpy": {
+        "single": {"until": 50_000},
+        "wide": {"until": 500},
+        "ring": {"until": 5000},
+        "line": {"until": 8000},
+        "short": {"replications": 250},
+        "crowd": {"until": 2},
+        "calls": {"replications": 25},
+    },
+    "ciw": {
+        "single": {"until": 15_000},
+        "wide": {"until": 150},
+        "ring": {"until": 1500},
+        "short": {"replications": 75},
+    },
+    "cimba": {"single": {}, "wide": {}, "short": {}},
+}
+
+
+@cache
+def scratch() -> TemporaryDirectory:
+    return TemporaryDirectory()
+
+
+def scratch_file(name: str, text: str) -> Path:
+    path = Path(scratch().name, name)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def visit_counts(workload: Workload) -> list[str]:
+    visited = [node for node in workload["nodes"] if node["type"] in ("server", "delay")]
+    return [f"{node['name']}.completed" for node in visited]
+
+
+def simulate(workload: Workload, workers: int = 1, metrics: list[str] | None = None) -> Work:
+    model, counts = q.Model.from_dict(workload), visit_counts(workload)
+    counted = q.replicate(model, metrics=counts)
+    visits = sum(counted.samples(name).sum() for name in counts)
+
+    def work() -> float:
+        q.replicate(model, workers=workers, metrics=metrics)
+        return visits
+
+    return work
+
+
+def peer_model(peer: str, name: str) -> Callable[[Workload, int], dict[str, float]]:
+    return import_module(f"benchmarks.peers.in_{peer}").MODELS[name]
+
+
+def simulate_in_peer(peer: str, name: str) -> Work:
+    workload, run = resized(WORKLOADS[name], **PEER_RUNS[peer][name]), peer_model(peer, name)
+    # A shortened crowd would overweigh the start of its processes, so each is credited as a visit.
+    starts = sum(node.get("count", 0) for node in workload["nodes"])
+
+    def work() -> float:
+        figures = run(workload, 1)
+        visits = starts + sum(figures[count] for count in visit_counts(workload))
+        return visits * workload["run"]["replications"]
+
+    return work
+
+
+def core_alone(workload: Workload) -> Work:
+    """The compiled loop on an engine that is already built."""
+    program = lower(q.Model.from_dict(workload))
+    runner, seeds = program.runner(), range(1, workload["run"]["replications"] + 1)
+    columns = [program.names.index(name) for name in visit_counts(workload)]
+    return lambda: runner.run(seeds).values[:, columns].sum()
+
+
+def sweep(points: int, replications: int) -> Work:
+    model = q.Model.from_dict(resized(SHORT, replications=replications))
+    services = [{"exp": mean} for mean in np.linspace(0.99, 1.01, points).tolist()]
+    visits = points * q.replicate(model).samples("desk.completed").sum()
+
+    def work() -> float:
+        q.sweep(model, {"desk.service": services}, workers=1)
+        return visits
+
+    return work
+
+
+def once(action: Callable[[], object]) -> Work:
+    def work() -> float:
+        action()
+        return 1
+
+    return work
+
+
+def validate(nodes: int) -> Work:
+    return once(partial(q.Model.from_dict, ring(nodes, until=100)))
+
+
+def load_and_lower(nodes: int) -> Work:
+    path = scratch_file(f"ring-{nodes}.json", json.dumps(ring(nodes, until=100)))
+    return once(lambda: lower(q.load(path)))
+
+
+def load_trace(rows: int) -> Work:
+    rng = np.random.default_rng(1)
+    columns = rng.uniform(0, rows, rows), rng.choice(["new", "old"], rows), rng.random(rows)
+    lines = map("{:.3f},{},{:.3f}\n".format, *(column.tolist() for column in columns))
+    scratch_file("trace.csv", "time,kind,service\n" + "".join(lines))
+    door = {"type": "source", "name": "door", "trace": "trace.csv", "to": "desk"}
+    path = scratch_file("trace.json", json.dumps(SINGLE | {"nodes": [door, *SINGLE["nodes"][1:]]}))
+    return once(lambda: lower(q.load(path)))
+
+
+def process(*arguments: str) -> Work:
+    command = [sys.executable, *arguments]
+    return once(partial(subprocess.run, command, check=True, capture_output=True))
+
+
+def command_line() -> Work:
+    path = scratch_file("small.json", json.dumps(resized(SHORT, replications=20)))
+    return process("-m", "qsim", "run", str(path))
+
+
+TIMINGS: dict[str, Callable[[], Work]] = {
+    **{f"qsim/{name}": partial(simulate, workload) for name, workload in WORKLOADS.items()},
+    **{
+        f"{peer}/{name}": partial(simulate_in_peer, peer, name)
+        for peer, runs in PEER_RUNS.items()
+        for name in runs
+    },
+    "qsim/single/one-metric": partial(simulate, SINGLE, metrics=["desk.wait.mean"]),
+    "qsim/short/as-one-run": partial(simulate, resized(SHORT, until=850_000, replications=1)),
+    "qsim/short/core": partial(core_alone, SHORT),
+    **{
+        f"qsim/{name}/threads-{workers}": partial(simulate, workload, workers)
+        for name, workload in [
+            ("short", resized(SHORT, replications=50_000)),
+            ("long", resized(SINGLE, replications=8)),
+        ]
+        for workers in (1, 2)
+    },
+    "qsim/stations-1000": partial(simulate, ring(1000, until=6000)),
+    "qsim/units-10000": partial(simulate, queue(10_000, 0.9, until=200)),
+    **{
+        f"qsim/{feature}/{waiting}": partial(simulate, backlog(feature, waiting, visits=1_000_000))
+        for feature in BACKLOG_FEATURES
+        for waiting in (1000, 100_000)
+    },
+    "qsim/sweep": partial(sweep, points=1000, replications=200),
+    "qsim/validate-10000": partial(validate, 10_000),
+    "qsim/load-1000": partial(load_and_lower, 1000),
+    "qsim/load-10000": partial(load_and_lower, 10_000),
+    "qsim/trace": partial(load_trace, 1_000_000),
+    "qsim/command": command_line,
+    "numpy/import": partial(process, "-c", "import numpy"),
+    **parts.TIMINGS,
+}
