@@ -1,122 +1,116 @@
 """One job into several, and several into one."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 
 from .clock import PATIENCE
-from .jobs import Fault, Job, text
-from .moves import Move
-from .node import Node, Outlet
-
-
-@dataclass(eq=False)
-class Family:
-    original: Job
-    size: int
-    joined: list = field(default_factory=list)
+from .jobs import Fault
+from .node import Node
 
 
 class Split(Node):
-    def present(self):
-        return [move.job for move in self.plant.refused if move.sender is self]
+    def __init__(self, plant, spec):
+        super().__init__(plant, spec)
+        self.routes = {}
+
+    def route_of(self, job):
+        return self.routes[job]
 
     def enter(self, job):
-        family = Family(job, len(self.spec["into"]))
-        copies = [job.copy() for _ in self.spec["into"]]
-        for copy in copies:
-            copy.family, copy.members = family, ()
-        self.plant.exchange([job], copies)
-        for copy, route in zip(copies, self.spec["into"], strict=True):
-            Move(self, copy, route).go_or_wait()
+        self.plant.jobs.remove(job)
+        job.missing = len(self.spec["into"])
+        for route in self.spec["into"]:
+            copy = job.copy()
+            copy.original, self.routes[copy] = job, route
+            self.plant.jobs.append(copy)
+            super().enter(copy)
 
 
 class Join(Node):
-    def __init__(self, plant, spec):
-        super().__init__(plant, spec)
-        self.outlet, self.early = Outlet(self), []
-
-    def present(self):
-        return self.early + self.outlet.jobs
-
-    def arrive(self, job, fits):
-        family = job.family
-        if not family:
-            raise Fault(f"{self.name}: the job was never split")
-        family.joined.append(job)
-        self.early.append(job)
-        if len(family.joined) == family.size:
-            self.early = [copy for copy in self.early if copy.family is not family]
-            family.original.held += [hold for copy in family.joined for hold in copy.held]
-            self.plant.exchange(family.joined, [family.original])
-            self.stamp(family.original)
-            self.outlet.add(family.original)
+    def arrive(self, job, prepared=False):
+        """From its first copy's arrival the original is in the model again, but goes nowhere."""
+        original = job.original
+        if original:
+            original.held += job.held
+            original.missing -= 1
+            self.plant.jobs.remove(job)
+            self.plant.jobs += [original] * (original not in self.plant.jobs)
+            self.plant.claims.meet()
+        if not original or not original.missing:
+            super().arrive(original or job)
 
 
 class Combine(Node):
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
-        self.line, self.outlet, self.timer = [], Outlet(self), None
+        self.wanted = Counter(spec.get("parts") or {None: spec["size"]})
+        self.loose, self.deadlines, self.timer = [], {}, None
 
     def waiting(self):
-        packed = [member for pack in self.outlet.jobs for member in pack.members]
-        return [visit.job for visit in self.line] + packed
+        return self.jobs
+
+    def part(self, job):
+        if "parts" in self.spec and job.kind not in self.wanted:
+            raise Fault(f"{self.name}: {job.kind} is no part")
+        return job.kind if "parts" in self.spec else None
+
+    def lacking(self):
+        return self.wanted - Counter(map(self.part, self.loose))
 
     def has_room(self, job):
-        return len(self.waiting() + self.expected) < self.places
+        """The job that completes a pack needs no place, unless an earlier pack is still here."""
+        if len(self.jobs) < self.places:
+            return True
+        return self.jobs == self.loose and self.lacking() == {self.part(job): 1}
 
     def enter(self, job):
-        self.line.append(self.visit(job))
-        members = self.selection()
-        if len(members) == (self.spec.get("size") or sum(self.spec["parts"].values())):
-            self.pack(members)
-        elif not self.timer:
-            self.watch()
+        self.take_in(job)
+        self.loose.append(job)
+        if "timeout" in self.spec:
+            self.deadlines[job] = self.clock.now + self.value(self.spec["timeout"], job)
+        if not self.lacking():
+            self.pack()
+            return
+        if len(self.loose) == 1:
+            self.await_timeout()
+        if self.lacking().total() == 1:
+            self.offer_room()
 
-    def selection(self):
-        """The first of those waiting that a pack has a place for."""
-        if "size" in self.spec:
-            return self.line[: int(self.spec["size"])]
-        wanted, chosen = Counter(self.spec["parts"]), []
-        for visit in self.line:
-            if wanted[visit.job.kind]:
-                wanted[visit.job.kind] -= 1
-                chosen.append(visit)
-        return chosen
-
-    def watch(self):
+    def await_timeout(self):
         if self.timer:
             self.timer.cancel()
-        self.timer = None
-        if self.line and "timeout" in self.spec:
-            due = max(self.clock.now, self.line[0].entry + self.value(self.spec["timeout"]))
-            self.timer = self.clock.at(due, PATIENCE, lambda: self.pack(self.selection()))
+        if self.loose and "timeout" in self.spec:
+            due = max(self.clock.now, self.deadlines[self.loose[0]])
+            self.timer = self.clock.at(due, PATIENCE, self.pack)
 
-    def pack(self, visits):
+    def pack(self):
         self.plant.moved()
-        self.line = [visit for visit in self.line if visit not in visits]
-        members = tuple(visit.job for visit in visits)
+        wanted, members = self.wanted.copy(), []
+        for job in list(self.loose):
+            if wanted[self.part(job)]:
+                wanted[self.part(job)] -= 1
+                members.append(job)
+                self.loose.remove(job)
+                self.plant.jobs.remove(job)
         pack = min(members, key=lambda job: job.born).copy()
-        pack.members, pack.family = members, None
-        if "kind" in self.spec:
-            pack.put("kind", text(self.value(self.spec["kind"], pack)))
-        self.plant.exchange(members, [pack])
-        self.watch()
-        self.outlet.add(pack)
+        pack.members, pack.node = tuple(members), None
+        self.label(pack, {"kind": self.spec.get("kind", pack.kind)})
+        self.plant.jobs.append(pack)
+        self.await_timeout()
+        self.send_out(pack)
+
+    def let_go(self, pack):
+        for member in pack.members:
+            super().let_go(member)
+
+    def levels(self):
+        return {"queue": len(self.jobs)}
 
 
 class Separate(Node):
-    def __init__(self, plant, spec):
-        super().__init__(plant, spec)
-        self.outlet = Outlet(self)
-
-    def present(self):
-        return self.outlet.jobs
-
-    def arrive(self, job, fits):
-        members = job.members or [job]
-        self.plant.exchange([job], members)
+    def arrive(self, job, prepared=False):
+        for member in job.members or [job]:
+            super().arrive(member)
         if job.members:
-            members[0].held += job.held
-        for member in members:
-            self.stamp(member)
-            self.outlet.add(member)
+            self.plant.jobs += job.members
+            job.members = ()
+            self.plant.remove(job)

@@ -1,17 +1,18 @@
-"""Failures and repairs of one unit or belt."""
+"""Failures and repairs of one unit or belt. `changed` is called after each."""
 
 from .clock import EDGE, Timer
-from .resources import Claim
+from .resources import Claim, amounts, give_back
 
 
 class Breakdown:
-    def __init__(self, node):
+    def __init__(self, node, changed):
         self.node, self.clock, self.spec = node, node.clock, node.spec.get("breakdown")
-        self.failed = False
-        self.fuse = self.claim = None
+        self.changed = changed
+        self.failed, self.fuse = False, None
 
     def arm(self):
         if self.spec:
+            self.crew = amounts(self.spec, self.node.plant)
             self.fuse = Timer(self.clock, self.node.value(self.spec["mtbf"]), EDGE, self.fail)
             self.wear(False)
 
@@ -22,12 +23,18 @@ class Breakdown:
     def fail(self):
         self.failed = True
         self.node.count["failures"] += 1
-        self.node.edge()
-        if "needs" in self.spec:
-            self.claim = Claim(self.node, self.spec["needs"], None, self.repair)
-            self.node.plant.claims.waiting.append(self.claim)
+        self.changed()
+        if self.crew:
+            rank = self.node.rank_of(self.spec["needs"])
+            self.node.plant.claims.add(Claim(self.crew, rank, self.clock.ticket(), self.staff))
         else:
             self.repair()
+        self.node.edge()
+
+    def staff(self, claim):
+        self.node.plant.claims.withdraw(claim)
+        claim.take()
+        self.repair()
 
     def repair(self):
         time = self.node.value(self.spec["mttr"])
@@ -36,7 +43,7 @@ class Breakdown:
 
     def mend(self):
         self.failed = False
-        if self.claim:
-            self.claim.give_back()
+        give_back(self.crew)
         self.arm()
+        self.changed()
         self.node.edge()

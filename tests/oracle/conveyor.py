@@ -1,8 +1,7 @@
-"""A belt: every time on it is a timer that stands still while the belt does."""
+"""A belt, whose own clock stands still while it is stopped."""
 
 from .breakdowns import Breakdown
 from .clock import WORK, Timer
-from .moves import Move
 from .node import Node
 from .timetables import duty
 
@@ -14,60 +13,62 @@ class Conveyor(Node):
         super().__init__(plant, spec)
         self.slots = spec["length"] // spec["pitch"]
         self.travel, self.headway = spec["length"] / spec["speed"], spec["pitch"] / spec["speed"]
-        self.hours, self.breakdown = duty(spec, 1), Breakdown(self)
-        self.on_duty = self.hours.value(0)
-        self.items = []  # (job, the timer of its travel)
-        self.entry_gap = self.exit_gap = self.move = None
+        self.hours, self.breakdown = duty(spec, 1), Breakdown(self, self.drive)
+        self.on_duty = self.running = self.hours.value(0)
+        self.run_time = self.since = self.next_exit = 0
+        self.due = {}  # when each item reaches the end, by the belt's clock
+        self.entry_gap = self.first_item = None
 
-    def start(self):
-        self.breakdown.arm()
+    def start_edges(self):
         self.hours.follow(self.clock, self.change_duty)
+        self.breakdown.arm()
 
     def change_duty(self, on_duty):
         self.on_duty = on_duty
+        self.drive()
         self.edge()
 
-    def is_running(self):
-        return bool(self.on_duty) and not self.breakdown.failed
-
-    def present(self):
-        return [job for job, _ in self.items]
-
-    def has_room(self, job):
-        spaced = not self.expected and (not self.entry_gap or self.entry_gap.over)
-        return self.is_running() and spaced and len(self.items) < self.slots
+    def belt_time(self):
+        return self.run_time + (self.clock.now - self.since) * self.running
 
     def drive(self):
-        for timer in (*(timer for _, timer in self.items), self.entry_gap, self.exit_gap):
-            if timer:
-                timer.run(self.is_running())
-        self.breakdown.wear(self.is_running() and bool(self.items))
+        self.run_time, self.since = self.belt_time(), self.clock.now
+        self.running = self.on_duty and not self.breakdown.failed
+        for timer in filter(None, (self.entry_gap, self.first_item)):
+            timer.run(self.running)
+        self.breakdown.wear(self.running and bool(self.jobs))
 
-    def settle(self):
-        self.drive()
-        self.plant.claims.grant()
-        self.wake()
+    def has_room(self, job):
+        spaced = not self.entry_gap or self.entry_gap.over
+        return self.running and spaced and len(self.jobs) < self.slots
+
+    def await_first_item(self):
+        job = self.jobs[0]
+        time = max(self.due[job], self.next_exit) - self.belt_time()
+        self.first_item = Timer(self.clock, time, WORK, lambda: self.reach_end(job))
 
     def enter(self, job):
-        self.items.append((job, Timer(self.clock, self.travel, WORK, self.offer)))
-        self.entry_gap = Timer(self.clock, self.headway, WORK, self.wake)
+        self.take_in(job)
+        self.due[job] = self.belt_time() + self.travel
+        self.entry_gap = Timer(self.clock, self.headway, WORK, self.offer_room)
+        if len(self.jobs) == 1:
+            self.await_first_item()
         self.drive()
 
-    def offer(self):
-        spaced = not self.exit_gap or self.exit_gap.over
-        if self.items and self.items[0][1].over and spaced and not self.move:
-            self.plant.moved()
-            self.move = Move(self, self.items[0][0], self.spec["to"], self.leave, self.wake)
-            self.move.go_or_wait()
+    def reach_end(self, job):
+        self.plant.moved()
+        self.send_out(job)
 
-    def leave(self):
-        self.items.pop(0)
+    def let_go(self, job):
+        super().let_go(job)
         self.count["moved"] += 1
-        self.move, self.exit_gap = None, Timer(self.clock, self.headway, WORK, self.offer)
+        self.next_exit = self.belt_time() + self.headway
+        if self.jobs:
+            self.await_first_item()
         self.drive()
 
     def levels(self):
-        return {"on_belt": len(self.items)}
+        return {"on_belt": len(self.jobs)}
 
     def figures(self, window):
         return {"slots": self.slots, "max_rate": 1 / self.headway}

@@ -6,8 +6,9 @@ from itertools import product
 from math import dist, inf
 
 from .clock import WORK
+from .jobs import Job, expected
 from .moves import Move
-from .node import Node, Visit
+from .node import Node
 
 
 def distances(graph):
@@ -28,75 +29,75 @@ def distances(graph):
 @dataclass(eq=False)
 class Vehicle:
     place: str
-    visit: Visit = None
-    blocked: bool = False
+    job: Job = None
 
 
 class Fleet(Node):
-    timed = True
+    timed = has_units = True
     counters, tallies = ("trips", "empty_distance", "loaded_distance"), ("wait", "trip")
 
     def __init__(self, plant, spec):
-        super().__init__(plant, spec)
-        self.way = distances(spec["graph"])
+        super().__init__(plant, {"load": 0, "unload": 0} | spec)
+        self.way, self.speed = distances(spec["graph"]), spec["speed"]
         home = spec.get("home", spec["pick"])
         self.vehicles = [Vehicle(home) for _ in range(int(spec.get("vehicles", 1)))]
         self.line = []
 
     def idle(self):
-        return [vehicle for vehicle in self.vehicles if not vehicle.visit]
+        return [vehicle for vehicle in self.vehicles if not vehicle.job]
 
     def waiting(self):
-        return [visit.job for visit in self.line]
-
-    def present(self):
-        return self.waiting() + [vehicle.visit.job for vehicle in self.vehicles if vehicle.visit]
+        return self.line
 
     def has_room(self, job):
-        return len(self.line + self.expected) < self.places + len(self.idle())
+        return len(self.line) < self.places or bool(self.idle())
 
-    def field(self, name, job):
-        return self.value(self.spec.get(name, 0), job)
-
-    def work_per_job(self, job):
-        driving = (
-            2 * self.way[self.field("pick", job), self.field("drop", job)] / self.spec["speed"]
-        )
-        return (driving + self.field("load", job) + self.field("unload", job)) / len(self.vehicles)
+    def work_per_job(self):
+        driving = 2 * self.way[self.spec["pick"], self.spec["drop"]] / self.speed
+        handling = expected(self.spec["load"]) + expected(self.spec["unload"])
+        return (driving + handling) / len(self.vehicles)
 
     def enter(self, job):
-        self.line.append(self.visit(job))
+        self.take_in(job)
+        self.line.append(job)
         self.dispatch()
 
     def dispatch(self):
         while self.line and self.idle():
-            self.assign(self.line.pop(0))
+            self.follow(self.trip(self.line.pop(0)))
 
-    def assign(self, visit):
-        job, speed = visit.job, self.spec["speed"]
-        pick, drop = self.field("pick", job), self.field("drop", job)
+    def follow(self, trip):
+        if (time := next(trip, None)) is not None:
+            self.clock.after(time, WORK, lambda: self.follow(trip))
+
+    def trip(self, job):
+        """Yields the time that each leg takes."""
+        pick, start = self.value(self.spec["pick"], job), self.clock.now
         vehicle = min(self.idle(), key=lambda vehicle: self.way[vehicle.place, pick])
-        empty, loaded = self.way[vehicle.place, pick], self.way[pick, drop]
-        vehicle.visit, vehicle.place, visit.start = visit, drop, self.clock.now
-        self.plant.observe(self, "wait", job, visit.start - visit.entry)
-        self.count["empty_distance"] += empty
+        vehicle.job = job
+        self.plant.observe(self, "wait", job, start - job.entry)
+        yield self.drive(vehicle, pick, "empty_distance")
+        yield self.value(self.spec["load"], job)
+        yield self.drive(vehicle, self.value(self.spec["drop"], job), "loaded_distance")
+        yield self.value(self.spec["unload"], job)
 
-        def carry():
-            self.count["loaded_distance"] += loaded
-            self.clock.after(loaded / speed + self.field("unload", job), WORK, hand_over)
-
-        def hand_over():
-            self.plant.moved()
-            vehicle.blocked = True
-            Move(self, job, self.spec["to"], leave, self.wake).go_or_wait()
-
-        def leave():
-            vehicle.visit, vehicle.blocked = None, False
+        def hand_over(destination, enter):
             self.count["trips"] += 1
-            self.seen["trip"].append(self.clock.now - visit.start)
+            self.seen["trip"].append(self.clock.now - start)
+            self.let_go(job)
+            vehicle.job = None
+            self.offer_room()
             self.dispatch()
+            enter()
 
-        self.clock.after(empty / speed + self.field("load", job), WORK, carry)
+        self.plant.moved()
+        move = Move(self, job, self.spec["to"], hand_over)
+        move.go_or_wait()
+
+    def drive(self, vehicle, place, counter):
+        distance, vehicle.place = self.way[vehicle.place, place], place
+        self.count[counter] += distance
+        return distance / self.speed
 
     def levels(self):
         return {"queue": len(self.line), "_busy": len(self.vehicles) - len(self.idle())}

@@ -1,6 +1,6 @@
 """Resources that a job keeps over several nodes."""
 
-from .node import Node, Outlet
+from .node import Node
 from .resources import Claim
 
 
@@ -9,44 +9,41 @@ class Seize(Node):
 
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
-        self.line, self.outlet = [], Outlet(self)
+        self.line = []
 
     def waiting(self):
-        return self.line + self.outlet.jobs
+        return self.jobs
 
     def has_room(self, job):
-        if len(self.waiting() + self.expected) < self.places:
+        if len(self.jobs) < self.places:
             return True
-        wish = Claim(self, self.spec["needs"], job, None)
-        met = any(claim is wish for claim, _ in self.plant.claims.grantable([wish]))
-        return met and not self.outlet.jobs
+        return self.jobs == self.line and self.plant.claims.fits(Claim(self.needs, job.rank))
 
     def enter(self, job):
-        visit = self.visit(job)
-
-        def granted():
+        def met(claim):
+            self.plant.moved()
+            self.plant.claims.withdraw(claim)
             self.line.remove(job)
-            job.held += claim.amounts.items()
-            self.plant.observe(self, "wait", job, self.clock.now - visit.entry)
-            self.outlet.add(job)
+            claim.take()
+            job.held += self.needs.items()
+            self.plant.observe(self, "wait", job, self.clock.now - job.entry)
+            self.send_out(job)
 
-        claim = Claim(self, self.spec["needs"], job, granted)
+        self.take_in(job)
         self.line.append(job)
-        self.plant.claims.waiting.append(claim)
-        self.plant.claims.grant()
+        self.plant.claims.add(Claim(self.needs, job.rank, self.clock.ticket(), met))
+        self.plant.claims.meet()
 
     def levels(self):
-        return {"queue": len(self.waiting())}
+        return {"queue": len(self.jobs)}
 
 
 class Release(Node):
-    def __init__(self, plant, spec):
-        super().__init__(plant, spec)
-        self.outlet = Outlet(self)
-
-    def present(self):
-        return self.outlet.jobs
-
     def enter(self, job):
-        self.plant.release(job, self.spec.get("resources"))
-        self.outlet.add(job)
+        """A copy also returns what its original holds, and a pack what its members hold."""
+        holders, original = job.contents(), job.original
+        while original:
+            holders.append(original)
+            original = original.original
+        self.plant.release(holders, self.spec.get("resources"))
+        super().enter(job)

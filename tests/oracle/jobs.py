@@ -1,6 +1,6 @@
 """Jobs, and the values that are worked out for them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 
@@ -11,36 +11,51 @@ class Fault(Exception):
 @dataclass(eq=False)
 class Job:
     born: Fraction
-    kind: str = "item"
+    kind: str = None
     priority: Fraction = 0
     attrs: dict = field(default_factory=dict)
-    step: int = 0  # how far along the route of its kind
-    step_service: object = None
+    step: dict = None  # the latest on the route of its kind
+    steps_taken: int = 0
+    rank: Fraction = 0  # of its claim on resources
+    node: object = None
+    entry: Fraction = None
     held: list = field(default_factory=list)  # seized (resource, n)
+    rooms: dict = field(default_factory=dict)  # junctions that count it as inside, and as what kind
     members: tuple = ()  # of a pack
-    family: object = None  # of a copy: its latest split
-    passed: list = field(default_factory=list)  # junctions that count it as inside
+    original: "Job" = None  # of a copy
+    missing: int = 0  # copies that a join still waits for
 
     def copy(self):
-        return replace(self, attrs=dict(self.attrs), held=[], passed=[])
+        twin = Job(self.born, node=self.node)
+        twin.relabel(self)
+        return twin
+
+    def relabel(self, other):
+        self.kind, self.priority, self.attrs = other.kind, other.priority, dict(other.attrs)
+        self.step, self.steps_taken, self.rank = other.step, other.steps_taken, other.rank
 
     def get(self, key):
         return {"kind": self.kind, "priority": self.priority, **self.attrs}.get(key)
 
     def put(self, key, value):
-        if key == "kind":
-            if text(value) != self.kind:
-                self.kind, self.step = text(value), 0
-        elif key == "priority":
+        """Say whether the job has become another kind."""
+        if key == "priority":
             self.priority = value
-        else:
+        elif key != "kind":
             self.attrs[key] = value
+        elif text(value) != self.kind:
+            self.kind, self.step, self.steps_taken = text(value), None, 0
+            return True
+        return False
 
-    def originals(self):
-        """The jobs, as their sources made them, that this one stands for."""
-        if self.family:
-            return self.family.original.originals()
-        return {job for member in self.members for job in member.originals()} or {self}
+    def contents(self):
+        """The job and all that is packed in it."""
+        return [self, *(job for member in self.members for job in member.contents())]
+
+    def stands_for(self):
+        """The job, its contents, and all that any of them is a copy of."""
+        related = [*self.members, *filter(None, [self.original])]
+        return [self, *(job for other in related for job in other.stands_for())]
 
 
 def text(value):
@@ -51,8 +66,9 @@ def look_up(table, job, node, **keys):
     """The entry of a `by` table that applies to the job."""
     if "at" in table:
         counted = node.plant.nodes[table.get("of", node.name)]
-        jobs = counted.waiting() if table["by"] == "waiting" else counted.present()
-        count = sum(other is not job for other in jobs)
+        count = len(counted.waiting())
+        if table["by"] == "present":
+            count = len(counted.present()) - (job is not None and job.node is counted)
         entries = [v for at, v in zip(table["at"], table["values"], strict=True) if at <= count]
         return entries[-1]
     key = table["key"] if table["by"] == "attr" else table["by"]
@@ -86,3 +102,8 @@ def evaluate(value, job, node, **keys):
         case dict():
             raise ValueError(f"{value} is not constant")
     return value
+
+
+def expected(value):
+    """The mean of a value, as `least` takes it."""
+    return value["const"] if isinstance(value, dict) else value

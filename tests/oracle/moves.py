@@ -1,50 +1,77 @@
-"""Choosing where a job goes, and getting it there."""
+"""Getting a job to its destination, now or when there is room."""
 
-from .jobs import Fault, look_up, only
+from typing import NamedTuple
+
+from .routes import targets
+
+
+class Way(NamedTuple):
+    passes: tuple  # (node, what is counted there) for each node that the job does not stay at
+    end: object
+    job: object  # as it is on arriving
+    prepared: object  # as it is after the `set` of the end, where that decides on room
+
+
+def ways(route, job, node, passes=()):
+    for target, arriving in targets(route, job, node):
+        if target.holds_nothing:
+            arriving = arriving.copy()
+            target.stamp(arriving)
+            yield from ways(target.spec["to"], arriving, target, (*passes, (target, "passed")))
+        elif target.balks(arriving):
+            route = target.spec["balk"].get("to")
+            yield from ways(route, arriving, target, (*passes, (target, "balked")))
+        else:
+            prepared = target.prepare(arriving.copy()) if target.is_picky else None
+            yield Way(passes, target, arriving, prepared)
 
 
 class Move:
-    """A job on its way out of `sender`. Its destination is chosen now, once.
+    """A job on its way out of `sender`. Its destination is chosen once, on the first try."""
 
-    `leave` is called just before the job enters its destination, and `then` just after.
-    """
+    def __init__(self, sender, job, route, leave):
+        """`leave(destination, enter)` takes the job off the sender and calls `enter`."""
+        self.sender, self.job, self.leave, self.plant = sender, job, leave, sender.plant
+        self.untried, self.tried = ways(route, job, sender), []
 
-    def __init__(self, sender, job, route, leave=None, then=None):
-        self.sender, self.job, self.leave, self.then = sender, job, leave, then
-        self.plant = sender.plant
-        self.paths = paths(route, job, sender)
+    def is_clear(self, way):
+        fits = way.end.has_room(way.prepared or way.job) or way.end is self.job.node
+        return fits and is_open(way)
 
-    def is_clear(self, path):
-        return all(node is self.sender or node.has_room(self.job) for node in path)
+    def first_clear(self, options):
+        for way in options:
+            self.tried.append(way)
+            if self.is_clear(way):
+                return way
+        return None
 
-    def way(self):
-        """The path that the job could take now, if any. Real room wins over an overflow."""
-        clear = [path for path in self.paths if self.is_clear(path)]
-        spilling = [
-            path
-            for path in self.paths
-            if self.is_clear(path[:-1]) and path[-1].turns_away(self.job)
-        ]
-        return next(iter(clear + spilling), None)
+    def find_way(self):
+        """Real room wins over an overflow."""
+        clear = next(filter(self.is_clear, self.tried), None) or self.first_clear(self.untried)
+        full = next((w for w in self.tried if "overflow" in w.end.spec and is_open(w)), None)
+        while full and not clear:
+            self.tried, passes = [], (*full.passes, (full.end, "overflowed"))
+            clear = self.first_clear(ways(full.end.spec["overflow"], full.job, full.end, passes))
+            full = next((way for way in self.tried if "overflow" in way.end.spec), None)
+        return clear
+
+    def can_go(self):
+        spills = any("overflow" in way.end.spec and is_open(way) for way in self.tried)
+        return self.sender.is_open and (spills or any(map(self.is_clear, self.tried)))
+
+    def waits_for(self, node):
+        return any(node is way.end or (node, "passed") in way.passes for way in self.tried)
 
     def go(self):
         """Move if there is a way, and say whether there was."""
-        path = self.way()
-        if path is None:
+        way = self.find_way()
+        if way is None:
             return False
-        *through, end = path
-        fits = self.is_clear(path)
-        self.cancel()
         self.plant.moved()
-        end.expected.append(self.job)
-        if self.leave:
-            self.leave()
-        end.expected.remove(self.job)
-        for node in through:
-            node.pass_through(self.job)
-        end.arrive(self.job, fits)
-        if self.then:
-            self.then()
+        self.job.relabel(way.prepared or way.job)
+        for node, what in way.passes:
+            node.note_passing(self.job, what)
+        self.leave(way.end, lambda: way.end.arrive(self.job, prepared=bool(way.prepared)))
         return True
 
     def go_or_wait(self):
@@ -53,70 +80,6 @@ class Move:
             self.plant.refused.append(self)
         return gone
 
-    def cancel(self):
-        if self in self.plant.refused:
-            self.plant.refused.remove(self)
 
-
-def paths(route, job, node):
-    """Each way that the job may take: the nodes that hold nothing, then the one that takes it."""
-    match route:
-        case "next":
-            return paths(next_step(job, node), job, node)
-        case str():
-            target = node.plant.nodes[route]
-            if not target.holds_nothing:
-                return [[target]]
-            preview = job.copy()
-            target.stamp(preview)
-            onward = paths(target.spec["to"], preview, target)
-            job.step, job.step_service = preview.step, preview.step_service
-            return [[target, *path] for path in onward]
-        case list():
-            return paths(only((entry["to"], entry["p"]) for entry in route), job, node)
-        case {"by": _}:
-            return paths(look_up(route, job, node), job, node)
-        case {"cycle": routes}:
-            turn = node.plant.turns[id(route)]
-            node.plant.turns[id(route)] += 1
-            return paths(routes[turn % len(routes)], job, node)
-        case {"first": routes}:
-            return [path for entry in routes for path in paths(entry, job, node)]
-    return paths(least(route, job, node.plant).name, job, node)
-
-
-def next_step(job, node):
-    steps = node.plant.kinds.get(job.kind, {}).get("route", [])
-    if job.step >= len(steps):
-        raise Fault(f"{node.name}: past the end of the route of {job.kind}")
-    step = steps[job.step]
-    step = {"at": step} if isinstance(step, str) else step
-    job.step += 1
-    job.step_service = (step["at"], step.get("service"))
-    return step["at"]
-
-
-def least_entries(route, plant):
-    entries = [{"to": entry} if isinstance(entry, str) else entry for entry in route["least"]]
-    return [(plant.nodes[entry["to"]], entry.get("extra", 0)) for entry in entries]
-
-
-def least(route, job, plant):
-    entries = least_entries(route, plant)
-    if route.get("available"):
-        entries = [entry for entry in entries if entry[0].is_up()] or entries
-    count = route.get("count", "work")
-
-    def jobs(node):
-        return len(node.waiting() if count == "waiting" else node.present())
-
-    def score(node, extra):
-        return extra + jobs(node) * (node.work_per_job(job) if count == "work" else 1)
-
-    best = entries[0]
-    for entry in entries[1:]:
-        untimed = not (entry[0].timed or best[0].timed)
-        tied = score(*entry) == score(*best) and untimed and jobs(entry[0]) < jobs(best[0])
-        if score(*entry) < score(*best) or tied:
-            best = entry
-    return best[0]
+def is_open(way):
+    return all(node.is_open for node, _ in way.passes)

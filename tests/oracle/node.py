@@ -1,62 +1,59 @@
 """What all nodes share."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from fractions import Fraction
 from math import inf
 
-from .jobs import Job, evaluate
+from .jobs import evaluate
 from .moves import Move
-
-
-@dataclass(eq=False)
-class Visit:
-    job: Job
-    entry: Fraction
-    ticket: int
-    start: Fraction = None
 
 
 class Node:
     holds_nothing = False  # a sender waits for the node behind this one
+    in_order = False  # a refused job holds up those behind it
     timed = False  # has a mean service time, for `least`
+    has_units = False  # which jobs leave from, each by itself
+    is_open = True
     counters = tallies = ()
 
     def __init__(self, plant, spec):
         self.plant, self.clock, self.spec, self.name = plant, plant.clock, spec, spec["name"]
         self.places = spec.get("queue", inf)
-        self.expected = []  # jobs that have been promised room and are about to enter
+        self.is_picky = "queue" in spec and bool({"needs", "preempt", "parts"} & set(spec))
+        self.jobs, self.outbox, self.needs = [], [], {}
         self.reset()
 
     def reset(self):
         self.count, self.seen = Counter(), defaultdict(list)
 
-    def start(self):
-        """Schedule what the node does by itself."""
+    def start_edges(self):
+        """Schedule the changes that come whatever the jobs do."""
 
-    def settle(self):
-        """React to the edges of this instant, now that all have taken effect."""
+    def start(self):
+        """Bring in or schedule the first jobs."""
+
+    def dispatch(self):
+        """Start whatever can start."""
+
+    def present(self):
+        return self.jobs
 
     def waiting(self):
         return []
 
-    def present(self):
-        return self.waiting()
-
     def has_room(self, job):
         return True
 
-    def turns_away(self, job):
-        """Whether the node deals with a job for which it has no room."""
+    def balks(self, job):
         return False
 
     def is_up(self):
         return True
 
-    def work_per_job(self, job):
+    def work_per_job(self):
         return 0
 
     def levels(self):
+        """Those that begin with an underscore are no figures themselves."""
         return {}
 
     def figures(self, window):
@@ -66,50 +63,79 @@ class Node:
     def value(self, value, job=None, **keys):
         return evaluate(value, job, self, **keys)
 
+    def label(self, job, labels):
+        for key, value in labels.items():
+            if job.put(key, self.value(value, job)):
+                self.label(job, self.plant.defaults(job.kind))
+
     def stamp(self, job):
-        for key, value in self.spec.get("set", {}).items():
-            job.put(key, self.value(value, job))
+        self.label(job, self.spec.get("set", {}))
 
-    def arrive(self, job, fits):
+    def prepare(self, job):
         self.stamp(job)
-        self.enter(job)
+        if "needs" in self.spec:
+            job.rank = self.rank_of(self.spec["needs"], job)
+        return job
 
-    def visit(self, job, kind=Visit):
-        return kind(job, self.clock.now, self.clock.ticket())
+    def rank_of(self, needs, job=None):
+        return max(self.value(need.get("priority", 0), job) for need in needs)
 
-    def wake(self):
-        """Let the senders that wait for this node try again, oldest refusal first."""
-        for move in list(self.plant.refused):
-            if move in self.plant.refused and any(self in path for path in move.paths):
-                move.go()
+    def arrive(self, job, prepared=False):
+        self.enter(job if prepared else self.prepare(job))
+
+    def take_in(self, job):
+        self.jobs.append(job)
+        job.node, job.entry = self, self.clock.now
+
+    def let_go(self, job):
+        self.jobs.remove(job)
+        job.node = None
+
+    def enter(self, job):
+        self.take_in(job)
+        self.send_out(job)
+
+    def send_out(self, job):
+        if not self.outbox:
+            self.plant.agenda.append(self)
+        self.outbox.append(job)
+
+    def route_of(self, job):
+        return self.spec["to"]
+
+    def move(self, job):
+        def leave(destination, enter):
+            self.let_go(job)
+            enter()
+
+        return Move(self, job, self.route_of(job), leave)
+
+    def send(self, job):
+        self.move(job).go_or_wait()
+
+    def held_up(self):
+        return [move for move in self.plant.refused if move.sender is self]
+
+    def refused(self):
+        """The moves that wait for this node, oldest refusal first."""
+        return [move for move in self.plant.refused if move.waits_for(self)]
+
+    def offer_room(self):
+        if self.refused():
+            self.plant.agenda.append(self)
+
+    def move_one(self):
+        """Send one job on, or else let one in. Say whether any could move."""
+        if self.in_order and (held := self.held_up()):
+            if self.plant.retry(held[0]):
+                return True
+        elif self.outbox and self.is_open:
+            self.send(self.outbox.pop(0))
+            return True
+        refused = self.refused()
+        arrivals = (way.prepared or way.job for move in refused for way in move.tried)
+        return any(map(self.has_room, arrivals)) and any(map(self.plant.retry, refused))
 
     def edge(self):
         if self not in self.plant.unsettled:
             self.plant.unsettled.append(self)
-
-
-class Outlet:
-    """Finished jobs that leave a node in order: a refused one holds up those behind it."""
-
-    def __init__(self, node, leave=None):
-        self.node, self.leave = node, leave
-        self.jobs, self.move = [], None
-
-    def add(self, job, route=None):
-        self.jobs.append(job)
-        self.flush()
-
-    def flush(self):
-        if self.jobs and not self.move:
-            self.move = Move(self.node, self.jobs[0], self.node.spec["to"], self.pop, self.gone)
-            self.move.go_or_wait()
-
-    def pop(self):
-        job = self.jobs.pop(0)
-        if self.leave:
-            self.leave(job)
-
-    def gone(self):
-        self.move = None
-        self.flush()
-        self.node.wake()

@@ -2,35 +2,27 @@
 
 from .clock import WORK
 from .figures import tally
-from .moves import Move
-from .node import Node, Outlet
+from .node import Node
 from .timetables import duty
 
 
 class Delay(Node):
+    in_order = True
     counters, tallies = ("completed",), ("time",)
 
-    def __init__(self, plant, spec):
-        super().__init__(plant, spec)
-        self.travelling, self.outlet = [], Outlet(self)
-
-    def present(self):
-        return self.travelling + self.outlet.jobs
-
     def enter(self, job):
+        self.take_in(job)
         time = self.value(self.spec["time"], job)
         self.seen["time"].append(time)
-        self.travelling.append(job)
         self.clock.after(time, WORK, lambda: self.finish(job))
 
     def finish(self, job):
         self.plant.moved()
         self.count["completed"] += 1
-        self.travelling.remove(job)
-        self.outlet.add(job)
+        self.send_out(job)
 
     def levels(self):
-        return {"inside": len(self.present())}
+        return {"inside": len(self.jobs)}
 
     def figures(self, window):
         return {"throughput": window.rate(self.count["completed"])}
@@ -40,78 +32,57 @@ class Junction(Node):
     holds_nothing = True
     counters = ("entered",)
 
-    def pass_through(self, job):
-        self.stamp(job)
+    def note_passing(self, job, what):
         self.count["entered"] += 1
-        if any(self.name in node.leaves for node in self.plant.servers):
-            job.passed.append(self.name)
+        if any(self.name in server.leaves for server in self.plant.servers):
+            job.rooms.setdefault(self.name, job.kind)
 
     def present(self):
-        return [job for job in self.plant.jobs for name in job.passed if name == self.name]
+        return [job for job in self.plant.everyone() if self.name in job.rooms]
 
     def levels(self):
         return {"inside": len(self.present())}
 
 
 class Gate(Node):
+    in_order = True
     counters = ("toggles", "passed")
 
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
         self.holds_nothing = self.places == 0
         self.hours = duty(spec, int(spec.get("open", True)))
-        self.open = self.hours.value(0)
-        self.line, self.move = [], None
+        self.is_open = self.hours.value(0)
 
-    def start(self):
+    def start_edges(self):
         self.hours.follow(self.clock, self.toggle)
 
     def toggle(self, state):
-        self.open = state
+        self.is_open = state
         self.count["toggles"] += 1
-        if self.move and not state:
-            self.move.cancel()
         self.edge()
 
-    def settle(self):
-        if self.move and self.open:
-            self.move.go_or_wait()
-        self.flush()
-        self.wake()
+    def offer_room(self):
+        self.plant.agenda.append(self)
 
     def waiting(self):
-        return self.line
+        return self.jobs
 
     def has_room(self, job):
-        return self.open if self.holds_nothing else len(self.line + self.expected) < self.places
+        return self.is_open if self.holds_nothing else len(self.jobs) < self.places
 
-    def pass_through(self, job):
-        self.stamp(job)
+    def note_passing(self, job, what):
         self.count["passed"] += 1
 
-    def enter(self, job):
-        self.line.append(job)
-        self.flush()
-
-    def flush(self):
-        if self.open and self.line and not self.move:
-            self.move = Move(self, self.line[0], self.spec["to"], self.leave, self.gone)
-            self.move.go_or_wait()
-
-    def leave(self):
-        self.line.pop(0)
+    def let_go(self, job):
+        super().let_go(job)
         self.count["passed"] += 1
-
-    def gone(self):
-        self.move = None
-        self.flush()
-        self.wake()
 
     def levels(self):
-        return {"queue": len(self.line), "_open": self.open}
+        return {"queue": len(self.jobs), "_open": self.is_open}
 
     def figures(self, window):
-        return {"open": self.open, "open_fraction": window.average(self, "_open")}
+        return {"open": self.is_open, "open_fraction": window.average(self, "_open")}
 
 
 class Sink(Node):
@@ -129,7 +100,7 @@ class Sink(Node):
             "first": min(self.seen["clock"], default=None),
             "last": max(self.seen["clock"], default=None),
         }
-        for kind in self.plant.kinds_reported:
+        for kind in self.plant.kinds:
             cycles = self.seen["cycle", kind]
             figures |= {f"kinds.{kind}.count": len(cycles), **tally(f"kinds.{kind}.cycle", cycles)}
         return figures

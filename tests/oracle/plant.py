@@ -9,9 +9,9 @@ from .conveyor import Conveyor
 from .figures import Window, measure_figures, measured_level, node_figures
 from .fleet import Fleet
 from .holding import Release, Seize
-from .jobs import Job, text
+from .jobs import Job
 from .passages import Delay, Gate, Junction, Sink
-from .resources import Claims, Resource
+from .resources import Claims, Resource, amounts
 from .server import Server
 from .sharing import SharingServer
 from .sources import Burst, Source
@@ -41,15 +41,28 @@ def tables(data):
             yield from tables(value)
 
 
+def labels(spec):
+    return {key: spec[key] for key in ["priority"] if key in spec} | spec.get("attrs", {})
+
+
 class Plant:
     def __init__(self, model):
         self.clock, self.claims = Clock(), Claims(self)
         self.kinds, self.measures = model.get("kinds", {}), model.get("measures", {})
-        self.jobs, self.refused, self.unsettled, self.turns = [], [], [], Counter()
-        self.stretches, self.last_movement, self.kinds_reported = [], 0, set()
+        self.jobs = []  # in the model; not the members of packs, nor originals that wait for no join
+        self.refused = []  # moves, oldest first
+        self.agenda = []  # nodes that may have a job to send or room to offer, the last first
+        self.unsettled = []  # nodes that must see what they can start
+        self.turns, self.stretches, self.last_movement = Counter(), [], 0
+        self.outside = Sink(self, {"name": None})  # takes the jobs that are sent nowhere
         self.nodes = {spec["name"]: self.build(spec) for spec in model["nodes"]}
         self.servers = [node for node in self.nodes.values() if isinstance(node, Station)]
+        self.users = [node for node in self.nodes.values() if "needs" in node.spec]
         self.jockey_routes = [table for table in tables(model["nodes"]) if "jockey" in table]
+        for node in self.users:
+            node.needs = amounts(node.spec, self)
+        for node in self.nodes.values():
+            node.start_edges()
         for node in self.nodes.values():
             node.start()
 
@@ -57,34 +70,45 @@ class Plant:
         sharing = spec.get("discipline") == "sharing"
         return (SharingServer if sharing else TYPES[spec["type"]])(self, spec)
 
-    def make(self, node):
+    def defaults(self, kind):
+        return labels(self.kinds.get(kind, {}))
+
+    def make(self, source):
         job = Job(self.clock.now)
-        job.kind = text(node.value(node.spec.get("kind", "item"), job))
-        for layer in (self.kinds.get(job.kind, {}), node.spec):
-            job.priority = node.value(layer.get("priority", job.priority), job)
-            for key, value in layer.get("attrs", {}).items():
-                job.attrs[key] = node.value(value, job)
-        if not isinstance(node, Station):
-            node.stamp(job)
+        source.label(job, {"kind": source.spec.get("kind", "item")} | labels(source.spec))
+        source.stamp(job)
         return job
 
-    def admit(self, job):
-        self.jobs.append(job)
-
-    def exchange(self, old, new):
-        self.jobs = [job for job in self.jobs if job not in old] + list(new)
+    def everyone(self):
+        return {one for job in self.jobs for one in job.stands_for()}
 
     def remove(self, job):
         self.jobs.remove(job)
-        self.release(job, None)
+        self.release(set(job.stands_for()) - self.everyone())
 
-    def release(self, job, names):
-        for holder in (job, *job.members):
-            for resource, n in list(holder.held):
+    def release(self, jobs, names=None):
+        for job in jobs:
+            for resource, amount in list(job.held):
                 if names is None or resource.name in names:
-                    holder.held.remove((resource, n))
-                    resource.in_use -= n
-        self.claims.grant()
+                    job.held.remove((resource, amount))
+                    resource.use(-amount)
+        self.claims.meet()
+
+    def retry(self, move):
+        if not move.can_go():
+            return False
+        self.refused.remove(move)
+        if move.sender.outbox or (move.sender.refused() and not move.sender.has_units):
+            self.agenda.append(move.sender)
+        return move.go()
+
+    def dispatch_unsettled(self):
+        below = len(self.agenda)
+        while self.unsettled:
+            node = self.unsettled.pop(0)
+            node.dispatch()
+            node.offer_room()
+        self.agenda[below:] = reversed(self.agenda[below:])
 
     def moved(self):
         self.last_movement = self.clock.now
@@ -92,11 +116,10 @@ class Plant:
     def observe(self, node, name, job, value):
         node.seen[name].append(value)
         node.seen[name, job.kind].append(value)
-        self.kinds_reported.add(job.kind)
 
     def state(self):
         state = {name: node.levels() for name, node in self.nodes.items()}
-        state[None] = {"wip": len({one for job in self.jobs for one in job.originals()})}
+        state[None] = {"wip": sum(not job.members and not job.original for job in self.everyone())}
         for name, spec in self.measures.items():
             if spec["of"] in ("waiting", "present"):
                 state[None][name] = measured_level(spec, self)
@@ -104,6 +127,8 @@ class Plant:
 
     def pass_time(self, time):
         if time > self.clock.now:
+            assert not any(move.can_go() for move in self.refused), "a refused job could move"
+            assert not self.claims.next_to_meet(), "a claim could be met"
             self.stretches.append((time - self.clock.now, self.state()))
             self.clock.now = time
 
@@ -112,9 +137,12 @@ class Plant:
         self.pass_time(timer.due)
         timer.fire()
         following = self.clock.peek()
-        if not (following and following.phase == EDGE and following.due_now):
-            while self.unsettled:
-                self.unsettled.pop(0).settle()
+        if self.unsettled and not (following and following.phase == EDGE and following.due_now):
+            self.dispatch_unsettled()
+            self.claims.meet()
+        while self.agenda:
+            if not self.agenda[-1].move_one():
+                self.agenda.pop()
 
     def run_until(self, time):
         while (timer := self.clock.peek()) and timer.due <= time:

@@ -1,5 +1,7 @@
 """Resources, and the one list of claims on all of them."""
 
+from math import inf
+
 from .node import Node
 from .timetables import duty
 
@@ -11,16 +13,42 @@ class Resource(Node):
         super().__init__(plant, spec)
         self.hours = duty(spec, spec.get("capacity", 1))
         self.capacity, self.in_use = self.hours.value(0), 0
+        self.floor = -inf  # none of lower rank goes before a finishing unit's next job
 
-    def start(self):
+    def start_edges(self):
         self.hours.follow(self.clock, self.change)
 
     def change(self, capacity):
         self.capacity = capacity
+        self.use(0)
         self.edge()
 
-    def settle(self):
-        self.plant.claims.grant()
+    def use(self, amount):
+        self.in_use += amount
+        self.plant.claims.changed.add(self)
+
+    def prey(self, rank):
+        """The units whose service a claim of this rank may interrupt, the first victim first."""
+        units = [
+            unit
+            for server in self.plant.servers
+            if self in server.needs and "preempt" in self.spec
+            for unit in server.interruptible()
+            if unit.visit.job.rank < rank
+        ]
+        return sorted(units, key=lambda unit: (unit.visit.job.rank, -unit.started))
+
+    def can_give(self, amount, rank):
+        freeable = sum(unit.server.needs[self] for unit in self.prey(rank))
+        return rank >= self.floor and self.in_use - freeable + amount <= self.capacity
+
+    def give(self, amount, rank):
+        while self.in_use + amount > self.capacity:
+            unit = self.prey(rank)[0]
+            self.count["preemptions"] += 1
+            unit.server.evict(unit, self.spec["preempt"])
+            unit.server.edge()
+        self.use(amount)
 
     def levels(self):
         return {"_capacity": self.capacity, "_in_use": self.in_use}
@@ -37,81 +65,65 @@ class Resource(Node):
         }
 
 
+def amounts(spec, plant):
+    return {plant.nodes[need["resource"]]: need.get("n", 1) for need in spec.get("needs", [])}
+
+
+def give_back(needs):
+    for resource, amount in needs.items():
+        resource.use(-amount)
+
+
 class Claim:
-    """A wish for several resources at once. `granted` is called when they have been taken."""
+    """A wish for several resources at once. `met` is called when it is its turn to `take` them."""
 
-    def __init__(self, node, needs, job, granted):
-        self.node, self.granted = node, granted
-        self.amounts = {node.plant.nodes[need["resource"]]: need.get("n", 1) for need in needs}
-        self.priority = max(node.value(need.get("priority", 0), job) for need in needs)
-        self.age = node.clock.ticket()
+    def __init__(self, needs, rank, age=inf, met=None):
+        self.needs, self.rank, self.age, self.met = needs, rank, age, met
 
-    def rank(self):
-        return -self.priority, self.age
-
-    def shortfall(self, freed=()):
-        """The resources of which there is too little, even if the `freed` claims gave theirs up."""
-        return [
-            resource
-            for resource, n in self.amounts.items()
-            if resource.in_use - sum(claim.amounts.get(resource, 0) for claim in freed) + n
-            > resource.capacity
-        ]
+    def order(self):
+        return -self.rank, self.age
 
     def take(self):
-        for resource, n in self.amounts.items():
-            resource.in_use += n
-
-    def give_back(self):
-        for resource, n in self.amounts.items():
-            resource.in_use -= n
+        for resource, amount in self.needs.items():
+            resource.give(amount, self.rank)
 
 
 class Claims:
     def __init__(self, plant):
         self.plant = plant
-        self.waiting = []
-        self.deferred = []  # claims of finishing units, which let their job's destination go first
+        self.waiting, self.changed = [], set()
 
-    def grantable(self, extra=()):
-        """The claims that could be met now, best first, each with the services it interrupts."""
-        closed = set()
-        for claim in sorted([*self.waiting, *extra], key=Claim.rank):
-            if claim in self.deferred:
-                closed.update(claim.amounts)
-            elif not closed & set(claim.amounts) and (victims := self.victims(claim)) is not None:
-                yield claim, victims
-            closed.update(r for r in claim.amounts if not r.spec.get("overtake", True))
+    def add(self, claim):
+        self.waiting.append(claim)
+        self.changed.update(claim.needs)
+        return claim
 
-    def victims(self, claim):
-        """As few services as must yield to the claim; None if it cannot be met."""
-        chosen = []
-        while short := claim.shortfall([unit.visit.claim for unit in chosen]):
-            candidates = [
-                unit
-                for server in self.plant.servers
-                for unit in server.interruptible()
-                if unit not in chosen
-                and unit.visit.claim
-                and unit.visit.claim.priority < claim.priority
-                and short[0] in unit.visit.claim.amounts
-            ]
-            if not candidates or "preempt" not in short[0].spec:
-                return None
-            victim = min(candidates, key=lambda u: (u.visit.claim.priority, -u.started))
-            victim.yields_to = short[0]
-            chosen.append(victim)
-        return chosen
+    def withdraw(self, claim):
+        self.waiting.remove(claim)
+        self.changed.update(claim.needs)
 
-    def grant(self):
-        while found := next(self.grantable(), None):
-            claim, victims = found
-            self.waiting.remove(claim)
-            for unit in victims:
-                unit.yields_to.count["preemptions"] += 1
-                unit.server.interrupt(unit, unit.yields_to.spec["preempt"])
-            claim.take()
-            claim.granted()
-            for unit in victims:
-                unit.server.dispatch()
-                unit.server.wake()
+    def fits(self, claim):
+        ahead = [other for other in self.waiting if other.order() < claim.order()]
+        return all(
+            resource.can_give(amount, claim.rank)
+            and (resource.spec.get("overtake", True) or all(resource not in c.needs for c in ahead))
+            for resource, amount in claim.needs.items()
+        )
+
+    def next_to_meet(self):
+        return next(filter(self.fits, sorted(self.waiting, key=Claim.order)), None)
+
+    def meet(self):
+        while claim := self.next_to_meet():
+            claim.met(claim)
+            self.plant.dispatch_unsettled()
+        if self.changed:
+            self.offer_what_is_left()
+
+    def offer_what_is_left(self):
+        """A job may now start at once where it was refused. The oldest refusal goes first."""
+        left = {r for r in self.changed if r.in_use < r.capacity or "preempt" in r.spec}
+        self.changed = set()
+        users = [node for node in self.plant.users if left & set(node.needs) and node.refused()]
+        users.sort(key=lambda node: self.plant.refused.index(node.refused()[0]))
+        self.plant.agenda += reversed(users)

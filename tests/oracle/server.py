@@ -1,52 +1,41 @@
 """A server that gives each job a unit of its own."""
 
-from .breakdowns import Breakdown
-from .clock import PATIENCE, WORK, Timer
-from .moves import Move, least_entries
-from .node import Visit
-from .resources import Claim
+from math import inf
+
+from .impatience import Impatience
+from .moves import Move
+from .resources import Claim, give_back
 from .station import Station
+from .unit import Unit
 
 
-class Stay(Visit):
-    service = left = patience = claim = None
-    victim = 0  # once interrupted, when that was
+class Server(Impatience, Station):
+    has_units = True
 
-
-class Unit:
-    def __init__(self, server):
-        self.server, self.breakdown = server, Breakdown(server)
-        self.visit = self.timer = self.started = self.previous = None
-        self.setting_up = self.blocked = self.off_duty = False
-
-    @property
-    def free(self):
-        return not self.visit and not self.breakdown.failed
-
-    @property
-    def working(self):
-        return bool(self.visit) and self.timer.running
-
-
-class Server(Station):
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
         self.units = [Unit(self) for _ in range(self.size)]
         self.line = []
 
-    def start(self):
+    def start_edges(self):
+        super().start_edges()
         for unit in self.units:
             unit.breakdown.arm()
-        super().start()
-
-    def occupied(self):
-        return [unit for unit in self.units if unit.visit]
 
     def waiting(self):
         return [visit.job for visit in self.line if visit.start is None]
 
-    def present(self):
-        return [visit.job for visit in self.line + [unit.visit for unit in self.occupied()]]
+    def claiming(self):
+        return [visit for visit in self.line if visit.claim]
+
+    def occupied(self):
+        return sum(unit.occupied for unit in self.units)
+
+    def paused(self):
+        return sorted((unit for unit in self.units if unit.paused), key=lambda unit: unit.started)
+
+    def interruptible(self):
+        return [unit for unit in self.units if unit.interruptible]
 
     def is_up(self):
         return self.level > 0 and not all(unit.breakdown.failed for unit in self.units)
@@ -54,206 +43,176 @@ class Server(Station):
     def openings(self):
         """How many jobs could start now, resources aside."""
         free = sum(unit.free for unit in self.units)
-        return int(max(0, min(free, self.level - len(self.occupied()))))
+        return 0 if self.paused() else max(0, min(free, int(self.level) - self.occupied()))
 
     def unit_states(self):
-        working = [unit for unit in self.units if unit.working]
-        blocked = sum(u.blocked and not u.off_duty and not u.breakdown.failed for u in self.units)
-        return len(working), blocked, self.openings(), sum(unit.off_duty for unit in working)
-
-    def interruptible(self):
-        return [u for u in self.occupied() if not u.blocked and not u.timer.due_now]
+        working = sum(unit.working for unit in self.units)
+        stalled = sum(unit.occupied and unit.breakdown.failed for unit in self.units)
+        free = sum(unit.free for unit in self.units)
+        return working, stalled, self.occupied() - working - stalled, free
 
     def has_room(self, job):
-        if len(self.waiting()) + len(self.expected) < self.places:
+        if len(self.waiting()) < self.places:
             return True
-        if self.openings() > len(self.line) + len(self.expected):
-            if "needs" not in self.spec:
-                return True
-            wish = Claim(self, self.spec["needs"], job, None)
-            return any(claim is wish for claim, _ in self.plant.claims.grantable([wish]))
-        return self.prey(job) is not None
+        if self.openings() > len(self.claiming()):
+            return self.plant.claims.fits(Claim(self.needs, job.rank))
+        return not self.claiming() and bool(self.prey(job)) and self.inherits_needs(job.rank)
 
     def prey(self, job):
-        if "preempt" not in self.spec or self.openings():
+        if "preempt" not in self.spec or self.paused() or self.occupied() > self.level:
             return None
-        units = [
-            unit
-            for unit in self.interruptible()
-            if unit.working and not unit.off_duty and unit.visit.job.priority < job.priority
-        ]
-        return min(units, key=lambda u: (u.visit.job.priority, -u.started), default=None)
+        units = [u for u in self.interruptible() if u.working and u.visit.job.priority < job.priority]
+        return min(units, key=lambda unit: (unit.visit.job.priority, -unit.started), default=None)
 
-    def enter(self, job, entry=None):
-        visit = self.visit(job, Stay)
-        visit.entry = visit.entry if entry is None else entry
+    def inherits_needs(self, rank):
+        """Whether a claim of this rank would get what a victim returns."""
+        rivals = [claim for claim in self.plant.claims.waiting if claim.rank >= rank]
+        return all(
+            resource.in_use <= resource.capacity
+            and rank >= resource.floor
+            and all(resource not in claim.needs for claim in rivals)
+            for resource in self.needs
+        )
+
+    def change_level(self, level):
+        self.level, rule = level, self.spec.get("on_close", "pause")
+        units = [unit for unit in self.interruptible() if not unit.paused and rule != "finish"]
+        for unit in sorted(units, key=lambda unit: unit.started)[int(level) :]:
+            unit.pause(restart=rule == "restart")
+        self.edge()
+
+    def enter(self, job, entry=None, deadline=None):
+        visit = self.note_arrival(job)
+        job.entry = job.entry if entry is None else entry
+        self.await_patience(visit, deadline)
         if self.spec.get("discipline") == "shortest":
             visit.service = self.service_time(job)
-        self.line.append(visit)
-        if unit := self.prey(job):
-            self.count["preemptions"] += 1
-            self.interrupt(unit, self.spec["preempt"])
+        self.line_up(visit, self.sort_key(visit), visit.ticket)
         self.dispatch()
-        if "renege" in self.spec and visit.start is None:
-            patience = self.value(self.spec["renege"]["after"], job)
-            visit.patience = self.clock.after(patience, PATIENCE, lambda: self.renege(visit))
+        if visit in self.line and not visit.claim and (unit := self.prey(job)):
+            self.count["preemptions"] += 1
+            self.evict(unit, self.spec["preempt"])
+            self.dispatch()
+        if self.needs:
+            self.plant.claims.meet()
 
-    def rank(self, visit):
-        match self.spec.get("discipline", "fifo"):
+    def sort_key(self, visit):
+        match self.spec.get("discipline"):
             case "lifo":
-                key = -visit.ticket
+                return -visit.ticket
             case "priority":
-                return -visit.job.priority, not visit.victim, visit.ticket
+                return -visit.job.priority
             case "shortest":
-                key = visit.service
+                return visit.service
             case {"lowest": attribute}:
-                key = self.value({"attr": attribute}, visit.job)
-            case _:
-                key = 0
-        return not visit.victim, key, visit.ticket
+                return self.value({"attr": attribute}, visit.job)
+        return 0
 
-    def dispatch(self, defer=False):
-        """Start what can start, or claim what it needs."""
-        claims = self.plant.claims
-        self.line.sort(key=self.rank)
-        if "needs" not in self.spec:
-            while self.line and self.openings():
-                self.begin(self.line[0])
-            return
-        for position, visit in enumerate(self.line):
-            wanted = position < self.openings()
-            if wanted and not visit.claim:
-                visit.claim = Claim(
-                    self, self.spec["needs"], visit.job, lambda v=visit: self.met(v)
-                )
-                if defer:
-                    claims.deferred.append(visit.claim)
-            if wanted and visit.claim not in claims.waiting:
-                claims.waiting.append(visit.claim)
-            if not wanted and visit.claim in claims.waiting:
-                claims.waiting.remove(visit.claim)
-                visit.claim = visit.claim if visit.victim else None
-        claims.grant()
+    def line_up(self, visit, *place):
+        """A job that goes before one with a claim claims too, at its age if it takes its turn."""
+        claiming, visit.place = self.claiming(), place
+        self.line = sorted([*self.line, visit], key=lambda visit: visit.place)
+        if claiming and place < claiming[-1].place:
+            self.claim(visit, claiming[-1].age if len(claiming) >= self.openings() else None)
 
-    def met(self, visit):
+    def leave_line(self, visit):
+        self.line.remove(visit)
+        self.drop_claim(visit)
+        if visit.patience:
+            visit.patience.cancel()
+
+    def claim(self, visit, age=None):
+        if visit.start is None:
+            visit.age = age or self.clock.ticket()
+        visit.claim = self.plant.claims.add(Claim(self.needs, visit.job.rank, visit.age, self.met))
+
+    def drop_claim(self, visit):
+        if visit.claim:
+            self.plant.claims.withdraw(visit.claim)
+        visit.claim = None
+
+    def dispatch(self):
+        """Resume and start what can go on; with needs, claim for it."""
+        for unit in self.paused()[: max(0, int(self.level) - self.occupied())]:
+            unit.resume()
+        openings = self.openings()
+        for visit in self.line[openings:]:
+            self.drop_claim(visit)
+        for visit in self.line[:openings]:
+            if not self.needs:
+                self.leave_line(visit)
+                self.begin(visit)
+            elif not visit.claim:
+                self.claim(visit)
+
+    def met(self, claim):
+        """Among claims of one rank the discipline says who starts."""
+        visit, first = next(visit for visit in self.line if visit.claim is claim), self.line[0]
+        if first.job.rank == claim.rank:
+            first.claim, visit.claim, first.age, visit.age = claim, first.claim, visit.age, first.age
+            visit = first
+        self.leave_line(visit)
+        claim.take()
         self.begin(visit)
-        self.wake()
+        self.offer_room()
 
     def begin(self, visit):
         self.plant.moved()
-        self.line.remove(visit)
-        unit = next(unit for unit in self.units if unit.free)
-        unit.visit, unit.started, unit.off_duty = visit, self.clock.ticket(), False
         if visit.start is None:
             self.note_start(visit)
-        if visit.patience:
-            visit.patience.cancel()
         if visit.service is None:
             visit.service = self.service_time(visit.job)
         if visit.left is None:
             visit.left = visit.service
-        previous, unit.previous = unit.previous, visit.job.kind
-        unit.setting_up = "setup" in self.spec and previous not in (None, visit.job.kind)
-        if unit.setting_up:
-            self.count["setups"] += 1
-            time = self.value(self.spec["setup"], visit.job, previous=previous)
-            unit.timer = Timer(self.clock, time, WORK, lambda: self.end_setup(unit))
-        else:
-            self.load(unit)
-        self.drive()
+        next(unit for unit in self.units if unit.free).load(visit)
 
-    def load(self, unit):
-        unit.timer = Timer(self.clock, unit.visit.left, WORK, lambda: self.finish(unit))
-
-    def end_setup(self, unit):
-        unit.setting_up = False
-        self.load(unit)
-        self.drive()
-
-    def drive(self):
-        """Decide which occupied units are on duty, and run the timers of those that can work."""
-        on_close = self.spec.get("on_close", "pause")
-        units = sorted(self.occupied(), key=lambda u: (u.blocked or u.timer.due_now, u.started))
-        for position, unit in enumerate(units):
-            unit.off_duty = position >= self.level
-            closed = unit.off_duty and on_close != "finish"
-            unit.timer.run(not closed and not unit.breakdown.failed)
-            if closed and on_close == "restart" and not unit.timer.running and not unit.setting_up:
-                unit.timer.left = unit.visit.service
-        for unit in self.units:
-            unit.breakdown.wear(unit.working)
-
-    def settle(self):
-        self.drive()
-        self.dispatch()
-        self.wake()
-
-    def interrupt(self, unit, rule):
-        visit, unit.visit = unit.visit, None
-        unit.timer.run(False)
-        if rule == "resume" and not unit.setting_up:
-            visit.left = unit.timer.left
-        elif rule != "resume":
+    def evict(self, unit, rule):
+        visit = unit.visit
+        unit.interrupt()
+        give_back(self.needs)
+        if rule != "resume":
             visit.left, visit.service = None, visit.service if rule == "restart" else None
-        if visit.claim:
-            visit.claim.give_back()
-        visit.victim = self.clock.ticket()
-        self.line.append(visit)
-        self.drive()
+        key = -visit.job.priority if self.spec.get("discipline") == "priority" else -inf
+        self.line_up(visit, key, -self.clock.ticket())
+
+    def keep_for_next_job(self, unit):
+        claims = len(self.claiming())
+        usable = not unit.breakdown.failed and not self.paused()
+        if self.line[claims:] and usable and self.occupied() + claims <= self.level:
+            self.set_floor(self.line[claims].job.rank)
+
+    def set_floor(self, rank):
+        for resource in self.needs:
+            resource.floor = rank
+            resource.use(0)
 
     def finish(self, unit):
-        visit, unit.blocked = unit.visit, True
-        self.note_end(visit)
-        if visit.claim:
-            visit.claim.give_back()
-        move = Move(self, visit.job, self.spec["to"], lambda: self.vacate(unit), self.refill)
+        self.note_end(unit.visit)
+        unit.drive()
+        if self.needs:
+            give_back(self.needs)
+            self.keep_for_next_job(unit)
+            self.plant.claims.meet()
+        move = Move(self, unit.visit.job, self.spec["to"], lambda *way: self.vacate(unit, *way))
         if not move.go_or_wait():
-            self.settle()
+            self.open_claims()
 
-    def vacate(self, unit):
-        unit.visit, unit.blocked = None, False
-        self.drive()
-        self.dispatch(defer=True)
+    def open_claims(self):
+        if self.needs:
+            self.set_floor(-inf)
+            self.plant.claims.meet()
 
-    def refill(self):
-        claims = self.plant.claims
-        for claim in [claim for claim in claims.deferred if claim.node is self]:
-            claims.deferred.remove(claim)
-            claim.age = self.clock.ticket()
-        claims.grant()
-        self.wake()
-        self.attract()
-
-    def withdraw(self, visit):
-        self.line.remove(visit)
-        if visit.patience:
-            visit.patience.cancel()
-        if visit.claim in self.plant.claims.waiting:
-            self.plant.claims.waiting.remove(visit.claim)
-
-    def renege(self, visit):
-        self.plant.moved()
-        self.withdraw(visit)
-        self.plant.observe(self, "reneged wait", visit.job, self.clock.now - visit.entry)
+    def vacate(self, unit, destination, enter):
+        job_claims_first = self.needs and destination.needs and destination is not self
+        self.let_go(unit.visit.job)
+        self.offer_room()
+        if job_claims_first:
+            self.keep_for_next_job(unit)
+        unit.unload()
+        if job_claims_first:
+            enter()
         self.dispatch()
-        self.divert(visit.job, "reneged", self.spec["renege"].get("to"))
-        self.refill()
-
-    def attract(self):
-        """A job has left: let one jockey over from a much longer line."""
-        for route in self.plant.jockey_routes:
-            lanes = [node for node, _ in least_entries(route, self.plant)]
-            if self not in lanes:
-                continue
-            longer = [
-                lane
-                for lane in lanes
-                if lane.waiting() and len(lane.present()) >= len(self.present()) + route["jockey"]
-            ]
-            if longer:
-                lane = min(longer, key=lambda lane: abs(lanes.index(lane) - lanes.index(self)))
-                visit = [visit for visit in lane.line if visit.start is None][-1]
-                if self.has_room(visit.job):
-                    lane.withdraw(visit)
-                    self.enter(visit.job, visit.entry)
-                    lane.settle()
+        self.open_claims()
+        if not job_claims_first:
+            enter()
+        self.invite_jockey()

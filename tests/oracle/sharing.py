@@ -3,70 +3,58 @@
 from fractions import Fraction
 
 from .clock import WORK
-from .moves import Move
-from .node import Visit
 from .station import Station
-
-
-class Share(Visit):
-    service = left = None
 
 
 class SharingServer(Station):
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
-        self.served, self.done = [], []
+        self.served = []
         self.since, self.speed, self.timer = 0, 0, None
-
-    def present(self):
-        return [visit.job for visit in self.served + self.done]
 
     def is_up(self):
         return self.level > 0
 
-    def interruptible(self):
-        return []
-
     def has_room(self, job):
-        return len(self.present() + self.expected) < self.size + self.places
+        return len(self.jobs) < self.level + self.places
 
     def unit_states(self):
-        working = min(self.level, len(self.served))
-        blocked = min(self.level - working, len(self.done))
-        return working, blocked, self.level - working - blocked, 0
+        return min(int(self.level), len(self.served)), 0, len(self.jobs) - len(self.served), self.size
 
     def catch_up(self):
+        """Give every job the service that it has had since the last change."""
         for visit in self.served:
             visit.left -= self.speed * (self.clock.now - self.since)
         self.since = self.clock.now
 
     def replan(self):
+        self.speed = min(1, Fraction(self.level, len(self.served) or 1))
+        if self.timer and self.timer.due_now:
+            return
         if self.timer:
             self.timer.cancel()
-        self.speed = min(1, Fraction(self.level, len(self.served) or 1))
-        visit = min(self.served, key=lambda visit: visit.left, default=None)
-        if visit and (self.speed or not visit.left):
-            time = visit.left and visit.left / self.speed
-            self.timer = self.clock.after(time, WORK, lambda: self.finish(visit))
+        left = min((visit.left for visit in self.served), default=None)
+        if left == 0 or (left and self.speed):
+            self.timer = self.clock.after(left and left / self.speed, WORK, self.finish)
 
-    def settle(self):
+    def change_level(self, level):
         self.catch_up()
+        self.level = level
         self.replan()
-        self.wake()
+        self.edge()
 
     def enter(self, job):
         self.catch_up()
-        visit = self.visit(job, Share)
+        visit = self.note_arrival(job)
         self.note_start(visit)
         visit.left = visit.service = self.service_time(job)
         self.served.append(visit)
         self.replan()
 
-    def finish(self, visit):
+    def finish(self):
         self.catch_up()
+        visit = min(self.served, key=lambda visit: visit.left)
         self.served.remove(visit)
-        self.done.append(visit)
         self.note_end(visit)
         self.replan()
-        leave = lambda: self.done.remove(visit)  # noqa: E731
-        Move(self, visit.job, self.spec["to"], leave, self.wake).go_or_wait()
+        self.send_out(visit.job)

@@ -3,63 +3,53 @@
 from math import inf
 
 from .clock import ARRIVAL
-from .moves import Move
 from .node import Node
 
 
 class Source(Node):
+    in_order = True
     counters = ("made", "lost")
 
     def start(self):
-        self.total, self.held, self.move = 0, [], None
-        if "times" in self.spec:
-            self.times = sorted(t for t in self.spec["times"] if t >= self.spec.get("start", 0))
-        self.plan(self.spec.get("start", 0))
+        self.left, start = self.spec.get("max", inf), self.spec.get("start", 0)
+        self.blocks = self.spec.get("on_full") == "block"
+        for time in self.spec.get("times", []):
+            if start <= time <= self.spec.get("stop", inf):
+                self.clock.at(time, ARRIVAL, self.emit)
+        self.await_gap(start)
 
-    def plan(self, since):
-        if "times" in self.spec:
-            time = self.times.pop(0) if self.times else None
-        else:
+    def await_gap(self, since):
+        if "arrival" in self.spec and self.left:
             time = since + self.value(self.spec["arrival"])
-        more = self.total < self.spec.get("max", inf)
-        if more and time is not None and time <= self.spec.get("stop", inf):
-            self.clock.at(time, ARRIVAL, self.emit)
+            if time <= self.spec.get("stop", inf):
+                self.clock.at(time, ARRIVAL, self.emit)
 
     def emit(self):
-        self.plant.moved()
-        size = min(self.value(self.spec.get("batch", 1)), self.spec.get("max", inf) - self.total)
-        self.total += size
+        size = int(min(self.value(self.spec.get("batch", 1)), self.left))
+        self.left -= size
         self.count["made"] += size
-        blocks = self.spec.get("on_full") == "block"
-        if not blocks or "times" in self.spec:
-            self.plan(self.clock.now)
-        if blocks:
-            self.held += [None] * int(size)
-            self.offer()
-            return
-        for _ in range(int(size)):
-            job = self.plant.make(self)
-            if not Move(self, job, self.spec["to"], lambda job=job: self.plant.admit(job)).go():
-                self.count["lost"] += 1
+        for _ in range(size):
+            self.plant.moved()
+            self.enter(self.plant.make(self))
+        if not self.blocks:
+            self.await_gap(self.clock.now)
 
-    def offer(self):
-        if self.held and not self.move:
-            self.move = Move(self, self.plant.make(self), self.spec["to"], self.let_go, self.gone)
-            self.move.go_or_wait()
+    def send(self, job):
+        if self.blocks:
+            super().send(job)
+        elif not self.move(job).go():
+            self.jobs.remove(job)
+            self.count["lost"] += 1
 
-    def let_go(self):
-        self.held.pop()
-        self.move.job.born = self.clock.now
-        self.plant.admit(self.move.job)
-
-    def gone(self):
-        self.move = None
-        if not self.held and "arrival" in self.spec:
-            self.plan(self.clock.now)
-        self.offer()
+    def let_go(self, job):
+        super().let_go(job)
+        job.born = self.clock.now
+        self.plant.jobs.append(job)
+        if self.blocks and not self.jobs:
+            self.await_gap(self.clock.now)
 
     def figures(self, window):
-        return {"blocked": len(self.held)}
+        return {"blocked": len(self.jobs)}
 
 
 class Burst(Node):
@@ -67,14 +57,18 @@ class Burst(Node):
 
     def start(self):
         for _ in range(int(self.spec["count"])):
-            self.clock.at(self.value(self.spec.get("at", 0)), ARRIVAL, self.set_out)
+            job = self.plant.make(self)
+            time = self.value(self.spec.get("at", 0), job)
+            self.clock.at(time, ARRIVAL, lambda job=job: self.set_out(job))
 
-    def set_out(self):
+    def set_out(self, job):
         self.plant.moved()
         self.count["made"] += 1
-        job = self.plant.make(self)
-        job.born = 0
-        Move(self, job, self.spec["to"], lambda: self.plant.admit(job)).go_or_wait()
+        self.enter(job)
+
+    def let_go(self, job):
+        super().let_go(job)
+        self.plant.jobs.append(job)
 
     def figures(self, window):
-        return {"waiting": sum(move.sender is self for move in self.plant.refused)}
+        return {"waiting": len(self.jobs)}
