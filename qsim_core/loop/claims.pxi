@@ -23,7 +23,7 @@ cdef struct Need:
     Claimant* claimant
     int64_t amount
     Value* priority
-    Need* next_limited
+    Need* next     # of the same resource
     int64_t vertex
 
 cdef struct Claimant:
@@ -41,7 +41,6 @@ cdef struct Resource:
     int64_t in_use
     int64_t capacity
     int64_t base_capacity
-    int64_t top_capacity
     Level capacity_level
     Ordered claimants
     Ordered holders   # services that may be pre-empted, the first victim first
@@ -49,7 +48,8 @@ cdef struct Resource:
     bint overtake
     Interruption preempt
     int64_t preemptions
-    Need* limited     # the needs of nodes whose room may depend on this resource
+    Need* needs
+    bint gives_room   # to a node that may refuse jobs
     Resource* next_marked
     bint marked
 
@@ -204,19 +204,19 @@ cdef void offer_room_at_users(Sim* sim) noexcept nogil:
     cdef Node** nodes
     cdef Need* need
     while sim.marked != NULL:
-        need = sim.marked.limited
+        need = sim.marked.needs if sim.marked.gives_room else NULL
         if sim.marked.in_use >= sim.marked.capacity and sim.marked.preempt == NEVER:
             need = NULL
         sim.marked.marked = False
         sim.marked = sim.marked.next_marked
         while need != NULL:
-            if need.claimant.node.first_refused != NULL:
+            if need.claimant.node.first_refused != NULL and need.claimant.purpose != FOR_REPAIR:
                 put_on_agenda(sim, need.claimant.node)
                 nodes, i = <Node**>sim.agenda.items, sim.agenda.size - 1
                 while i > low and refused_since(nodes[i]) > refused_since(nodes[i - 1]):
                     nodes[i], nodes[i - 1] = nodes[i - 1], nodes[i]
                     i -= 1
-            need = need.next_limited
+            need = need.next
 
 
 cdef inline int64_t refused_since(Node* node) noexcept nogil:

@@ -20,11 +20,12 @@ cdef enum FaultCode:
     ROUTE_ENDED
     ENDLESS_ROUTE
     NO_ROOM_ASIDE
+    GOAL_MISSED
 
 FAULT_NAMES = (
     "", "out_of_memory", "too_many_jobs", "too_many_events", "standstill", "lost_to_rounding",
     "no_match", "no_attribute", "not_a_number", "not_a_time", "not_a_kind", "not_a_place",
-    "not_a_part", "no_service", "route_ended", "endless_route", "no_room_aside",
+    "not_a_part", "no_service", "route_ended", "endless_route", "no_room_aside", "goal_missed",
 )
 
 cdef struct FaultReport:
@@ -36,7 +37,7 @@ cdef struct FaultReport:
 
 class Fault(Exception):
     """Its arguments are the fault's name, the node's index or -1, the index of the value that
-    caused it or -1, the offending number or label, the time and the replication's index."""
+    caused it or -1, the offending number or label, the time and the seed."""
 
 
 cdef void fail(Sim* sim, FaultCode code, Node* node, double value) noexcept nogil:

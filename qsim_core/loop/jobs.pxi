@@ -40,7 +40,6 @@ cdef struct Hold:
     Hold* next
     Node* node
     int64_t amount
-    int32_t kind  # under which a junction counts the job
 
 cdef struct Ties:
     Hold* holds
@@ -52,7 +51,8 @@ cdef struct Ties:
     bint is_pack
     Job* members        # of a pack, chained through `next`
     Job* pack           # of a member
-    int64_t vertex      # in the search for deadlocks
+    int64_t vertex      # what the job waits on, in the search for deadlocks
+    double since
 
 cdef struct JobList:
     Job* first
@@ -128,7 +128,7 @@ cdef Hold* hold_on(Sim* sim, Job* job, Node* node) noexcept nogil:
         hold = hold.next
     if hold == NULL:
         hold = <Hold*>pool_take(sim, &sim.holds)
-        hold[0] = Hold(ties.holds, node, 0, 0)
+        hold[0] = Hold(ties.holds, node, 0)
         ties.holds = hold
     return hold
 
@@ -149,7 +149,7 @@ cdef void drop_holds(Sim* sim, Job* job, NodeSet* only) noexcept nogil:
         if hold.node.type == RESOURCE:
             use_resource(sim, <Resource*>hold.node, -hold.amount)
         else:
-            count_inside(sim, hold, -1)
+            count_inside(sim, hold.node, -1)
         pool_return(&sim.holds, hold)
 
 

@@ -1,6 +1,6 @@
 # Memory that lives as long as the engine, and pools that each replication rewinds.
 
-from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
 
 cdef enum:

@@ -77,6 +77,7 @@ cdef struct Node:
     Timetable* timetable
     Node* next_stirred
     bint stirred
+    bint logged
 
 cdef struct NodeSet:
     int32_t count

@@ -66,7 +66,8 @@ cdef struct Value:
     int32_t* extras    # where in `sim.weights` each branch of LEAST has its extra
     int32_t turn       # of CYCLE
     int32_t origin     # tells the Python layer which field this is
-    Value* older       # chains every value of the model
+    Value* older       # chains the values that have a state
+    bint is_route
 
 # A change of one label of a job.
 cdef struct Assignment:

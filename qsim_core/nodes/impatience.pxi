@@ -50,7 +50,7 @@ cdef void turn_away(Sim* sim, Server* server, Job* job, Outcome outcome) noexcep
     server.counts.arrived += 1
     server.counts.balked += outcome == BALKED
     server.counts.overflowed += outcome == OVERFLOWED
-    log_instant(sim, &server.node, job, outcome)
+    log_passage(sim, &server.node, job, outcome, sim.now)
 
 
 cdef void invite_jockey(Sim* sim, Server* server) noexcept nogil:

@@ -74,18 +74,17 @@ cdef void pass_junction(Sim* sim, Node* node, Job* job) noexcept nogil:
     cdef Hold* hold
     node.completed += 1
     if node.type == GATE:
-        log_instant(sim, node, job, COMPLETED)
+        log_passage(sim, node, job, COMPLETED, sim.now)
     elif (<Junction*>node).is_room:
         hold = hold_on(sim, job, node)
         if hold.amount == 0:
-            hold.amount, hold.kind = 1, job.kind
-            count_inside(sim, hold, 1)
+            hold.amount = 1
+            count_inside(sim, node, 1)
 
 
-cdef void count_inside(Sim* sim, Hold* hold, int change) noexcept nogil:
-    hold.node.present += change
-    level_add(&hold.node.level, sim.now, change)
-    watch_level(sim, hold.node, IS_PRESENT, hold.kind, change)
+cdef void count_inside(Sim* sim, Node* junction, int change) noexcept nogil:
+    junction.present += change
+    level_add(&junction.level, sim.now, change)
 
 
 cdef inline bint is_closed_gate(const Node* node) noexcept nogil:

@@ -17,6 +17,7 @@ cdef struct Source:
     int64_t left        # of `limit`
     bint blocks
     bint by_gap
+    bint one_by_one     # single jobs by gap, neither held nor logged
     int64_t lost
     int64_t limit       # `max`, or a burst's count
     double start
@@ -36,7 +37,7 @@ cdef struct Departure:
 
 
 cdef void start_source(Sim* sim, Source* source) noexcept nogil:
-    source.left, source.row = source.limit, 0
+    source.left, source.row, source.crowd.first = source.limit, 0, NULL
     source.timer = new_timer(sim, ARRIVALS, JOBS_ARRIVE, source)
     if source.node.type == BURST:
         gather_crowd(sim, source)
@@ -123,7 +124,7 @@ cdef inline Job* make_job(Sim* sim, Source* source) noexcept nogil:
 cdef inline void jobs_arrive(Sim* sim, Source* source) noexcept nogil:
     cdef Node* destination
     cdef Job* job
-    if not source.by_gap or source.batch != NULL or source.blocks:
+    if not source.one_by_one:
         batch_arrives(sim, source)
         return
     source.left -= 1
@@ -170,6 +171,7 @@ cdef inline bint waits_for_entry(const Source* source) noexcept nogil:
 cdef void leave_source(Sim* sim, Source* source, Job* job) noexcept nogil:
     source.node.present -= 1
     job.born = 0 if source.node.type == BURST else sim.now
+    log_passage(sim, &source.node, job, COMPLETED, job.born)
     enter_model(sim, job)
     if source.node.present == 0 and waits_for_entry(source):
         await_next(sim, source)
@@ -178,7 +180,7 @@ cdef void leave_source(Sim* sim, Source* source, Job* job) noexcept nogil:
 cdef void lose(Sim* sim, Source* source, Job* job) noexcept nogil:
     source.node.present -= 1
     source.lost += 1
-    log_instant(sim, &source.node, job, LOST)
+    log_passage(sim, &source.node, job, LOST, sim.now)
     free_job(sim, job)
 
 
@@ -202,7 +204,7 @@ cdef void gather_crowd(Sim* sim, Source* source) noexcept nogil:
             fail_in(sim, NOT_A_TIME, &source.node, job.entered, source.gap)
         departure = <Departure*>vector_extend(sim, &sim.departures, sizeof(Departure))
         departure[0] = Departure(job.entered, i, job)
-    source.node.present, source.crowd.first = 0, NULL
+    source.node.present = 0
     if source.limit and source.gap.form != CONSTANT:
         qsort(sim.departures.items, source.limit, sizeof(Departure), compare_departures)
     for i in range(source.limit):

@@ -1,0 +1,205 @@
+"""The engine: one module, so that the path of a job through the nodes is inlined.
+
+docs/architecture.md is the map of its parts. It is private to qsim.
+"""
+
+import numpy as np
+
+include "loop/memory.pxi"
+include "loop/faults.pxi"
+include "loop/jobs.pxi"
+include "loop/values.pxi"
+include "loop/clock.pxi"
+include "figures/tallies.pxi"
+include "figures/gauges.pxi"
+include "figures/watching.pxi"
+include "figures/log.pxi"
+include "loop/node.pxi"
+include "loop/sending.pxi"
+include "loop/waking.pxi"
+include "loop/timetables.pxi"
+include "loop/claims.pxi"
+
+include "nodes/units.pxi"
+include "nodes/waiting_line.pxi"
+include "nodes/impatience.pxi"
+include "nodes/server.pxi"
+include "nodes/interruption.pxi"
+include "nodes/preemption.pxi"
+include "nodes/breakdown.pxi"
+include "nodes/sharing.pxi"
+include "nodes/source.pxi"
+include "nodes/passages.pxi"
+include "nodes/conveyor.pxi"
+include "nodes/fleet.pxi"
+include "nodes/least.pxi"
+include "nodes/holding.pxi"
+include "nodes/splitting.pxi"
+include "nodes/combining.pxi"
+
+include "figures/node_figures.pxi"
+include "figures/rows.pxi"
+include "figures/problems.pxi"
+include "figures/circles.pxi"
+include "figures/deadlocks.pxi"
+
+include "loop/events.pxi"
+include "loop/run.pxi"
+include "loop/ending.pxi"
+include "loop/control.pxi"
+include "loop/sim.pxi"
+
+include "tables/reader.pxi"
+include "tables/values.pxi"
+include "tables/servers.pxi"
+include "tables/nodes.pxi"
+include "tables/observers.pxi"
+include "tables/model.pxi"
+
+
+@cython.final
+cdef class Engine:
+    """Runs one model's tables: whole replications, or one run in steps.
+
+    Figures go to the rows that `open_rows` makes and `take_rows` hands over. A call that takes
+    a `budget` returns after about that many events, and is repeated until it returns True.
+    """
+
+    cdef Sim* sim
+    cdef Reader reader
+    cdef bint busy
+    cdef object fault
+    cdef tuple arrays
+    cdef dict deadlocks
+
+    def __cinit__(self, dict tables not None):
+        self.sim = open_sim()
+        self.reader = Reader()
+        self.reader.sim = self.sim
+        read_tables(self.reader, tables)
+
+    def __dealloc__(self):
+        if self.sim != NULL:
+            close_sim(self.sim)
+
+    cdef int check_free(self) except -1:
+        if self.busy:
+            raise RuntimeError("this simulation is in use by another thread")
+        return 0
+
+    cdef bint do(self, Task task, int64_t budget, Node* node, uint64_t number) except -1:
+        cdef Command command = Command(self.sim, task, node, number, False)
+        cdef FaultReport* fault = &self.sim.fault
+        cdef bint failed
+        self.check_free()
+        if task >= STEP and not self.sim.run.started:
+            raise self.fault or RuntimeError("no run has been started")
+        self.sim.budget, self.busy = min(max(budget, 0), 1LL << 60), True
+        with nogil:
+            failed = guard(&self.sim.escape, carry_out, &command)
+        self.busy = False
+        if failed:
+            self.sim.run.started = False
+            self.fault = MemoryError() if fault.code == OUT_OF_MEMORY else Fault(
+                FAULT_NAMES[fault.code], -1 if fault.node == NULL else fault.node.index,
+                -1 if fault.origin == NULL else fault.origin.origin, fault.value,
+                in_units(self.sim, self.sim.now), self.sim.seed,
+            )
+            raise self.fault
+        if self.sim.graph.found.size:
+            take_circles(self.sim, self.deadlocks)
+        return command.reached
+
+    def open_rows(self, int64_t count):
+        """Make room for the figures of `count` replications, or readings of one run."""
+        cdef Sim* sim = self.sim
+        cdef int32_t i
+        values = np.empty((count, sim.sheet.column_count))
+        series = np.empty((count, sim.sheet.probe_count, sim.sheet.point_count))
+        troubled = np.zeros(sim.node_count + 1, np.int64)
+        self.check_free()
+        sim.rows = Rows(
+            count, 0, 0, False, <double*>data_of(values), <double*>data_of(series), 0,
+            <int64_t*>data_of(troubled),
+        )
+        self.arrays, self.deadlocks = (values, series, troubled), {}
+        sim.log.visits.size = sim.graph.found.size = 0
+        for i in range(sim.tally_count):
+            clear_pool(&sim.tallies[i])
+
+    def take_rows(self):
+        """(values, series, troubled, pooled counts, pooled extremes, deadlocks)"""
+        self.check_free()
+        if self.arrays is None or self.sim.rows.filled < self.sim.rows.count:
+            raise RuntimeError("the rows are not full")
+        self.sim.rows.count = self.sim.rows.filled = 0
+        arrays, self.arrays = self.arrays, None
+        return *arrays, *export_pools(self.sim), self.deadlocks
+
+    def take_log(self):
+        """The visits that have ended since the last call."""
+        self.check_free()
+        return take_visits(self.sim)
+
+    def replicate(self, uint64_t first_seed, int64_t budget):
+        """Go on filling the rows with whole runs, row k from the seed `first_seed + k`."""
+        self.check_free()
+        if self.sim.rows.first_seed != first_seed or not self.sim.rows.begun:
+            self.sim.rows.first_seed, self.sim.rows.begun = first_seed, True
+            self.sim.run.started = False
+        self.do(REPLICATE, budget, NULL, 0)
+        return self.sim.rows.filled == self.sim.rows.count
+
+    @property
+    def progress(self):
+        """The rows filled, and the part of the next that is done, if its end is known."""
+        cdef Run* run = &self.sim.run
+        self.check_free()
+        cdef bint under_way = run.started and run.horizon > 0
+        return self.sim.rows.filled + (self.sim.now / run.horizon if under_way else 0)
+
+    @property
+    def now(self):
+        """In ticks."""
+        self.check_free()
+        return self.sim.now
+
+    def start(self, uint64_t seed):
+        self.do(START, 0, NULL, seed)
+
+    def step(self, double until, int64_t budget):
+        """Go on to a time in ticks, and through the events at that time."""
+        self.check_free()
+        if not self.sim.now <= until < INFINITY or self.sim.sheet.point_count:
+            raise ValueError("a run goes only forward to a finite time, and is not sampled")
+        self.sim.run.ending, self.sim.run.horizon = AT_HORIZON, until + 0.0
+        return self.do(STEP, budget, NULL, 0)
+
+    def record(self):
+        """Fill the next row with the figures so far."""
+        self.check_free()
+        if self.sim.rows.filled >= self.sim.rows.count:
+            raise RuntimeError("no row is open")
+        self.do(RECORD, 0, NULL, 0)
+
+    def reset_statistics(self):
+        self.do(RESET_STATISTICS, 0, NULL, 0)
+
+    def adjust(self, int32_t node, int64_t amount):
+        """Set a server's units, a resource's capacity, or whether a gate is open."""
+        self.check_free()
+        cdef Node* target = node_at(self.reader, node)
+        if is_server(target):
+            require(target.features & SCHEDULED, "the server is not adjustable")
+        else:
+            require(target.type == RESOURCE or target.type == GATE, "the node is not adjustable")
+        self.do(ADJUST, 0, target, whole(amount, 0, MOST_UNITS if is_server(target) else MOST_ITEMS))
+
+    def replace_time(self, int32_t node, values, int32_t value, weights):
+        """Add rows to the table of values, and make one a source's gap or a server's service."""
+        self.check_free()
+        self.busy = True
+        try:
+            replace_time(self.reader, node_at(self.reader, node), values, value, weights)
+        finally:
+            self.busy = False

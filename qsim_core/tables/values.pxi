@@ -1,0 +1,139 @@
+# The table of values and routes, and that of kinds. A value's branches come before it.
+
+FORMS = (
+    "constant", "draw", "attribute", "column", "target", "next", "first",
+    "mix", "table", "steps", "cycle", "least",
+)
+BUILTINS = (None, "kind", "priority", "previous")
+COUNTS = ("work", "present", "waiting")
+
+
+cdef int read_value(Reader reader, tuple row) except -1:
+    cdef Sim* sim = reader.sim
+    cdef Value* value = <Value*>reserve(reader, 1, sizeof(Value))
+    cdef Form form = <Form><int>FORMS.index(row[0])
+    value.form, value.origin = form, len(reader.values)
+    value.is_route = TARGET <= form <= FIRST
+    if form == CONSTANT:
+        value.constant = <double>row[1] + 0.0
+    elif form == DRAW:
+        read_draw(reader, value, row)
+    elif form == ATTRIBUTE:
+        value.key, value.is_time = read_key_row(reader, row[1]), row[2]
+    elif form == COLUMN:
+        value.keys = numbers(reader, row[1], &value.count)
+    elif form == TARGET:
+        value.node = taker_at(reader, row[1])
+    elif form == NEXT:
+        sim.detailed = True
+    else:
+        read_choice(reader, value, row)
+    if form == DRAW or form == CYCLE:
+        value.older, sim.stateful = sim.stateful, value
+    reader.values.append(<size_t>value)
+    return 0
+
+
+cdef int read_draw(Reader reader, Value* value, tuple row) except -1:
+    _, name, parameters, scale, stream = row
+    value.sampler = <Sampler*>reserve(reader, 1, sizeof(Sampler))
+    cdef Distribution* distribution = &value.sampler.distribution
+    read_distribution(distribution, name, parameters)
+    distribution.low *= amount(scale)
+    distribution.scale *= amount(scale)
+    require(not isinf(distribution.low + distribution.scale), "a distribution is too wide")
+    require(not isnan(distribution.low + distribution.scale), "a distribution has no scale")
+    value.sampler.stream = stream
+    return 0
+
+
+cdef Key read_key_row(Reader reader, row) except *:
+    slot, builtin = row
+    return Key(whole(slot, -1, reader.sim.attribute_count - 1), BUILTINS.index(builtin))
+
+
+cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
+    """(form, branches, what picks one...)"""
+    cdef int32_t i, keys = 0
+    branches = tuple(row[1])
+    otherwise = row[4] if value.form == TABLE else None
+    value.count = length(branches, 0 if otherwise is not None else 1)
+    first = whole(branches[0] if branches else otherwise, 0, len(reader.values) - 1)
+    value.is_route |= (<Value*><size_t>reader.values[first]).is_route
+    value.branches = <Value**>reserve(reader, value.count, sizeof(Value*))
+    for i in range(value.count):
+        value.branches[i] = value_at(reader, branches[i], value.is_route)
+    if otherwise is not None:
+        value.otherwise = value_at(reader, otherwise, value.is_route)
+    if value.form == MIX or value.form == TABLE or value.form == STEPS:
+        value.keys = ascending(reader, row[2], &keys)
+        require(keys == value.count, "a choice lacks a key")
+    if value.form == MIX:
+        value.chance = number_at(reader, row[3])
+        require(value.chance.form == DRAW, "a mix has no chance")
+    elif value.form == TABLE:
+        value.key = read_key_row(reader, row[3])
+    elif value.form == STEPS:
+        value.counts = COUNTS.index(row[3])
+        value.node = NULL if row[4] is None else node_at(reader, row[4])
+    elif value.form == LEAST:
+        read_least(reader, value, row)
+    return 0
+
+
+cdef int read_least(Reader reader, Value* value, tuple row) except -1:
+    _, _, counts, available, extras, jockey = row
+    cdef NodeSet lanes
+    cdef Jockeying* group
+    cdef Server* server
+    cdef int32_t i
+    value.counts, value.available = COUNTS.index(counts), available
+    value.extras = <int32_t*>reserve(reader, value.count, sizeof(int32_t))
+    for i in range(value.count):
+        require(value.branches[i].form == TARGET, "least compares something that is no node")
+        value.extras[i] = whole(extras[i], 0, reader.sim.weight_count - 1)
+    if jockey is None:
+        return 0
+    read_node_set(
+        reader, &lanes, [value.branches[i].node.index for i in range(value.count)], SERVER
+    )
+    for i in range(lanes.count):
+        server = <Server*>lanes.nodes[i]
+        group = <Jockeying*>reserve(reader, 1, sizeof(Jockeying))
+        group[0] = Jockeying(server.jockeying, lanes, i, whole(jockey, 1, INT64_MAX), value.available)
+        server.jockeying = group
+        server.node.features |= JOCKEYS | RANKED
+    return 0
+
+
+cdef Assignment* read_assignments(Reader reader, rows, bint may_set_kind) except? NULL:
+    """Each row is (key, value)."""
+    cdef Assignment* first = NULL
+    cdef Assignment* assignment
+    for key, value in reversed(rows or ()):
+        assignment = <Assignment*>reserve(reader, 1, sizeof(Assignment))
+        assignment[0] = Assignment(first, read_key_row(reader, key), number_at(reader, value))
+        if assignment.key.builtin == KIND:
+            require(may_set_kind, "a kind's defaults set a kind")
+            reader.sim.detailed = True
+        elif assignment.key.builtin != PRIORITY:
+            require(assignment.key.slot >= 0, "an attribute has no slot")
+        first = assignment
+    return first
+
+
+cdef int read_kinds(Reader reader, rows) except -1:
+    """Each row is (label, defaults, steps), in the order of the labels; a step (node, service)."""
+    cdef Sim* sim = reader.sim
+    cdef Step* step
+    cdef int32_t i
+    rows = tuple(rows)
+    for i in range(sim.kind_count):
+        _, defaults, steps = rows[i]
+        sim.kinds[i].label = sim.kind_labels[i]
+        sim.kinds[i].defaults = read_assignments(reader, defaults, False)
+        for node, service in reversed(steps):
+            step = <Step*>reserve(reader, 1, sizeof(Step))
+            step[0] = Step(sim.kinds[i].route, taker_at(reader, node), number_if_any(reader, service))
+            sim.kinds[i].route = step
+    return 0
