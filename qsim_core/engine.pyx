@@ -5,6 +5,11 @@ docs/architecture.md is the map of its parts. It is private to qsim.
 
 import numpy as np
 
+__all__ = [
+    "LEVEL_FIGURES", "MODEL_FIGURES", "NODE_FIGURES", "OUTCOMES", "POOLED_PARTS", "TALLY_FIGURES",
+    "Engine", "Fault",
+]
+
 include "loop/memory.pxi"
 include "loop/faults.pxi"
 include "loop/jobs.pxi"

@@ -27,7 +27,7 @@ cdef struct Tallied:
     Pooled pool
 
 TALLY_FIGURES = ("n", "mean", "sd", "min", "max", "sum")
-POOLED_COUNT, POOLED_SUM, POOLED_WITHIN, POOLED_BINS = range(4)
+POOLED_PARTS = ("count", "sum", "within", "bins")
 
 
 cdef inline void observe(Sim* sim, Intake* tally, double value) noexcept nogil:
@@ -92,7 +92,7 @@ cdef void clear_pool(Tallied* tally) noexcept nogil:
 
 
 cdef tuple export_pools(Sim* sim):
-    """The counts that are not 0, as rows of (4 * tally + POOLED_..., key, count), and each
+    """The counts that are not 0, as rows of (4 * tally + part, key, count), and each
     tally's extremes."""
     cdef int64_t size = list_pools(sim, NULL)
     counts, extremes = np.empty((size, 3), np.int64), np.empty((sim.tally_count, 2))

@@ -79,8 +79,11 @@ cdef struct Node:
     bint stirred
     bint logged
 
+cdef enum:
+    EVERY_RESOURCE = -1
+
 cdef struct NodeSet:
-    int32_t count
+    int32_t count  # or EVERY_RESOURCE
     Node** nodes
 
 
@@ -89,7 +92,7 @@ cdef bint includes(const NodeSet* nodes, const Node* node) noexcept nogil:
     for i in range(nodes.count):
         if nodes.nodes[i] == node:
             return True
-    return False
+    return nodes.count == EVERY_RESOURCE and node.type == RESOURCE
 
 
 cdef void choose_path(Node* node) noexcept nogil:
@@ -150,7 +153,7 @@ cdef void prepare(Sim* sim, Node* node, Job* job) noexcept nogil:
 
 cdef inline bint has_room(Sim* sim, Node* node, Job* job) noexcept nogil:
     if node.path == LINE_SERVER:
-        return node.waiting < node.places or (<Server*>node).count[FREE] > 0
+        return node.waiting < node.places or (<Server*>node).count[<int>FREE] > 0
     return has_room_for(sim, node, job)
 
 

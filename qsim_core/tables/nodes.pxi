@@ -89,7 +89,9 @@ cdef int read_handler(Reader reader, Node* node, dict row) except -1:
         (<Seize*>node).claimant = read_claimant(reader, node, FOR_SEIZING, row["needs"])
         attach(reader, &(<Seize*>node).waits, row.get("wait"))
     elif node.type == RELEASE:
-        read_node_set(reader, &(<Release*>node).resources, row["resources"], RESOURCE)
+        (<Release*>node).resources.count = EVERY_RESOURCE
+        if row["resources"] is not None:
+            read_node_set(reader, &(<Release*>node).resources, row["resources"], RESOURCE)
     elif node.type == SPLIT:
         read_split(reader, <Split*>node, tuple(row["into"]))
     elif node.type == COMBINE:

@@ -19,7 +19,8 @@ cdef int read_value(Reader reader, tuple row) except -1:
     elif form == DRAW:
         read_draw(reader, value, row)
     elif form == ATTRIBUTE:
-        value.key, value.is_time = read_key_row(reader, row[1]), row[2]
+        read_key_row(reader, &value.key, row[1])
+        value.is_time = row[2]
     elif form == COLUMN:
         value.keys = numbers(reader, row[1], &value.count)
     elif form == TARGET:
@@ -47,9 +48,10 @@ cdef int read_draw(Reader reader, Value* value, tuple row) except -1:
     return 0
 
 
-cdef Key read_key_row(Reader reader, row) except *:
+cdef int read_key_row(Reader reader, Key* key, row) except -1:
     slot, builtin = row
-    return Key(whole(slot, -1, reader.sim.attribute_count - 1), BUILTINS.index(builtin))
+    key.slot, key.builtin = whole(slot, -1, reader.sim.attribute_count - 1), BUILTINS.index(builtin)
+    return 0
 
 
 cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
@@ -72,7 +74,7 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
         value.chance = number_at(reader, row[3])
         require(value.chance.form == DRAW, "a mix has no chance")
     elif value.form == TABLE:
-        value.key = read_key_row(reader, row[3])
+        read_key_row(reader, &value.key, row[3])
     elif value.form == STEPS:
         value.counts = COUNTS.index(row[3])
         value.node = NULL if row[4] is None else node_at(reader, row[4])
@@ -112,7 +114,8 @@ cdef Assignment* read_assignments(Reader reader, rows, bint may_set_kind) except
     cdef Assignment* assignment
     for key, value in reversed(rows or ()):
         assignment = <Assignment*>reserve(reader, 1, sizeof(Assignment))
-        assignment[0] = Assignment(first, read_key_row(reader, key), number_at(reader, value))
+        assignment.next, assignment.value = first, number_at(reader, value)
+        read_key_row(reader, &assignment.key, key)
         if assignment.key.builtin == KIND:
             require(may_set_kind, "a kind's defaults set a kind")
             reader.sim.detailed = True

@@ -1,0 +1,73 @@
+"""What the core returns for a range of replications."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qsim.lowering.ticks import Floats
+
+Counts = NDArray[np.int64]
+Deadlocks = Mapping[tuple[int, ...], tuple[int, float]]
+
+
+class Block(NamedTuple):
+    """Blocks merge to the same bits however the replications were divided among them."""
+
+    values: Floats
+    """Replications × figures."""
+    series: Floats
+    """Replications × levels × points."""
+    troubled: Counts
+    """For each node the replications that showed its problem; last, those left unfinished."""
+    pooled: Counts
+    """Rows of (part of a tally, key, count), which add up."""
+    extremes: Floats
+    """Each tally's least and greatest observation."""
+    deadlocks: Deadlocks
+    """By the nodes of a circle: the replications that showed it, and its earliest time."""
+
+    @staticmethod
+    def merge(blocks: Sequence["Block"]) -> "Block":
+        if len(blocks) == 1:
+            return blocks[0]
+        values, series, troubled, pooled, extremes, found = zip(*blocks, strict=True)
+        deadlocks: dict[tuple[int, ...], tuple[int, float]] = {}
+        for nodes, (count, time) in (item for each in found for item in each.items()):
+            before, earliest = deadlocks.get(nodes, (0, time))
+            deadlocks[nodes] = before + count, min(earliest, time)
+        ends = np.array(extremes)
+        return Block(
+            np.concatenate(values),
+            np.concatenate(series),
+            np.sum(troubled, axis=0),
+            _added_up(np.concatenate(pooled)),
+            np.column_stack([ends[..., 0].min(axis=0), ends[..., 1].max(axis=0)]),
+            deadlocks,
+        )
+
+    def to_arrays(self) -> dict[str, Any]:
+        circles = [
+            (number, node, count, time)
+            for number, (nodes, (count, time)) in enumerate(self.deadlocks.items())
+            for node in nodes
+        ]
+        return self._asdict() | {"deadlocks": np.array(circles, dtype=np.float64).reshape(-1, 4)}
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, Any]) -> "Block":
+        circles: dict[tuple[float, int, float], list[int]] = {}
+        for number, node, count, time in arrays["deadlocks"].tolist():
+            circles.setdefault((number, int(count), time), []).append(int(node))
+        deadlocks = {tuple(nodes): circle[1:] for circle, nodes in circles.items()}
+        return Block._make([*(arrays[name] for name in Block._fields[:-1]), deadlocks])
+
+
+def _added_up(rows: Counts) -> Counts:
+    """One row for each part and key, in their order."""
+    _, first, place = np.unique((rows[:, 0] << 32) + rows[:, 1], True, True)
+    added = rows[first]
+    added[:, 2] = 0
+    np.add.at(added[:, 2], place, rows[:, 2])
+    return added

@@ -1,0 +1,136 @@
+"""Every figure and level that a model has, in the order in which they are reported."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from qsim.model import Model, Node
+from qsim.model.forms import as_text
+from qsim_core.engine import LEVEL_FIGURES, MODEL_FIGURES, NODE_FIGURES, TALLY_FIGURES
+
+
+class Figure(NamedTuple):
+    name: str
+    owner: str
+    """A node, a measure, `run` or `wip`."""
+    unit: str
+    """count, share, time, rate or distance."""
+    percentile: bool
+
+
+class Cell(NamedTuple):
+    """One figure among those that the core writes together."""
+
+    suffix: str
+    position: int
+    unit: str
+    is_percentile: bool = False
+
+
+class Shape(NamedTuple):
+    """What the core writes for a node, a tally or a gauge, and which of that has a name."""
+
+    section: str
+    width: int
+    cells: tuple[Cell, ...]
+    percents: tuple[float, ...] = ()
+    bounds: tuple[float, ...] = ()
+
+
+class Group(NamedTuple):
+    owner: str
+    prefix: str
+    shape: Shape
+    feed: tuple[Any, ...]
+    """("model",), ("node", index), ("own", index, tally), ("kind", index, kind, which) or
+    ("measure", the measure)."""
+
+
+def _own_shape(section: str, units: Mapping[str, str]) -> Shape:
+    cells = tuple(Cell(name, position, unit) for position, (name, unit) in enumerate(units.items()))
+    return Shape(section, len(cells), cells)
+
+
+def _tally_shape(percents: Sequence[float] = (), bounds: Sequence[float] = ()) -> Shape:
+    percents = tuple(dict.fromkeys((50, 95, *percents)))
+    named = [(name, "count" if name == "n" else "time", False) for name in TALLY_FIGURES]
+    named += [(f"p{as_text(percent)}", "time", True) for percent in percents]
+    for bound in map(as_text, bounds):
+        named += [(f"within.{bound}", "share", False), (f"count_within.{bound}", "count", False)]
+    cells = tuple(Cell(name, position, *rest) for position, (name, *rest) in enumerate(named))
+    return Shape("tally", len(cells), cells, percents, tuple(bounds))
+
+
+def _gauge_shape(percents: Sequence[float], bounds: Sequence[float]) -> Shape:
+    units = dict.fromkeys((*LEVEL_FIGURES, *(f"p{as_text(each)}" for each in percents)), "count")
+    units |= {f"within.{as_text(bound)}": "share" for bound in bounds}
+    return _own_shape("gauge", units)._replace(percents=tuple(percents), bounds=tuple(bounds))
+
+
+def _node_tally(name: str, count: str | None = None) -> Shape:
+    """Only a measure reports its sum. Per kind, the number observed has a name of its own."""
+    shape = _tally_shape()
+    cells = [c._replace(suffix=f"{name}.{c.suffix}") for c in shape.cells if c.suffix != "sum"]
+    return shape._replace(cells=(*([Cell(count, 0, "count")] if count else []), *cells))
+
+
+_MODEL = _own_shape("model", MODEL_FIGURES)
+_NODES = {name: _own_shape("node", units) for name, units in NODE_FIGURES.items()}
+_TALLY_NAMES = {
+    "server": ("wait", "service", "response"),
+    "delay": ("time",),
+    "sink": ("cycle",),
+    "agv": ("wait", "trip"),
+    "seize": ("wait",),
+}
+_TALLIES = {
+    name: _node_tally(name) for names in (*_TALLY_NAMES.values(), ["repair"]) for name in names
+}
+_BY_KIND = {
+    "server": ((1, _node_tally("response", "completed")), (0, _TALLIES["wait"])),
+    "sink": ((1, _node_tally("cycle", "count")),),
+}
+_LEVELS = {
+    "server": {"queue": "waiting", "present": "present"},
+    "resource": {"in_use": "level"},
+    "conveyor": {"on_belt": "level"},
+    **{name: {"inside": "level"} for name in ("delay", "junction")},
+    **{name: {"queue": "level"} for name in ("agv", "gate", "seize", "combine")},
+}
+
+
+def is_level(measure: Mapping[str, Any]) -> bool:
+    return measure["of"] in ("waiting", "present")
+
+
+def groups(model: Model, kinds: Sequence[str]) -> Iterator[Group]:
+    yield Group("", "", _MODEL, ("model",))
+    for index, node in enumerate(model.nodes):
+        yield from _node_groups(index, node, kinds if len(kinds) > 1 else ())
+    for name, measure in model.measures.items():
+        shape_of = _gauge_shape if is_level(measure) else _tally_shape
+        shape = shape_of(measure["percentiles"], measure["within"])
+        yield Group(name, f"{name}.", shape, ("measure", measure))
+
+
+def _node_groups(index: int, node: Node, kinds: Sequence[str]) -> Iterator[Group]:
+    name, prefix = node.name, f"{node.name}."
+    yield Group(name, prefix, _NODES[node.type], ("node", index))
+    for tally in _TALLY_NAMES.get(node.type, ()):
+        yield Group(name, prefix, _TALLIES[tally], ("own", index, tally))
+    if vars(node).get("breakdown"):
+        yield Group(name, prefix, _TALLIES["repair"], ("own", index, "repair"))
+    for kind in kinds if node.type in _BY_KIND else ():
+        for which, shape in _BY_KIND[node.type]:
+            yield Group(name, f"{prefix}kinds.{kind}.", shape, ("kind", index, kind, which))
+
+
+def levels(model: Model) -> dict[str, tuple[str, Any]]:
+    """The levels that can be sampled, each with what the core reads and from whom."""
+    found: dict[str, tuple[str, Any]] = {"wip": ("wip", 0)}
+    for index, node in enumerate(model.nodes):
+        for name, probe in _LEVELS.get(node.type, {}).items():
+            found[f"{node.name}.{name}"] = probe, index
+    for name, measure in model.measures.items():
+        if is_level(measure):
+            found[name] = "gauge", measure
+    return found

@@ -1,0 +1,55 @@
+"""Figures over all the observations of all replications."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from qsim.lowering.block import Block, Counts
+from qsim.lowering.catalog import Cell, Shape
+from qsim.lowering.sheet import Chosen
+from qsim_core.engine import POOLED_PARTS, TALLY_FIGURES
+from qsim_core.tally import _binned_percentile
+
+_MEAN = TALLY_FIGURES.index("mean")
+_LIMB_BITS, _SMALLEST_BIT = 32, 1075
+
+
+def pooled_figures(tallies: Sequence[Chosen], block: Block) -> dict[str, float]:
+    """The means, percentiles and `within` shares among the figures."""
+    rows = block.pooled[np.lexsort((block.pooled[:, 1], block.pooled[:, 0]))]
+    width = len(POOLED_PARTS)
+    starts = np.searchsorted(rows[:, 0], np.arange(width * len(tallies) + 1)).tolist()
+    figures = {}
+    for index, (group, cells) in enumerate(tallies):
+        parts = {
+            name: rows[starts[at] : starts[at + 1], 1:]
+            for at, name in enumerate(POOLED_PARTS, width * index)
+        }
+        for cell, value in _pooled(group.shape, cells, parts, *block.extremes[index]):
+            figures[group.prefix + cell.suffix] = value
+    return figures
+
+
+def _pooled(
+    shape: Shape, cells: Sequence[Cell], parts: dict[str, Counts], least: float, most: float
+) -> Iterator[tuple[Cell, float]]:
+    count = int(parts["count"][:, 1].sum())
+    for cell in cells:
+        if not (cell.position == _MEAN or cell.is_percentile or cell.unit == "share"):
+            continue
+        place = cell.position - len(TALLY_FIGURES)
+        if count == 0:
+            value = math.nan
+        elif cell.unit == "share":
+            within = dict(parts["within"].tolist())
+            value = within.get((place - len(shape.percents)) // 2, 0) / count
+        else:
+            if cell.is_percentile:
+                value = _binned_percentile(*parts["bins"].T, shape.percents[place])
+            else:
+                total = sum(limb << (_LIMB_BITS * key) for key, limb in parts["sum"].tolist())
+                value = float(Fraction(total, count << _SMALLEST_BIT))
+            value = float(min(max(value, least), most))
+        yield cell, value

@@ -1,0 +1,85 @@
+"""Driving an engine in slices, so that a run can be stopped and watched."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import Any
+
+from numpy.typing import NDArray
+
+from qsim.lowering.block import Block
+from qsim.lowering.draft import Draft, Row
+from qsim.lowering.faults import faults_in_words
+from qsim_core.engine import Engine
+
+Progress = Callable[[float], None]
+Log = Callable[[dict[str, NDArray[Any]]], None]
+
+SLICE = 400_000  # events: some 10 ms, and far longer than it takes to get the GIL back
+_LOGGED_SLICE = 50_000
+
+
+class Stopped(Exception):
+    """The run was told to stop."""
+
+
+class Runner:
+    def __init__(self, draft: Draft, tables: Row) -> None:
+        self._draft, self._tables = draft, tables
+        self._engine = new_engine(draft, tables)
+
+    def run(
+        self,
+        seeds: range,
+        stop: Event | None = None,
+        progress: Progress | None = None,
+        log: Log | None = None,
+    ) -> Block:
+        """A row for each seed. `progress` is told of each part of a replication that is done."""
+        engine, is_done, told = self._engine, False, 0.0
+        engine.open_rows(len(seeds))
+        with faults_in_words(self._draft):
+            while not is_done:
+                _check(stop)
+                is_done = engine.replicate(seeds.start, _LOGGED_SLICE if log else SLICE)
+                if log:
+                    visits = engine.take_log()
+                    log({name: visits[name] for name in visits.dtype.names or ()})
+                if progress:
+                    progress(engine.progress - told)
+                    told = engine.progress
+        return Block(*engine.take_rows())
+
+    def batches(
+        self, seed: int, count: int, stop: Event | None = None, progress: Progress | None = None
+    ) -> Block:
+        """A row for each of `count` equal stretches of one run's window."""
+        engine, warmup, end = self._engine, self._tables["warmup"], self._tables.get("until")
+        if end is None:
+            self.run(range(seed, seed + 1), stop)
+            end = engine.now
+        if end <= warmup:
+            raise self._draft.model._error("the run ends within its warm-up", field="run.warmup")
+        engine.open_rows(count)
+        with faults_in_words(self._draft):
+            engine.start(seed)
+            for left in reversed(range(count)):
+                while not engine.step(end - (end - warmup) * left / count, SLICE):
+                    _check(stop)
+                _check(stop)
+                engine.record()
+                engine.reset_statistics()
+                if progress:
+                    progress(1 / count)
+        return Block(*engine.take_rows())
+
+
+def new_engine(draft: Draft, tables: Row) -> Engine:
+    try:
+        return Engine(tables)
+    except ValueError as error:
+        raise draft.model._error(f"its numbers are too far apart to simulate: {error}") from None
+
+
+def _check(stop: Event | None) -> None:
+    if stop is not None and stop.is_set():
+        raise Stopped

@@ -1,0 +1,141 @@
+"""The figures and series that were asked for, and what the core must observe to give them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from qsim.lowering.catalog import Cell, Figure, Group, groups, is_level, levels
+from qsim.lowering.draft import Draft, Row
+from qsim.lowering.patterns import matching
+from qsim.model import Model
+from qsim.model.errors import shown
+from qsim_core.engine import TALLY_FIGURES
+
+_MOMENTS = {
+    "wait": {"started": ("starts",), "finished": ("finishes",), "all": ("starts", "gives_up")},
+    "response": {"started": ("responds",)},
+    "cycle": {"started": ("cycles",)},
+    "waiting": {"started": ("is_waiting",)},
+    "present": {"started": ("is_present",)},
+}
+_OWN_FIGURES = range(1, len(TALLY_FIGURES))  # those that need moments
+
+Chosen = tuple[Group, Sequence[Cell]]
+
+
+class Sheet:
+    """`chosen` holds the groups that have a wanted figure; the core skips all others."""
+
+    def __init__(
+        self,
+        model: Model,
+        kinds: Sequence[str],
+        metrics: Iterable[str] | None,
+        series: Iterable[str] | None,
+    ) -> None:
+        self.chosen: list[Chosen] = [(group, group.shape.cells) for group in groups(model, kinds)]
+        self.names = _names(self.chosen)
+        if model.measures or any("." in node.name for node in model.nodes) or "." in "".join(kinds):
+            self._refuse_clashes(model)
+        if metrics is not None:
+            self._keep(set(matching(metrics, self.names)))
+        self._levels = levels(model) if series else {}
+        self.series_names = tuple(matching(series or (), list(self._levels)))
+
+    def _refuse_clashes(self, model: Model) -> None:
+        if len(set(self.names)) < len(self.names):
+            name = next(name for name, count in Counter(self.names).items() if count > 1)
+            owners = [group.owner for group, cells in self.chosen if name in _names([(group, cells)])]
+            problem = f"{shown(owners[0])} and {shown(owners[-1])} would both report {shown(name)}"
+            raise model._error(f"{problem}; rename one of them", owners[-1], "name")
+
+    def _keep(self, wanted: set[str]) -> None:
+        self.chosen = [
+            (group, kept)
+            for group, cells in self.chosen
+            if (kept := [cell for cell in cells if group.prefix + cell.suffix in wanted])
+        ]
+        self.names = _names(self.chosen)
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        return tuple(
+            Figure(
+                group.prefix + cell.suffix,
+                group.owner or cell.suffix.partition(".")[0],
+                cell.unit,
+                cell.is_percentile,
+            )
+            for group, cells in self.chosen
+            for cell in cells
+        )
+
+    def tallies(self) -> list[Chosen]:
+        """In the order of the core's table of tallies."""
+        return [each for each in self.chosen if each[0].shape.section == "tally"]
+
+    def tables(self, draft: Draft, nodes: list[Row]) -> Row:
+        """The tables of what to observe. A node's own tallies are entered in its row."""
+        observers = _Observers(draft, nodes)
+        sections, columns, start = [], [], 0
+        for group, cells in self.chosen:
+            sections.append((group.shape.section, observers.add(group, cells)))
+            columns += [start + cell.position for cell in cells]
+            start += group.shape.width
+        probes = [
+            (probe, observers.gauge(owner) if probe == "gauge" else owner)
+            for probe, owner in map(self._levels.__getitem__, self.series_names)
+        ]
+        return observers.tables | {"sections": sections, "columns": columns, "probes": probes}
+
+
+def _names(chosen: Iterable[Chosen]) -> tuple[str, ...]:
+    return tuple([group.prefix + cell.suffix for group, cells in chosen for cell in cells])
+
+
+class _Observers:
+    def __init__(self, draft: Draft, nodes: list[Row]) -> None:
+        self._draft, self._nodes = draft, nodes
+        self.tables: Row = {"tallies": [], "gauges": [], "watches": [], "kind_tallies": []}
+
+    def add(self, group: Group, cells: Sequence[Cell]) -> int:
+        """The position of the group's node, tally or gauge in its table."""
+        feed, *source = group.feed
+        if feed in ("model", "node"):
+            return int(source[0]) if source else 0
+        if feed == "measure" and is_level(source[0]):
+            return self.gauge(source[0])
+        index = self._tally(group, cells)
+        if feed == "own":
+            self._nodes[source[0]][source[1]] = index
+        elif feed == "kind":
+            node, kind, which = source
+            kind = self._draft.labels.kind_index[kind]
+            self.tables["kind_tallies"].append((node, kind, which, index))
+        else:
+            self._watch(source[0], index)
+        return index
+
+    def _tally(self, group: Group, cells: Sequence[Cell]) -> int:
+        shape, tallies = group.shape, self.tables["tallies"]
+        is_whole = cells is shape.cells
+        moments = is_whole or any(cell.position in _OWN_FIGURES for cell in cells)
+        bins = is_whole or any(cell.is_percentile for cell in cells)
+        bounds = [self._draft.tick.count(bound) for bound in shape.bounds]
+        tallies.append((moments, bins, shape.percents, bounds))
+        return len(tallies) - 1
+
+    def gauge(self, measure: Mapping[str, Any]) -> int:
+        gauges = self.tables["gauges"]
+        gauges.append((measure["percentiles"], measure["within"]))
+        self._watch(measure, len(gauges) - 1)
+        return len(gauges) - 1
+
+    def _watch(self, measure: Mapping[str, Any], observer: int) -> None:
+        kind = self._draft.labels.kind_index.get(measure["kind"], -1)
+        self.tables["watches"] += [
+            (self._draft.index[node], moment, kind, observer)
+            for node in measure["at"]
+            for moment in _MOMENTS[measure["of"]][measure["over"]]
+        ]

@@ -1,0 +1,141 @@
+"""A model's own tick: a time of which its constant durations are whole multiples.
+
+The core counts in ticks, where sums of constants are exact. Every tolerance here is relative, and
+no larger than the rounding of the few operations that a user's arithmetic may have had.
+"""
+
+import math
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+_CLOSE = 2e-15
+_SNAP = 2 * _CLOSE  # a ratio that was close enough must still be after it is multiplied
+_LARGEST_DENOMINATOR = 10**6
+_MOST_PARTS = 10**9
+_BY_CHANCE = 10**12  # an arbitrary double is often close to a p / q with p * q above this
+_REFERENCES = 8
+_EXACT = 2**53
+
+
+class Tick:
+    """`reference / parts`. Without a reference it is the model's unit, and nothing is snapped."""
+
+    def __init__(self, reference: float | None = None, parts: int = 1) -> None:
+        self.reference, self.parts = reference, parts
+        self.numerator, self.denominator = float(reference or 1), float(parts)
+        if reference is not None:
+            on_paper = Fraction(repr(reference)) / parts
+            if max(on_paper.numerator, on_paper.denominator) < _EXACT:
+                self.numerator, self.denominator = map(float, on_paper.as_integer_ratio())
+        self.per_unit = self.denominator / self.numerator
+
+    def count(self, time: float) -> float:
+        """A time in ticks: a whole number if it is one on paper."""
+        if self.reference is None:
+            return time
+        ticks = time * self.denominator / self.numerator
+        whole = round(ticks, 0)
+        return whole if abs(ticks - whole) <= _SNAP * ticks else ticks
+
+    def count_all(self, times: ArrayLike) -> Floats:
+        ticks = np.asarray(times, dtype=np.float64) * self.denominator / self.numerator
+        if self.reference is None:
+            return ticks
+        whole = np.rint(ticks)
+        return np.where(abs(ticks - whole) <= _SNAP * ticks, whole, ticks)
+
+    def time(self, ticks: float) -> float:
+        return ticks * self.numerator / self.denominator
+
+    def refined(self, times: Floats) -> "Tick":
+        """A tick that also fits all of `times` if there is one, and otherwise this one."""
+        times = times[times > 0]
+        if not times.size:
+            return self
+        tick = self if self.reference is not None else Tick(float(times.min()))
+        while (misfits := times[tick.count_all(times) % 1 != 0]).size:
+            ratio = _simplest_ratio(tick.count(float(misfits.min())))
+            if ratio is None or ratio[1] == 1 or not _is_affordable(tick.parts * ratio[1], ratio):
+                return self
+            tick = Tick(tick.reference, tick.parts * ratio[1])
+        return tick
+
+
+class Survey(Tick):
+    """The model's unit as a tick, which notes the times that it is asked to count."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.constants: set[float] = set()
+        self.listed: list[Floats] = []
+
+    def count(self, time: float) -> float:
+        self.constants.add(float(time))
+        return time
+
+    def count_all(self, times: ArrayLike) -> Floats:
+        self.listed.append(np.asarray(times, dtype=np.float64))
+        return self.listed[-1]
+
+    def best_tick(self) -> Tick:
+        """Listed times come last, and refine the tick only if all of them fit."""
+        tick = _best_for(self.constants)
+        return tick.refined(np.concatenate(self.listed)) if self.listed else tick
+
+
+def _best_for(constants: Iterable[float]) -> Tick:
+    """The smallest constant may be irrational, so several are tried as the reference."""
+    times = sorted(time for time in constants if 0 < time < math.inf)
+    best, most = Tick(), 0
+    for reference in _references(times):
+        parts, fitted = _divide(reference, times)
+        if fitted > most:
+            best, most = Tick(reference, parts), fitted
+        if most == len(times):
+            break
+    return best
+
+
+def _references(times: list[float]) -> Iterable[float]:
+    spread = times[:: max(len(times) // _REFERENCES, 1)]
+    return dict.fromkeys((*times[:2], *spread, *times[-1:]))
+
+
+def _divide(reference: float, times: Collection[float]) -> tuple[int, int]:
+    """Into how many parts to divide the reference, and how many of the times fit then.
+
+    Simple ratios go first, so that an arbitrary double cannot crowd them out.
+    """
+    ratios = filter(None, (_simplest_ratio(time / reference) for time in times))
+    parts, fitted = 1, 0
+    for ratio in sorted(ratios, key=lambda ratio: ratio[1]):
+        finer = math.lcm(parts, ratio[1])
+        if finer == parts or _is_affordable(finer, ratio):
+            parts, fitted = finer, fitted + 1
+    return parts, fitted
+
+
+def _is_affordable(parts: int, ratio: tuple[int, int]) -> bool:
+    """A finer tick shortens the time for which the clock stays exact."""
+    return parts <= (_MOST_PARTS if ratio[0] * ratio[1] <= _BY_CHANCE else _LARGEST_DENOMINATOR)
+
+
+def _simplest_ratio(value: float) -> tuple[int, int] | None:
+    """The first convergent of the continued fraction that is close to `value`."""
+    if not 0 < value < math.inf:
+        return None
+    rest, divisor = value.as_integer_ratio()
+    p_before, q_before, p, q = 0, 1, 1, 0
+    while divisor:
+        term, rest, divisor = rest // divisor, divisor, rest % divisor
+        p_before, q_before, p, q = p, q, term * p + p_before, term * q + q_before
+        if q > _LARGEST_DENOMINATOR:
+            return None
+        if abs(p / q - value) <= _CLOSE * value:
+            break
+    return p, q

@@ -1,0 +1,56 @@
+"""Belts as transit, headway and slots; a fleet's floor as a table of travel times."""
+
+from collections.abc import Callable
+from typing import Any
+
+from qsim.lowering.draft import Draft, Row
+from qsim.lowering.ticks import Floats
+from qsim.lowering.values import Place
+from qsim.model import Agv, Conveyor
+from qsim.model.nodes import distances, lanes, slots
+from qsim.model.values import leaves
+
+
+def conveyor_row(draft: Draft, belt: Conveyor) -> Row:
+    return {
+        "places": slots(belt),
+        "transit": draft.tick.count(belt.length / belt.speed),
+        "headway": draft.tick.count(belt.pitch / belt.speed),
+        "max_rate": belt.speed / belt.pitch,
+    }
+
+
+def stops_of(fleet: Agv) -> dict[str, int]:
+    """The places where a vehicle can stand, numbered."""
+    home = [] if fleet.home is None else [fleet.home]
+    places = dict.fromkeys([*home, *leaves(fleet.pick), *leaves(fleet.drop)])
+    return {place: index for index, place in enumerate(places)}
+
+
+def travel_times(fleet: Agv, count: Callable[[float], float]) -> Floats:
+    """Lanes are counted before they are added up, so that equal ways take equal times."""
+    timed = [
+        (start, end, count(length / fleet.speed), {"oneway": True})
+        for start, end, length in lanes(fleet.graph)
+    ]
+    return distances({"nodes": fleet.graph["nodes"], "edges": timed}, list(stops_of(fleet)))
+
+
+def fleet_row(draft: Draft, fleet: Agv) -> Row:
+    values, stops = draft.values, stops_of(fleet)
+
+    def stop(choice: Any, place: Place) -> int:
+        if isinstance(choice, str):
+            return values.number(stops[choice], place)
+        return values.lookup(choice, stop, place)
+
+    return {
+        "vehicles": fleet.vehicles,
+        "travel": travel_times(fleet, draft.tick.count),
+        "speed": fleet.speed / draft.tick.per_unit,
+        "home": 0,
+        "pick": stop(fleet.pick, Place(fleet.name, "pick")),
+        "drop": stop(fleet.drop, Place(fleet.name, "drop")),
+        "load": values.time(fleet.load, Place(fleet.name, "load")),
+        "unload": values.time(fleet.unload, Place(fleet.name, "unload")),
+    }

@@ -1,0 +1,118 @@
+"""A simulation that stops wherever the caller likes, for control logic written in Python."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import Any
+
+from qsim.lowering import Stepper
+from qsim.model import Gate, Model, ModelError, Node, Resource, Server, Source, did_you_mean
+from qsim.model.errors import shown
+from qsim.model.forms import FLAG, Form
+from qsim.model.limits import MAX_UNITS
+from qsim.model.numbers import JOBS, exceeds, number
+from qsim.study.result import Result
+
+_AMOUNTS: dict[str, Form] = {
+    "units": number(0, MAX_UNITS, whole=True),
+    "capacity": JOBS,
+    "open": FLAG,
+}
+
+
+class Simulation:
+    """One run of a model, in steps. Cut into steps, it gives the same figures as a whole run.
+
+    The model's warm-up applies; its `until` does not. `seed` is the model's unless it is given.
+    """
+
+    def __init__(self, model: Model, *, seed: int | None = None) -> None:
+        self._model = model if seed is None else model.with_values({"run.seed": seed})
+        self._nodes = {node.name: node for node in model.nodes}
+        self._stepper = Stepper(self._model, self._model.run.seed)
+        self._lock = Lock()
+
+    @property
+    def now(self) -> float:
+        """The time on the clock."""
+        return self._stepper.time or 0.0
+
+    def run_until(self, time: float) -> None:
+        """Go on to `time`, and through the events at that time."""
+        with self._alone():
+            if not math.isfinite(time) or exceeds(self.now, time):
+                raise ValueError(f"the clock is at {self.now:g}, and cannot run until {time:g}")
+            self._stepper.run_until(float(time))
+
+    def set(self, path: str, value: Any) -> None:
+        """Change the model from now on, as an edge of a timetable would.
+
+        The path is a gate's `open`, a server's `units` or `service`, a resource's `capacity` or a
+        source's `arrival`, as in `desk.units`; or lies within one, as `desk.service.mean` does.
+        Times that are already drawn stand.
+        """
+        with self._alone():
+            node, field = self._find(path)
+            if field in _AMOUNTS:
+                try:
+                    amount = int(_AMOUNTS[field].read(value))
+                except ModelError as error:
+                    raise self._model._error(str(error), node.name, field) from None
+                self._stepper.adjust(node.name, amount)
+            elif value is None:
+                raise self._model._error("a time is needed here", node.name, field)
+            else:
+                changed = self._model.with_values({path: value})
+                self._stepper.replace_time(changed, node.name, field)
+                self._model = changed
+
+    def reset_statistics(self) -> None:
+        """Start all figures afresh, as the end of a warm-up does."""
+        with self._alone():
+            self._stepper.reset_statistics()
+
+    def result(self) -> Result:
+        """The figures so far. Reading them changes nothing."""
+        with self._alone():
+            stepper = self._stepper
+            return Result._from_block(stepper.program, stepper.block(), self._model.run.seed)
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        if not self._lock.acquire(blocking=False):
+            raise RuntimeError("this Simulation is in use by another thread")
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _find(self, path: str) -> tuple[Node, str]:
+        """A path matches the longest name of a node."""
+        name = path
+        while name:
+            name = name.rpartition(".")[0]
+            if node := self._nodes.get(name):
+                field, _, rest = path[len(name) + 1 :].casefold().partition(".")
+                if field in _settable(node) and not (rest and field in _AMOUNTS):
+                    return node, field
+                break
+        paths = [f"{n.name}.{field}" for n in self._nodes.values() for field in _settable(n)]
+        raise self._model._error(
+            f"{shown(path)} cannot be set during a run: only a gate's open, a server's units or "
+            "service, a resource's capacity and a source's arrival can, and not where a timetable "
+            f"decides{did_you_mean(path, paths)}"
+        )
+
+
+def _settable(node: Node) -> tuple[str, ...]:
+    match node:
+        case Server():
+            return ("service",) if node.schedule else ("service", "units")
+        case Resource(schedule=None):
+            return ("capacity",)
+        case Gate(shifts=None):
+            return ("open",)
+        case Source() if node.arrival is not None:
+            return ("arrival",)
+    return ()
