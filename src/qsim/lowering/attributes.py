@@ -38,7 +38,12 @@ class Attributes:
         names = sorted(reachable(map(self._labels.attribute, names), copied_from))
         columns = (trace.column(name) for _, trace in traces(self._model) for name in names)
         return (
-            [end for name in names for end in ends.get(name, ()) if not isinstance(end, dict | str)],
+            [
+                end
+                for name in names
+                for end in ends.get(name, ())
+                if not isinstance(end, dict | str)
+            ],
             [column.numbers[column.numbers >= 0] for column in columns if column is not None],
         )
 

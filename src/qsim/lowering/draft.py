@@ -35,10 +35,15 @@ class Draft:
             return self.values.target(len(self.index), place)
         return self.values.route(route, place)
 
-    def attributes(self, given: Mapping[str, Value], node: str | None, field: str) -> list[Assignment]:
+    def attributes(
+        self, given: Mapping[str, Value], node: str | None, field: str
+    ) -> list[Assignment]:
         """Here `kind` and `priority` are attributes like any other."""
         return [
-            ((self.labels.slot(name), None), self.values.number(value, Place(node, f"{field}.{name}")))
+            (
+                (self.labels.slot(name), None),
+                self.values.number(value, Place(node, f"{field}.{name}")),
+            )
             for name, value in given.items()
         ]
 

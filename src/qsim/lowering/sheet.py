@@ -46,7 +46,9 @@ class Sheet:
     def _refuse_clashes(self, model: Model) -> None:
         if len(set(self.names)) < len(self.names):
             name = next(name for name, count in Counter(self.names).items() if count > 1)
-            owners = [group.owner for group, cells in self.chosen if name in _names([(group, cells)])]
+            owners = [
+                group.owner for group, cells in self.chosen if name in _names([(group, cells)])
+            ]
             problem = f"{shown(owners[0])} and {shown(owners[-1])} would both report {shown(name)}"
             raise model._error(f"{problem}; rename one of them", owners[-1], "name")
 

@@ -110,13 +110,16 @@ def by_attribute(entry: Form) -> Form:
         key=Key(ATTRIBUTE, "The attribute, or kind or priority."),
         map=Key(table(entry, TEXT), "The entry for each value of the attribute, read as text."),
         default=Key(entry, "The entry for any other value. Without it, that is an error.", None),
-    ).obeying(lambda lookup: [] if alternatives(lookup) else [Fault("cannot be empty", ("map",))])
+    )
+    filled = full.obeying(
+        lambda it: [] if alternatives(it) else [Fault("cannot be empty", ("map",))]
+    )
 
     def read(data: Mapping[Any, Any]) -> Any:
         by = next((key for key in data if fold(key) == "by"), None)
         if by is not None and not any(fold(key) == "key" for key in data):
             data = {**data, by: "attr", "key": None if fold(data[by]) == "attr" else data[by]}
-        return full.read(data)
+        return filled.read(data)
 
     by = {"description": "attr, or the attribute itself in place of key.", "allOf": [NAME]}
     properties = {**full.schema["properties"], "by": by}
