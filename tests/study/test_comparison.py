@@ -82,9 +82,8 @@ def test_paired_intervals_cover_the_true_difference(base, other, metric, truth):
 
 def test_pairing_saves_nine_tenths_of_the_replications_at_the_treatment_centre():
     centre = examples.load("treatment-centre")
-    rooms = next(node.units for node in centre.nodes if node.name == "exam")
-    models = {"now": centre, "more": centre.with_values({"exam.units": rooms + 1})}
+    models = {"now": centre, "more": centre.with_values({"examination.units": 4})}
     metric = "out.kinds.other.cycle.mean"
     comparison = q.compare(models, replications=500, metrics=metric)
     independent = sum(np.var(each.samples(metric)) for each in comparison.scenarios.values())
-    assert independent >= 10 * comparison.differences["more"][metric].sd ** 2
+    assert 0 < 10 * comparison.differences["more"][metric].sd ** 2 <= independent

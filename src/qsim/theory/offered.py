@@ -30,6 +30,7 @@ class Load:
 
 @dataclass(frozen=True)
 class Loads:
+    model: Model
     stations: tuple[Load, ...]
     """Servers, conveyors, fleets and resources, in the model's order."""
     flows: Mapping[tuple[str, str], float]
@@ -71,6 +72,7 @@ def loads(model: Model) -> Loads:
 
     known = [station for station in stations if station.load > 0]
     return Loads(
+        model,
         tuple(stations),
         _links(traffic, flows, caveats),
         max(known, key=lambda station: round(station.load, 9), default=None),
