@@ -198,7 +198,8 @@ cdef class Engine:
             require(target.features & SCHEDULED, "the server is not adjustable")
         else:
             require(target.type == RESOURCE or target.type == GATE, "the node is not adjustable")
-        self.do(ADJUST, 0, target, whole(amount, 0, MOST_UNITS if is_server(target) else MOST_ITEMS))
+        whole(amount, 0, MOST_UNITS if is_server(target) else MOST_ITEMS)
+        self.do(ADJUST, 0, target, amount)
 
     def replace_time(self, int32_t node, values, int32_t value, weights):
         """Add rows to the table of values, and make one a source's gap or a server's service."""

@@ -1,1 +1,3 @@
 """Private: the samplers have a C interface only."""
+
+__pyx_capi__: dict[str, object]

@@ -118,8 +118,8 @@ cdef Claimant* read_claimant(Reader reader, Node* node, Purpose purpose, rows) e
         resource = <Resource*>node_of_type(reader, index, RESOURCE)
         require(resource.needs == NULL or resource.needs.claimant != claimant, "a need repeats")
         need = &claimant.needs[claimant.count]
-        need.resource, need.claimant, need.priority = resource, claimant, number_at(reader, priority)
-        need.amount = whole(amount, 1, MOST_ITEMS)
+        need.resource, need.claimant = resource, claimant
+        need.amount, need.priority = whole(amount, 1, MOST_ITEMS), number_at(reader, priority)
         need.next, resource.needs = resource.needs, need
         resource.gives_room |= purpose != FOR_REPAIR and node.features & LIMITED != 0
         claimant.count += 1

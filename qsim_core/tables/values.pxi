@@ -99,10 +99,11 @@ cdef int read_least(Reader reader, Value* value, tuple row) except -1:
     read_node_set(
         reader, &lanes, [value.branches[i].node.index for i in range(value.count)], SERVER
     )
+    cdef int64_t lead = whole(jockey, 1, INT64_MAX)
     for i in range(lanes.count):
         server = <Server*>lanes.nodes[i]
         group = <Jockeying*>reserve(reader, 1, sizeof(Jockeying))
-        group[0] = Jockeying(server.jockeying, lanes, i, whole(jockey, 1, INT64_MAX), value.available)
+        group[0] = Jockeying(server.jockeying, lanes, i, lead, value.available)
         server.jockeying = group
         server.node.features |= JOCKEYS | RANKED
     return 0
@@ -137,6 +138,6 @@ cdef int read_kinds(Reader reader, rows) except -1:
         sim.kinds[i].defaults = read_assignments(reader, defaults, False)
         for node, service in reversed(steps):
             step = <Step*>reserve(reader, 1, sizeof(Step))
-            step[0] = Step(sim.kinds[i].route, taker_at(reader, node), number_if_any(reader, service))
-            sim.kinds[i].route = step
+            step.node, step.service = taker_at(reader, node), number_if_any(reader, service)
+            step.next, sim.kinds[i].route = sim.kinds[i].route, step
     return 0

@@ -85,7 +85,8 @@ def test_a_drop_takes_a_blocked_unit_before_it_interrupts_work():
         ),
         server(30, name="slow", queue=0),
     )
-    assert departures(result) == {"holder": 30, "blocked": 60, "working": 17}
+    # The blocked job takes its own service time, 1, at `slow` too.
+    assert departures(result) == {"holder": 30, "blocked": 31, "working": 17}
 
 
 def test_waiting_places_stay_open_off_duty_and_a_paused_job_takes_none():

@@ -56,7 +56,7 @@ def _tally_shape(percents: Sequence[float] = (), bounds: Sequence[float] = ()) -
     named += [(f"p{as_text(percent)}", "time", True) for percent in percents]
     for bound in map(as_text, bounds):
         named += [(f"within.{bound}", "share", False), (f"count_within.{bound}", "count", False)]
-    cells = tuple(Cell(name, position, *rest) for position, (name, *rest) in enumerate(named))
+    cells = tuple(Cell(name, at, unit, ranks) for at, (name, unit, ranks) in enumerate(named))
     return Shape("tally", len(cells), cells, percents, tuple(bounds))
 
 

@@ -47,7 +47,8 @@ def _pooled(
             value = within.get((place - len(shape.percents)) // 2, 0) / count
         else:
             if cell.is_percentile:
-                value = _binned_percentile(*parts["bins"].T, shape.percents[place])
+                keys, counts = parts["bins"].T
+                value = _binned_percentile(keys, counts, shape.percents[place])
             else:
                 total = sum(limb << (_LIMB_BITS * key) for key, limb in parts["sum"].tolist())
                 value = float(Fraction(total, count << _SMALLEST_BIT))

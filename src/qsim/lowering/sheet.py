@@ -12,7 +12,7 @@ from qsim.model import Model
 from qsim.model.errors import shown
 from qsim_core.engine import TALLY_FIGURES
 
-_MOMENTS = {
+_MOMENTS: dict[str, dict[str, tuple[str, ...]]] = {
     "wait": {"started": ("starts",), "finished": ("finishes",), "all": ("starts", "gives_up")},
     "response": {"started": ("responds",)},
     "cycle": {"started": ("cycles",)},

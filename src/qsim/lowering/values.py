@@ -116,11 +116,11 @@ class Values:
     def _each(self, values: Iterable[Any], inner: Lower, place: Place) -> list[int]:
         return [inner(value, place.at(index)) for index, value in enumerate(values)]
 
-    def route(self, route: Route | Any, place: Place) -> int:
+    def route(self, route: Route, place: Place) -> int:
         if isinstance(route, str):
             node = self._nodes.get(route)
             return self.add(("next",), place) if node is None else self.target(node, place)
-        if isinstance(route, tuple):
+        if not isinstance(route, Mapping):
             return self._mix(((branch["to"], branch["p"]) for branch in route), self.route, place)
         for form in ("cycle", "first"):
             if form in route:
