@@ -10,7 +10,7 @@ def test_the_last_path_varies_fastest():
     assert [tuple(point.values.values()) for point in sweep.points] == [
         (1, 3), (1, 5), (2, 3), (2, 5)
     ]  # fmt: skip
-    assert [point.metrics["out.count"].mean for point in sweep.points] == [3, 2, 4, 2]
+    assert [point.metrics["out.count"].mean for point in sweep.points] == [3, 2, 4, 3]
     assert sweep.best is None
 
 

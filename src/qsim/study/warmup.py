@@ -1,7 +1,8 @@
 """Advice on the warm-up, by MSER-5."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Any
+from os import PathLike
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from qsim.lowering import lower
 from qsim.model import Model
 from qsim.study.conduct import conduct, end_of
 from qsim.study.display import Plotted
-from qsim.study.estimates import Floats, summarise
+from qsim.study.estimates import CONFIDENCE, Floats, summarise
 from qsim.study.plan import Plan
 from qsim.study.series import Series
 from qsim.study.settings import Settings, Until
@@ -44,19 +45,31 @@ def suggest_warmup(
     until: Until | None = None,
     replications: int | None = None,
     seed: int | None = None,
-    **options: Any,
+    workers: int | None = None,
+    confidence: float = CONFIDENCE,
+    checkpoint: str | PathLike[str] | None = None,
+    executor: Executor | str | None = None,
 ) -> WarmupAdvice:
     """Advise a warm-up from the total number waiting, averaged over replications.
 
     Nothing is applied to the model. There are at least 20 replications unless you ask for fewer.
-    The other options are `workers`, `confidence`, `checkpoint` and `executor`, as in `replicate`.
+    The keywords are as in `replicate`.
     """
     if replications is None:
         replications = max(model.run.replications, _REPLICATIONS)
-    plan = Plan(until=until, warmup=0, replications=replications, seed=seed, **options)
+    plan = Plan(
+        until=until,
+        warmup=0,
+        replications=replications,
+        seed=seed,
+        workers=workers,
+        confidence=confidence,
+        checkpoint=checkpoint,
+        executor=executor,
+    )
     model = plan.applied(model)
     queues = _queues(model)
-    plan.metrics, plan.series = "run.time", queues or "wip"
+    plan.metrics, plan.series = ["run.time"], queues or ["wip"]
     plan.grid = times = end_of(model, plan) * np.arange(_POINTS) / _POINTS
     (study,) = conduct([model], plan)
     totals = np.sum(np.asarray(study._record.series), axis=1)
