@@ -25,12 +25,16 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The first `labels` columns hold words that identify a row; the rest hold figures."""
+    """The first `labels` columns hold words that identify a row; the rest hold figures.
+
+    `notes` are about this table alone. `caveats` hold for later tables too, and are said once.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Row]
     notes: Sequence[str] = ()
+    caveats: Sequence[str] = ()
     labels: int = 1
 
 

@@ -89,7 +89,7 @@ def _table(table: Table) -> Iterator[Line]:
             for parts in zip_longest(*row):
                 filled = (part or blank for part, blank in zip(parts, blanks, strict=True))
                 yield (_GAP + _GAP.join(filled)).rstrip(), tone
-    for note in table.notes:
+    for note in (*table.notes, *table.caveats):
         yield from ((_GAP + line, "faint") for line in _wrap(note, WIDTH - len(_GAP)))
 
 
@@ -115,10 +115,9 @@ def _figures(title: str, cells: Sequence[Cell]) -> Column:
     """Set to the right, with the ± signs one above the other."""
     margin = max((len(cell.margin) + 1 for cell in cells if cell.margin), default=0)
     figures = (cell.text + f" {cell.margin}".rstrip().ljust(margin) for cell in cells)
-    texts = [
-        _wrap(title, _LABELS_WIDTH),
-        *(chop_cells(printable(f), _LABELS_WIDTH) for f in figures),
-    ]
+    name, bracket, unit = title.partition(" (")  # a unit goes below, to keep the column narrow
+    heading = _wrap(name, _LABELS_WIDTH) + _wrap(f"({unit}", _LABELS_WIDTH) * bool(bracket)
+    texts = [heading, *(chop_cells(printable(figure), _LABELS_WIDTH) for figure in figures)]
     width = max(cell_len(line) for lines in texts for line in lines)
     return [[" " * (width - cell_len(line)) + line for line in lines] for lines in texts]
 

@@ -1,9 +1,11 @@
 """The wording of each kind of report."""
 
+from collections.abc import Iterable, Iterator
+
 from qsim.model import Model
 from qsim.report.content import comparison, run, sweep, unsimulated
 from qsim.report.content.method import warmup_advice
-from qsim.report.document import Document
+from qsim.report.document import Document, Table
 from qsim.report.tidy import Reportable
 from qsim.study.comparison import Comparison
 from qsim.study.solution import Solution
@@ -14,6 +16,18 @@ from qsim.theory import Loads
 
 def describe(thing: Reportable | Model) -> Document:
     """What there is to say about a result or a model."""
+    document = _worded(thing)
+    return document._replace(tables=list(_with_each_caveat_once(document.tables)))
+
+
+def _with_each_caveat_once(tables: Iterable[Table]) -> Iterator[Table]:
+    said: set[str] = set()
+    for table in tables:
+        yield table._replace(caveats=[text for text in table.caveats if text not in said])
+        said.update(table.caveats)
+
+
+def _worded(thing: Reportable | Model) -> Document:
     match thing:
         case Comparison():
             return comparison.describe(thing)

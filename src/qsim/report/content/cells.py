@@ -10,6 +10,8 @@ from qsim.report.tidy import Simulated, estimate_of
 from qsim.study.estimates import Estimate
 
 _PARTIAL = "*"
+_HISTOGRAM_ERROR = 0.005
+_ROUNDING_ERROR = 1e-9
 
 
 def figure_of(outcome: Simulated, metric: str) -> Figure:
@@ -55,12 +57,19 @@ def phrase(outcome: Simulated, metric: str, *, margin: bool = True) -> str:
     return " ".join(filter(None, (text, half_width * margin, unit_of(outcome, metric))))
 
 
+def accuracy(outcome: Simulated, metric: str) -> float:
+    """The relative gap below which two values of the metric cannot be told apart."""
+    return _HISTOGRAM_ERROR if figure_of(outcome, metric).percentile else _ROUNDING_ERROR
+
+
 def caveats(shown: Iterable[tuple[Simulated, str]]) -> list[str]:
     """The limits of precision that apply to the figures in one table."""
     kept = [(outcome, metric) for outcome, metric in shown if metric in outcome]
     notes = []
     if any(figure_of(*each).percentile for each in kept):
-        notes.append("Percentiles are read from a histogram and are accurate to 0.5%.")
+        notes.append(
+            f"Percentiles come from a histogram, accurate to {_HISTOGRAM_ERROR:.1%}."
+        )
     if any(_is_partial(*each) for each in kept):
         notes.append(f"{_PARTIAL} Undefined in some replications; this is the mean of the others.")
     return notes

@@ -36,8 +36,8 @@ def _rare(*figures: str) -> tuple[Column, ...]:
 _QUEUE = Column("queue", "queue.average")
 _INSIDE = Column("inside", "inside.average")
 _COMPLETED = Column("completed", "completed")
-_WAIT = (Column("wait", "wait.mean"), Column("p95", "wait.p95"))
-_CYCLE = (Column("cycle", "cycle.mean"), Column("p95", "cycle.p95"))
+_WAIT = (Column("wait", "wait.mean"), Column("p95 wait", "wait.p95"))
+_CYCLE = (Column("cycle", "cycle.mean"), Column("p95 cycle", "cycle.p95"))
 
 _Titled = tuple[str, *tuple[Column, ...]]
 
@@ -75,6 +75,7 @@ _BY_TYPE: dict[str, _Titled] = {
     ),
     "gate": ("Gates", _QUEUE, Column("open", "open_fraction"), Column("passed", "passed")),
     "seize": ("Seizes", _QUEUE, *_WAIT),
+    "combine": ("Combines", _QUEUE),
     "delay": ("Delays", _INSIDE, Column("time", "time.mean"), _COMPLETED),
     "junction": ("Junctions", Column("entered", "entered"), _INSIDE._replace(rare=True)),
     "source": ("Sources", Column("made", "made"), *_rare("lost", "blocked")),

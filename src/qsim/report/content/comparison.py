@@ -10,7 +10,7 @@ from qsim.report.document import Cell, Document, Finding, Row, Table
 from qsim.report.text import counted
 from qsim.study.comparison import Comparison, Difference
 
-_MOST_ROWS = 30
+_MOST_ROWS = 20
 _MOST_VERDICTS = 3
 
 
@@ -20,7 +20,7 @@ def describe(comparison: Comparison) -> Document:
     headlines = headline_metrics(*studies.values())
     tabled = key_metrics(*studies.values())
     findings = [
-        *method.problems((f"in {name}", study) for name, study in studies.items()),
+        *method.problems(studies.items(), "scenario"),
         *method.cautions(comparison.notes),
     ]
     tables = []
@@ -69,8 +69,9 @@ def _table(
         Row(
             [
                 Cell(with_unit(metric, base, metric)),
-                cell(base, metric),
-                cell(study, metric),
+                # Their own intervals overlap even where the paired difference is clear.
+                Cell(cell(base, metric).text),
+                Cell(cell(study, metric).text),
                 _signed(cell_like(base, metric, gaps[metric])),
                 Cell(gaps[metric].verdict),
             ],
@@ -78,14 +79,12 @@ def _table(
         )
         for metric in shown
     ]
-    notes = [
-        *method.left_out(len(differing) - len(kept), "difference", "of less weight"),
-        *caveats((each, metric) for each in (base, study) for metric in shown),
-    ]
+    notes = method.left_out(len(differing) - len(kept), "difference", "of less weight")
+    limits = caveats((each, metric) for each in (base, study) for metric in shown)
     if same := sum(gap.verdict == "same" for m, gap in gaps.items() if m not in headlines):
         notes.insert(0, f"The same in every replication: {counted(same, 'more figure')}.")
     header = ["", comparison.base, name, "difference", "verdict"]
-    return Table(f"{name} against {comparison.base}", header, rows, notes)
+    return Table(f"{name} against {comparison.base}", header, rows, notes, limits)
 
 
 def _signed(written: Cell) -> Cell:

@@ -1,7 +1,11 @@
 """How the figures came about, in words."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
 
+from qsim.lowering import Problem
 from qsim.model import Model
 from qsim.report.document import Document, Finding
 from qsim.report.rounding import plain
@@ -11,6 +15,17 @@ from qsim.study.settings import Settings
 from qsim.study.warmup import WarmupAdvice
 
 _MOST_PROBLEMS = 10
+_MOST_SIGHTINGS = 3
+
+
+class _Sighting(NamedTuple):
+    where: str
+    problem: Problem
+    runs: int
+
+    def __str__(self) -> str:
+        often = f"in {self.problem.replications:,} of {self.runs:,} replications" * (self.runs > 1)
+        return ": ".join(filter(None, (self.where, often)))
 
 
 def title(model: Model, subject: str = "") -> str:
@@ -58,16 +73,23 @@ def reading(outcome: Simulated) -> str:
     )
 
 
-def problems(outcomes: Iterable[tuple[str, Simulated]]) -> Iterator[Finding]:
-    """The problems of each outcome, which is named by the words that come with it."""
-    found = [(where, each, problem) for where, each in outcomes for problem in each.problems]
-    for where, outcome, problem in found[:_MOST_PROBLEMS]:
-        runs = outcome.settings.replications
-        seen = f" (in {problem.replications:,} of {runs:,} replications)" if runs > 1 else ""
-        label = f"{problem.kind.capitalize()} {where}".rstrip()
-        yield Finding(label, f"{problem.message.rstrip('.')}{seen}.", "bad")
-    if more := found[_MOST_PROBLEMS:]:
-        yield Finding("More problems", f"{len(more):,}, which the JSON report lists.", "bad")
+def problems(outcomes: Iterable[tuple[str, Simulated]], noun: str = "") -> Iterator[Finding]:
+    """Each problem once, with the named outcomes that show it. `noun` says what these are."""
+    alike: dict[tuple[str, tuple[str, ...]], list[_Sighting]] = defaultdict(list)
+    for name, outcome in outcomes:
+        for problem in outcome.problems:
+            sighting = _Sighting(name, problem, outcome.settings.replications)
+            alike[problem.kind, problem.nodes].append(sighting)
+    for sightings in islice(alike.values(), _MOST_PROBLEMS):
+        sightings.sort(key=lambda sighting: -sighting.problem.replications)
+        first = sightings[0].problem
+        seen = "; ".join(filter(None, map(str, sightings[:_MOST_SIGHTINGS])))
+        if more := sightings[_MOST_SIGHTINGS:]:
+            seen += f"; and {counted(len(more), f'more {noun}')}"
+        text = first.message.rstrip(".") + f" ({seen})" * bool(seen)
+        yield Finding(first.kind.capitalize(), f"{text}.", "bad")
+    if (hidden := len(alike) - _MOST_PROBLEMS) > 0:
+        yield Finding("More problems", f"{hidden:,}, which the JSON report lists.", "bad")
 
 
 def cautions(notes: Iterable[str]) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from qsim.model import ModelError
 from qsim.report.content import method
 from qsim.report.content.bottleneck import bottleneck
-from qsim.report.content.cells import caveats, cell, cell_like, mean_of, phrase, with_unit
+from qsim.report.content.cells import accuracy, caveats, cell, cell_like, mean_of, phrase, with_unit
 from qsim.report.content.columns import Group, groups, has_all_figures, leading, measure_metrics
 from qsim.report.document import Cell, Document, Finding, Row, Table
 from qsim.report.tidy import Simulated, estimate_of
@@ -91,7 +91,7 @@ def _node_table(outcome: Simulated, group: Group, exact: Mapping[str, float]) ->
         with_unit(column.title, outcome, metric) if metric in outcome else column.title
         for column, metric in zip(group.columns, metrics, strict=False)
     ]
-    return Table(group.title, ["", *header], rows, notes + _notes(outcome, metrics, asides))
+    return Table(group.title, ["", *header], rows, notes, _caveats(outcome, metrics, asides))
 
 
 def _metric_table(
@@ -109,8 +109,8 @@ def _metric_table(
         )
         for metric in shown
     ]
-    notes = method.left_out(len(metrics) - len(shown), "figure") + _notes(outcome, shown, asides)
-    return Table(title, ["", "value", *asides], rows, notes)
+    notes = method.left_out(len(metrics) - len(shown), "figure")
+    return Table(title, ["", "value", *asides], rows, notes, _caveats(outcome, shown, asides))
 
 
 def _asides(outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, float]) -> Asides:
@@ -122,7 +122,7 @@ def _asides(outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, floa
             for metric, each in found.items()
             if each.pooled is not None
             and abs(each.pooled - each.mean) > each.half_width
-            and not math.isclose(each.pooled, each.mean)
+            and not math.isclose(each.pooled, each.mean, rel_tol=accuracy(outcome, metric))
         },
     }
     return {word: values for word, values in asides.items() if values}
@@ -132,5 +132,5 @@ def _aside(outcome: Simulated, metric: str, values: Mapping[str, float]) -> Cell
     return cell_like(outcome, metric, values[metric]) if metric in values else Cell("")
 
 
-def _notes(outcome: Simulated, metrics: Sequence[str], asides: Asides) -> list[str]:
+def _caveats(outcome: Simulated, metrics: Sequence[str], asides: Asides) -> list[str]:
     return [*caveats((outcome, metric) for metric in metrics), *map(_ASIDES.__getitem__, asides)]

@@ -20,7 +20,7 @@ def describe(sweep: Sweep) -> Document:
         f"Each point: {method.conditions(first.settings, first.model)}",
         [
             *_verdict(sweep),
-            *method.problems((f"at {_where(point)}", point.metrics) for point in sweep.points),
+            *method.problems(((_where(point), point.metrics) for point in sweep.points), "point"),
             *method.cautions(sweep.notes),
         ],
         [_table(sweep)],
@@ -65,10 +65,8 @@ def _table(sweep: Sweep) -> Table:
             words.append("best" if point is sweep.best else "yes" if sweep._meets(point) else "no")
         cells = [*map(Cell, words), *(cell(point.metrics, metric) for metric in metrics)]
         rows.append(Row(cells, "good" if point is sweep.best else "plain"))
-    notes = [
-        *method.left_out(len(sweep.points) - len(points), "point"),
-        *caveats((point.metrics, metric) for point in points for metric in metrics),
-    ]
+    notes = method.left_out(len(sweep.points) - len(points), "point")
+    limits = caveats((point.metrics, metric) for point in points for metric in metrics)
     if sweep.requirements:
         notes.append("A point meets a requirement only if its whole interval does.")
-    return Table("Points", header, rows, notes, labels=min(len(paths), _MOST_LABELS))
+    return Table("Points", header, rows, notes, limits, labels=min(len(paths), _MOST_LABELS))

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -34,6 +35,8 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 9.5,
+    "figure.constrained_layout.h_pad": 0.09,
+    "figure.constrained_layout.wspace": 0.06,
     "figure.labelsize": 9.5,
     "grid.color": RULE,
     "legend.frameon": False,
@@ -85,12 +88,20 @@ def entitle(plot: Plot, title: str) -> None:
 
 
 def panels(title: str, count: int, height: float, across: int = 1) -> tuple[Plot, list[Axes]]:
-    """A titled figure with `count` axes, in rows of up to `across` that are `height` high."""
+    """A titled figure with `count` axes, in rows of up to `across` that are `height` high.
+
+    The last one fills what is left of its row.
+    """
     rows = math.ceil(count / across)
-    plot = Plot(figsize=(WIDTH, 0.7 + rows * height), layout="constrained")
+    plot = Plot(figsize=(WIDTH, 0.9 + rows * height), layout="constrained")
     entitle(plot, title)
     columns = math.ceil(count / rows)
-    return plot, [plot.add_subplot(rows, columns, index + 1) for index in range(count)]
+    places = [(place, place) for place in range(1, count)] + [(count, rows * columns)]
+    return plot, [plot.add_subplot(rows, columns, place) for place in places]
+
+
+def as_percent(axis: Axis) -> None:
+    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 10):g}%")
 
 
 def name_rows(axes: Axes, names: Sequence[str]) -> None:

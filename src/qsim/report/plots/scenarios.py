@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from qsim.report.content.cells import figure_of, with_unit
 from qsim.report.content.headline import headline_metrics
@@ -20,6 +19,7 @@ from qsim.study.comparison import Comparison
 from qsim.study.study import Study
 from qsim.study.sweeps import Point, Sweep
 
+_ROUND_STEPS = [1, 2, 5, 10]
 _VERDICTS = {
     "lower": canvas.BLUE,
     "higher": canvas.AMBER,
@@ -40,7 +40,7 @@ def comparison(compared: Comparison) -> Plot:
         f"Differences from {canvas.label(compared.base)}, "
         f"with {percent(compared.confidence)} intervals"
     )
-    plot, grid = canvas.panels(title, len(metrics), 0.85 + 0.3 * len(names), across=2)
+    plot, grid = canvas.panels(title, len(metrics), 0.95 + 0.3 * len(names), across=2)
     for axes, metric in zip(grid, metrics, strict=True):
         axes.axvline(0, color=canvas.INK, linewidth=1)
         for height, differences in enumerate(compared.differences.values()):
@@ -49,7 +49,7 @@ def comparison(compared: Comparison) -> Plot:
             axes.errorbar(gap.mean, height, xerr=gap.half_width, color=canvas.INK, capsize=3, lw=1)
         canvas.name_rows(axes, names)
         axes.use_sticky_edges = False
-        axes.xaxis.set_major_locator(MaxNLocator(5))
+        axes.locator_params("x", nbins=5, steps=_ROUND_STEPS)
         _describe(axes, axes.xaxis, base, metric)
     key = {"lower": canvas.BLUE, "higher": canvas.AMBER, "no clear difference": canvas.MUTED}
     canvas.legend(plot, key)
@@ -90,7 +90,7 @@ def sweep(swept: Sweep) -> Plot:
             place = position(best), best.metrics[metric].mean
             (key["best"],) = axes.plot(*place, "o", ms=12, mfc="none", mec=canvas.GREEN, mew=1.8)
         if numeric and all(float(position(point)).is_integer() for point in swept.points):
-            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+            axes.locator_params("x", integer=True, min_n_ticks=1, steps=_ROUND_STEPS)
         axes.set_xlabel(canvas.label(path))
         axes.grid(axis="y")
         _describe(axes, axes.yaxis, first.metrics, metric)
@@ -111,4 +111,4 @@ def _lines(points: Sequence[Point], path: str) -> dict[str, list[Point]]:
 def _describe(axes: Axes, axis: Axis, study: Study, metric: str) -> None:
     axes.set_title(canvas.label(with_unit(metric, study, metric), 48))
     if figure_of(study, metric).unit == "share":
-        axis.set_major_formatter(PercentFormatter(1))
+        canvas.as_percent(axis)

@@ -1,7 +1,6 @@
 """How the servers spent their time."""
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
 
 from qsim.report.content.cells import mean_of
 from qsim.report.content.columns import leading
@@ -14,7 +13,7 @@ _ROOM_FOR_A_NUMBER = 0.05
 _STATES = {
     "working": ("utilization", canvas.BLUE, "white"),
     "blocked": ("blocked", canvas.AMBER, canvas.INK),
-    "down": ("down", canvas.RED, "white"),
+    "down or off duty": ("down", canvas.RED, "white"),
     "idle": ("idle", canvas.RULE, canvas.INK),
 }
 
@@ -39,6 +38,6 @@ def shares(outcome: Simulated) -> Plot:
         left += widths
     canvas.name_rows(axes, [canvas.label(name) for name in names])
     axes.set_xlim(0, 1)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    canvas.as_percent(axes.xaxis)
     canvas.legend(plot, {state: colour for state, (_, colour, _) in _STATES.items()})
     return plot

@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from qsim.report.content.columns import leading, leading_nodes
 from qsim.report.plots import canvas
@@ -47,11 +46,21 @@ def _histogram(axes: Axes, times: Floats) -> None:
     axes.hist(waited, _BINS, range=(0, longest), weights=weights, color=canvas.BLUE, rwidth=0.9)
     p95 = float(np.quantile(times, 0.95, method="higher"))
     if 0 < p95 <= longest:
-        line = axes.axvline(p95, color=canvas.INK, linewidth=1, linestyle="--")
-        axes.legend([line], [f"95% of all within {plain(p95, 2)}"], frameon=True, edgecolor="none")
+        axes.axvline(p95, color=canvas.INK, linewidth=1, linestyle="--")
+        is_far = p95 > longest / 2
+        axes.annotate(
+            f"95% of all within {plain(p95, 2)}",
+            (p95, 1),
+            (-4 if is_far else 4, -2),
+            axes.get_xaxis_transform(),
+            "offset points",
+            ha="right" if is_far else "left",
+            va="top",
+        )
+    axes.margins(y=0.18)  # room for those words above the bars
     axes.set_xlim(left=0)
     axes.set_ylabel("share of visits")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    canvas.as_percent(axes.yaxis)
     axes.grid(axis="y")
 
 
