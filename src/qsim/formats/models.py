@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qsim.formats.files import whole_file
-from qsim.formats.positions import with_lines
+from qsim.formats.positions import with_lines, with_look_alikes
 from qsim.model import Model, ModelError
 from qsim.model.errors import did_you_mean, found_in
 from qsim.model.limits import MAX_FILE_BYTES
@@ -46,7 +46,11 @@ def parse_model(text: str, file: str) -> Model:
 
         return parse_qnp(text, file)
     with found_in(file):
-        data, positions = _syntax(name).parse(text)
+        try:
+            data, positions = _syntax(name).parse(text)
+        except ModelError as error:
+            error._faults = [with_look_alikes(fault, text) for fault in error._faults]
+            raise
         try:
             return Model._from_data(data, Origin(file, Path(file).absolute().parent))
         except ModelError as error:

@@ -1,6 +1,7 @@
 """Where in a file each piece of its data stands, so that a fault can name its line."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from qsim.model.errors import Fault, ModelError, Path
@@ -40,6 +41,21 @@ def with_lines(faults: list[Fault], text: str, positions: Positions) -> list[Fau
         return fault
 
     return sorted(map(located, faults), key=lambda fault: fault.line or 0)
+
+
+_LOOK_ALIKES = re.compile("[\u00a0\u2007\u202f\u200b\u3000\u2018\u2019\u201c\u201d\uff0c\uff1a]")
+"""Spaces, quotes and punctuation that come with text pasted from a page or a word processor."""
+
+
+def with_look_alikes(fault: Fault, text: str) -> Fault:
+    """A fault of syntax, with the likely cause if that is near it and cannot be seen."""
+    last = fault.line or 0
+    first = max(last - 2, 0)
+    for line, written in enumerate(text.split("\n", last)[first:last], first + 1):
+        if found := _LOOK_ALIKES.search(written):
+            cause = f"line {line} holds a {unicodedata.name(found[0]).lower()}: type it again"
+            return fault._replace(message=f"{fault.message}; {cause}")
+    return fault
 
 
 _TOKEN = r"""(?xs)

@@ -1,4 +1,4 @@
-"""TOML. It has no null, so an empty table stands for one: `steps = [[4, {}, 1]]`."""
+"""TOML. It has no null, so in a list an empty table stands for one: `steps = [[4, {}, 1]]`."""
 
 import datetime
 import re
@@ -21,7 +21,7 @@ def parse(text: str) -> tuple[Any, Positions]:
         raise _syntax_error(str(error), text) from None
     except ValueError:
         raise ModelError("a number has too many digits") from None
-    return _from_toml(data) or {}, Scanner(text).toml()
+    return _from_toml(data), Scanner(text).toml()
 
 
 def _syntax_error(message: str, text: str) -> ModelError:
@@ -38,9 +38,9 @@ def _syntax_error(message: str, text: str) -> ModelError:
 
 def _from_toml(data: Any) -> Any:
     if isinstance(data, dict):
-        return {key: _from_toml(value) for key, value in data.items()} or None
+        return {key: _from_toml(value) for key, value in data.items()}
     if isinstance(data, list):
-        return [_from_toml(item) for item in data]
+        return [None if item == {} else _from_toml(item) for item in data]
     return data.isoformat() if isinstance(data, datetime.date | datetime.time) else data
 
 

@@ -34,7 +34,9 @@ _TAGS = {
 
 
 def parse(text: str) -> tuple[Any, Positions]:
-    builder = _Builder(YAML(typ="safe", pure=True).parse(text))
+    # YAML forbids a tab only as indentation, but ruamel.yaml also after a value or a colon.
+    spaced = re.sub(r"(?m)(^[ \t]*[^\s#])|\t", lambda match: match[1] or " ", text)
+    builder = _Builder(YAML(typ="safe", pure=True).parse(spaced))
     try:
         return builder.document(), builder.positions
     except MarkedYAMLError as error:

@@ -5,9 +5,10 @@
     signed  = ("+" | "-") signed | atom [("^" | "**") signed]
     atom    = NUMBER | CLOCK | "$" NAME | "(" sum ")"
 
-A unit covers the product before it, so `1/2 h` is half an hour. The work is done in fractions
-and rounded once, so `3 * 0.1` is 0.3. The length of the text and the size of each step are
-bounded, which bounds the time.
+A unit covers the product before it, so `1/2 h` is half an hour. That would misread
+`2 * 1h 30min` and `8 h / 30 min`, which are refused. The work is done in fractions and rounded
+once, so `3 * 0.1` is 0.3. The length of the text and the size of each step are bounded, which
+bounds the time.
 """
 
 import math
@@ -96,16 +97,18 @@ class _Parser:
         return value
 
     def product(self) -> Fraction:
-        value = self.signed()
+        is_lone_number = self.ahead[-1][0] == "number" and self.ahead[-2][0] == "word"
+        value, has_unit = self.signed(), False
         while True:
             if sign := self.accept("*", "/"):
                 value *= self.signed() if sign == "*" else 1 / self.signed()
             elif self.ahead[-1][0] == "word":
                 value *= self.unit(self.take("word"))
+                if has_unit or (self.ahead[-1][0] == "number" and not is_lone_number):
+                    raise ModelError(f"{shown(self.text)}: put each duration in brackets")
+                has_unit = True
                 while self.ahead[-1][0] == "number":
                     value += Fraction(self.take("number")) * self.unit(self.take("word"))
-                if self.ahead[-1][0] == "word":
-                    raise self.unreadable()
             else:
                 return value
 
@@ -152,11 +155,13 @@ class _Parser:
 
     def parameter(self, name: str) -> Fraction:
         if name not in self.params:
-            hint = did_you_mean(name, self.params) or "; give it a value under 'params'"
+            hint = did_you_mean(name, self.params) or "; list it in 'params', ahead of its uses"
             raise ModelError(f"there is no parameter {shown(name)}{hint}")
         return Fraction(repr(float(self.params[name])))
 
     def unit(self, word: str) -> Fraction:
+        if word == "M":
+            raise ModelError(f"{shown(self.text)}: M could mean millions, months or minutes")
         if word.casefold() not in UNITS:
             hint = did_you_mean(word, UNITS) or f"; the units are {', '.join(SECONDS)}"
             raise ModelError(f"{shown(self.text)}: {shown(word)} is not a unit of time{hint}")
@@ -184,4 +189,8 @@ class _Parser:
             hint = f"; {NO_COMMAS}"
         elif token in self.params:
             hint = f"; did you mean '${token}'?"
+        elif re.match(r"[^/]+/\s*[^\W\d]", self.text) and token.casefold() in UNITS:
+            hint = "; a source takes 'rate: 3' with 'per: 1 h'"
+        elif re.match(r"[^\W\d]+\(", self.text):
+            hint = "; a distribution is written as in {exp: 2}"
         return ModelError(f"expected a number, not {shown(self.text)}{hint}")

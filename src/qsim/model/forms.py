@@ -76,6 +76,14 @@ def fold(word: object) -> str:
     return word.casefold().replace("_", "").replace(" ", "") if isinstance(word, str) else ""
 
 
+_SYNONYMS = {
+    **dict.fromkeys(("servers", "capacity", "agents"), "units"),
+    **{"buffer": "queue", "fcfs": "fifo", "lcfs": "lifo", "interarrival": "arrival"},
+    **{"exponential": "exp", "triangular": "tri", "constant": "const", "deterministic": "const"},
+}
+"""What people who come from other tools type, where no likeness of spelling leads to our word."""
+
+
 class Vocabulary:
     """Keywords, found in any letter case."""
 
@@ -89,7 +97,9 @@ class Vocabulary:
         return self._spellings.get(text) or self._spellings.get(fold(text).replace("-", ""))
 
     def hint(self, text: object) -> str:
-        near = did_you_mean(text, self.words) if isinstance(text, str) else ""
+        usual = _SYNONYMS.get(fold(text), "")
+        word = usual if usual in self.words else text
+        near = did_you_mean(word, self.words) if isinstance(word, str) else ""
         return near or f"; expected one of {', '.join(self.words)}"
 
     def read(self, data: object) -> str:
@@ -116,9 +126,12 @@ class Vocabulary:
 
     def _unknown(self, key: object, value: object) -> Fault:
         hint = self.hint(key)
-        if value is None and type(key) is int:  # what YAML makes of {service: 2,5}
+        name = key if isinstance(key, str) else shown(key)
+        if value is None and name[:1].isdigit():  # what YAML makes of {service: 2,5}
             hint = f"; {NO_COMMAS}"
-        return Fault(f"unknown field{hint}", (key if isinstance(key, str) else shown(key),))
+        elif value is None and ":" in name:  # and of {service:2}
+            hint = "; put a space after the colon"
+        return Fault(f"unknown field{hint}", (name,))
 
 
 def keyword(*words: str) -> Form:

@@ -14,7 +14,7 @@ from qsim.model.nodes import Node
 from qsim.model.part import layout, written_fields
 from qsim.model.plain import to_plain
 from qsim.model.reading import FORMAT, NODES, read_changes, read_model
-from qsim.model.settings import KINDS, MEASURES, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
+from qsim.model.settings import DEFAULT_RUN, KINDS, MEASURES, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
 from qsim.model.trace import Trace
 
 Tables = Mapping[str, Mapping[str, Any]]
@@ -57,7 +57,7 @@ class Model:
     kinds: Annotated[Tables, KINDS] = EMPTY
     nodes: Annotated[tuple[Node, ...], NODES] = ()
     measures: Annotated[Tables, MEASURES] = EMPTY
-    run: Annotated[Run, RUN] = field(default_factory=Run)
+    run: Annotated[Run, RUN] = DEFAULT_RUN
     generator: Annotated[Literal["xoshiro128", "xorshift32"], _GENERATOR] = "xoshiro128"
     clock: Annotated[Literal["exact", "plain"], keyword("exact", "plain")] = "exact"
     _origin: Origin = field(init=False, compare=False)

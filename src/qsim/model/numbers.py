@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from qsim.model.arithmetic import evaluate, parameters_in
 from qsim.model.errors import ModelError, shown
-from qsim.model.forms import Form, expected
+from qsim.model.forms import Form, expected, fold, optional
 from qsim.model.limits import MAX_COUNT, MAX_FORMULA_LENGTH, MAX_JOBS, MAX_MAGNITUDE, MAX_UNITS
 
 
@@ -134,6 +134,22 @@ POSITIVE_COUNT = number(1, MAX_COUNT, whole=True)
 JOBS = number(0, MAX_JOBS, whole=True)
 SOME_JOBS = number(1, MAX_JOBS, whole=True)
 UNITS = number(1, MAX_UNITS, whole=True)
+
+
+def _or_endless(bound: Form) -> Form:
+    """A bound that may be infinite, which is held as None, like one that is left out."""
+
+    def read(data: object) -> Any:
+        is_infinite = isinstance(data, Real) and data == math.inf
+        is_endless = data is None or is_infinite or fold(data) in _ENDLESS
+        return None if is_endless else bound.read(data)
+
+    return Form(read, optional(bound).schema)
+
+
+_ENDLESS = ("inf", ".inf", "infinity", "unlimited")
+LIMIT = _or_endless(COUNT)
+END = _or_endless(TIME)
 
 
 def exceeds(value: float, bound: float) -> bool:

@@ -28,10 +28,8 @@ def _layout(cls: Any) -> Layout:
     for field in dataclasses.fields(cls):
         if not field.name.startswith("_"):
             forms[field.name] = field.type.__metadata__[0]  # type: ignore[union-attr]
-            defaults[field.name] = field.default
-            if field.default is dataclasses.MISSING:
-                factory = field.default_factory
-                defaults[field.name] = REQUIRED if factory is dataclasses.MISSING else factory()
+            is_required = field.default is dataclasses.MISSING
+            defaults[field.name] = REQUIRED if is_required else field.default
     return Layout(Vocabulary(forms), forms, defaults)
 
 
@@ -71,24 +69,23 @@ class _Checked(type):
 
     def __call__(cls, /, *args: Any, **data: Any) -> Any:
         check_size(data)
-        return cls._build(args, data)
-
-    def _build(cls, args: tuple[Any, ...], data: object) -> Any:
         faults: list[Fault] = []
-        fields = layout(cls).vocabulary.fields(data, faults)
-        given = {name: value for name, value in fields.items() if value is not None}
+        given = _given(cls, data, faults)
         try:
             instance = super().__call__(*args, **given)
         except ValidationError as error:
             faults += _faults_of(error)
         else:
             faults += instance._faults()
-        if faults:
-            name = args[0] if args and "name" in layout(cls).forms else given.get("name")
-            refuse(
-                fault._replace(node=name) if isinstance(name, str) else fault for fault in faults
-            )
+        name = args[0] if args and "name" in layout(cls).forms else given.get("name")
+        refuse(fault._replace(node=name) if isinstance(name, str) else fault for fault in faults)
         return instance
+
+
+def _given(cls: type, data: object, faults: list[Fault]) -> dict[str, Any]:
+    """The fields by their keywords. One that is None counts as left out."""
+    fields = layout(cls).vocabulary.fields(data, faults)
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 class Part(metaclass=_Checked):
@@ -113,19 +110,31 @@ class Part(metaclass=_Checked):
         return f"{type(self).__name__}({fields})"
 
 
-def read_part(cls: type[Part], data: object) -> Any:
-    return cls._build((), data)
+P = TypeVar("P", bound=Part)
 
 
-def salvage(cls: type[T], data: object) -> T:
-    """What can be read of a faulty part. The other fields have their defaults, or are None."""
+def salvage(cls: type[P], data: object, faults: list[Fault]) -> P:
+    """What can be read of a part. Fields that are faulty have their defaults, or are None.
+
+    Files are read here and not by the constructor, whose first call has pydantic search the
+    installed packages for plugins: that takes longer than a short run.
+    """
+    _, forms, defaults = layout(cls)
+    given = _given(cls, data, faults)
+    values = read_each(((name, forms[name], raw) for name, raw in given.items()), faults)
+    absent = [name for name in defaults if defaults[name] is REQUIRED and name not in values]
+    faults += (Fault(MISSING, (name,)) for name in absent if name not in given)
     instance = object.__new__(cls)
-    vocabulary, forms, defaults = layout(cls)
-    fields = vocabulary.fields(data if isinstance(data, Mapping) else {}, [])
-    vars(instance).update(
-        {name: None if default is REQUIRED else default for name, default in defaults.items()},
-        **read_each(((name, forms[name], raw) for name, raw in fields.items()), []),
-    )
+    vars(instance).update(defaults, **values, **dict.fromkeys(absent))
+    if not absent and len(values) == len(given):
+        faults += instance._faults()
+    return instance
+
+
+def read_part(cls: type[P], data: object) -> P:
+    faults: list[Fault] = []
+    instance = salvage(cls, data, faults)
+    refuse(faults)
     return instance
 
 

@@ -24,7 +24,7 @@ from qsim.model.frozen import FrozenDict
 from qsim.model.limits import MAX_FAULTS, MAX_NODES
 from qsim.model.nodes import NODE_TYPES, Node
 from qsim.model.numbers import QUANTITY, SCOPE, Scope
-from qsim.model.part import Layout, read_part, salvage
+from qsim.model.part import Layout, salvage
 from qsim.model.plain import depends_on_scope, is_pending, to_plain
 from qsim.model.settings import PARAMETER_NAME
 from qsim.model.size import check_size
@@ -93,7 +93,7 @@ def _read(model: Layout, base: Fields, data: Fields, folder: Path, faults: list[
             fields["nodes"] = _read_nodes(data["nodes"], broken, faults)
         if any(map(math.isnan, params.values())):
             broken.update(index for index, node in enumerate(fields["nodes"]) if is_pending(node))
-        network = Network(fields, broken, is_whole=not faults)
+        network = Network(fields, broken, faults)
         checks = [faults, run_faults(network)]
         if "nodes" in data or "kinds" in data or "measures" in data:
             checks += [settle_attributes(network), network_faults(network)]
@@ -130,17 +130,23 @@ def _read_nodes(data: Any, broken: set[int], faults: list[Fault]) -> list[Node]:
         if isinstance(entry, Node):
             nodes.append(entry)
             continue
-        cls = Node
-        try:
-            cls, entry = _type_and_fields(entry)
-            nodes.append(read_part(cls, entry))
-        except ModelError as error:
-            faults += (fault.under("nodes", index) for fault in error._faults)
+        found: list[Fault] = []
+        nodes.append(_read_node(entry, found))
+        if found:
+            faults += (fault._replace(node=nodes[-1].name).under("nodes", index) for fault in found)
             broken.add(index)
-            nodes.append(salvage(cls, entry))
             if len(faults) >= MAX_FAULTS:
                 refuse(faults)
     return nodes
+
+
+def _read_node(data: object, faults: list[Fault]) -> Node:
+    try:
+        cls, fields = _type_and_fields(data)
+    except ModelError as error:
+        faults += error._faults
+        return salvage(Node, data if isinstance(data, Mapping) else {}, [])
+    return salvage(cls, fields, faults)
 
 
 def _type_and_fields(data: object) -> tuple[type[Node], dict[Any, Any]]:

@@ -84,11 +84,12 @@ class Run(Part):
             yield Fault(problem, ("warmup",))
 
 
+DEFAULT_RUN = read_part(Run, {})
 RUN = Form(
     lambda data: read_part(Run, to_plain(data) if isinstance(data, Run) else data), {"allOf": [Run]}
 )
 
-TIME_UNIT = NAME.then(lambda word: UNITS.get(word.strip().casefold(), word))
+TIME_UNIT = NAME.then(lambda word: UNITS.get(word.strip(". ").casefold(), word))
 
 
 def _or_empty(form: Form) -> Form:
@@ -139,10 +140,10 @@ PARAMS = table(QUANTITY, PARAMETER_NAME)
 
 
 def _frozen(data: Any) -> Any:
-    """Any data, kept as written until its scenario is used."""
+    """Any data, kept as written until its scenario is used. An empty table is None, as in TOML."""
     data = to_plain(data.item() if isinstance(data, np.generic) else data)
     if isinstance(data, Mapping):
-        return FrozenDict({as_text(key): _frozen(entry) for key, entry in data.items()})
+        return FrozenDict({as_text(key): _frozen(entry) for key, entry in data.items()}) or None
     if is_list(data):
         return tuple(map(_frozen, data))
     if data is None or isinstance(data, bool):

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from qsim.model.errors import Fault
-from qsim.model.forms import FLAG, Form, Key, fold, listing, optional, record, row
-from qsim.model.numbers import AMOUNT, JOBS, SPAN, TIME, exceeds
+from qsim.model.forms import FLAG, Form, Key, fold, listing, record, row
+from qsim.model.numbers import AMOUNT, END, JOBS, SPAN, TIME, exceeds
 
 Timetable = Mapping[str, Any]
 
@@ -77,22 +77,16 @@ def _span_faults(timetable: Timetable) -> Iterator[Fault]:
                 problem = "ends before it starts, which needs a period to run over the end of"
                 yield Fault(f"the {noun} from {start} to {stop} {problem}", (key, index))
         elif exceeds(latest := max(start, stop or 0), period):
-            yield Fault(
-                f"the {noun} reaches {latest}, outside its period of {period}", (key, index)
-            )
+            problem = f"the {noun} reaches {latest}, outside its period of {period}"
+            advice = "to run over the period's end, let it end before it starts, as in [22, 6]"
+            yield Fault(f"{problem}; {advice}", (key, index))
 
 
-def _read_end(data: object) -> Any:
-    is_endless = data is None or (isinstance(data, float) and data == math.inf)
-    return None if is_endless else TIME.read(data)
-
-
-_END = Form(_read_end, optional(TIME).schema)
 _PERIOD = Key(SPAN, "The time after which it repeats. Without one it does not.", None)
 
 
 def _timetable(name: str, level: Form) -> Form:
-    steps = listing(row("[from, to, value]", TIME, _END, level), may_be_empty=True)
+    steps = listing(row("[from, to, value]", TIME, END, level), may_be_empty=True)
     listed = record(
         period=_PERIOD,
         steps=Key(steps, "The value from one time up to another. Elsewhere it is 0."),
@@ -104,7 +98,8 @@ def _timetable(name: str, level: Form) -> Form:
     )
 
     def read(data: object) -> Any:
-        is_regular = isinstance(data, Mapping) and {"values", "repeat"} & set(map(fold, data))
+        keys = set(map(fold, data)) if isinstance(data, Mapping) else set()
+        is_regular = "values" in keys or ("step" in keys and keys.isdisjoint(("steps", "period")))
         return (regular if is_regular else listed).read(data)
 
     return Form(read, {"anyOf": [listed, regular]}, name)
@@ -120,7 +115,7 @@ SHIFTS = (
     record(
         period=_PERIOD,
         windows=Key(
-            listing(row("[from, to]", TIME, _END), may_be_empty=True),
+            listing(row("[from, to]", TIME, END), may_be_empty=True),
             "The times on duty. One that ends before it starts runs over the end of the period.",
         ),
     )

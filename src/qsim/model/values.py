@@ -42,7 +42,7 @@ from qsim.model.forms import (
     record,
     table,
 )
-from qsim.model.frozen import FrozenDict
+from qsim.model.frozen import EMPTY, FrozenDict
 from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
 from qsim.model.numbers import (
     AMOUNT,
@@ -108,11 +108,11 @@ def by_attribute(entry: Form) -> Form:
     full = record(
         by=Key(keyword("attr"), "Look up an attribute of the job."),
         key=Key(ATTRIBUTE, "The attribute, or kind or priority."),
-        map=Key(table(entry, TEXT), "The entry for each value of the attribute, read as text."),
+        map=Key(table(entry, TEXT), "The entry for each value of the attribute, as text.", EMPTY),
         default=Key(entry, "The entry for any other value. Without it, that is an error.", None),
     )
     filled = full.obeying(
-        lambda it: [] if alternatives(it) else [Fault("cannot be empty", ("map",))]
+        lambda it: [] if alternatives(it) else [Fault("at least one entry is required", ("map",))]
     )
 
     def read(data: Mapping[Any, Any]) -> Any:
@@ -123,7 +123,7 @@ def by_attribute(entry: Form) -> Form:
 
     by = {"description": "attr, or the attribute itself in place of key.", "allOf": [NAME]}
     properties = {**full.schema["properties"], "by": by}
-    return Form(read, {**full.schema, "properties": properties, "required": ["by", "map"]})
+    return Form(read, {**full.schema, "properties": properties, "required": ["by"]})
 
 
 def by_count(entry: Form) -> Form:

@@ -1,6 +1,6 @@
 """A model as the checks see it: perhaps with faults in it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from qsim.model.errors import Fault, Path, did_you_mean, shown
@@ -9,18 +9,28 @@ from qsim.model.nodes import Node, routes_of
 from qsim.model.routes import NEXT, subroutes
 from qsim.model.settings import Run
 
+_DEFINING = ("type", "name", "kind", "attrs", "set", "trace", "initial", "kinds", "params", "nodes")
+
+
+def _may_hide_something(fault: Fault) -> bool:
+    """Whether it is in a field, perhaps misspelt, that defines what other fields refer to."""
+    path = fault.path[2:] if fault.path[:1] == ("nodes",) else fault.path
+    return not path or bool(did_you_mean(str(path[0]), _DEFINING))
+
 
 class Network:
     """Only the names in a broken node can be trusted, so rules pass over it. What the model as
-    a whole lacks is judged only if it `is_whole`: nothing in it failed to be read."""
+    a whole lacks is judged only if it `is_whole`: no fault can be the reason for the lack."""
 
-    def __init__(self, fields: Mapping[str, Any], broken: Collection[int], is_whole: bool) -> None:
+    def __init__(
+        self, fields: Mapping[str, Any], broken: Collection[int], faults: Iterable[Fault]
+    ) -> None:
         self.nodes: list[Node] = list(fields["nodes"])
         self.kinds: Mapping[str, Mapping[str, Any]] = fields["kinds"]
         self.measures: Mapping[str, Mapping[str, Any]] = fields["measures"]
         self.run: Run = fields["run"]
         self.generator: str = fields["generator"]
-        self.broken, self.is_whole = broken, is_whole
+        self.broken, self.is_whole = broken, not any(map(_may_hide_something, faults))
         self.named = {node.name: node for node in self.nodes if node.name is not None}
         self.sound = [
             (("nodes", index), node) for index, node in enumerate(self.nodes) if index not in broken

@@ -25,9 +25,11 @@ def room_faults(network: Network) -> Iterator[Fault]:
                     if name in refusing:
                         problem = "may refuse the job: it needs unlimited room, or its own overflow"
                         yield Fault(f"{shown(name)} {problem}", (*path, *field))
-        elif isinstance(node, Source) and _never_runs_dry(node) and network.is_whole:
+        elif isinstance(node, Source) and _never_runs_dry(node):
             refusing = _may_refuse(network) if refusing is None else refusing
-            if node.on_full == "lose" or refusing.isdisjoint(_targets(network, node.to)):
+            is_judged = network.is_whole and not network.broken
+            is_unchecked = is_judged and refusing.isdisjoint(_targets(network, node.to))
+            if node.on_full == "lose" or is_unchecked:
                 yield Fault(
                     "a gap of 0 makes jobs for ever in one instant; give the source a max, "
                     "or 'on_full: block' and a target with limited room",

@@ -6,7 +6,7 @@ from typing import Annotated
 from qsim.model.errors import Fault
 from qsim.model.forms import FLAG, NAMES, listing, table
 from qsim.model.nodes.base import NEEDS, Needs, Sender, Stop
-from qsim.model.numbers import COUNT, SOME_JOBS
+from qsim.model.numbers import LIMIT, SOME_JOBS
 from qsim.model.part import part
 from qsim.model.routes import ROUTE, Route
 from qsim.model.timetables import SHIFTS, Timetable
@@ -52,7 +52,7 @@ class Gate(Sender):
     type = "gate"
     open: Annotated[bool, FLAG] = True
     shifts: Annotated[Timetable | None, SHIFTS] = None
-    queue: Annotated[int | None, COUNT] = None
+    queue: Annotated[int | None, LIMIT] = None
 
     def _faults(self) -> Iterator[Fault]:
         return self._clashes("shifts", "open")
@@ -69,7 +69,7 @@ class Seize(Sender):
 
     type = "seize"
     needs: Annotated[Needs, NEEDS]
-    queue: Annotated[int | None, COUNT] = None
+    queue: Annotated[int | None, LIMIT] = None
 
     def _faults(self) -> Iterator[Fault]:
         if not self.needs:
@@ -124,7 +124,7 @@ class Combine(Sender):
     parts: Annotated[Mapping[str, int] | None, table(SOME_JOBS)] = None
     timeout: Annotated[Value | None, TIME_VALUE] = None
     kind: Annotated[Value | None, LABEL_VALUE] = None
-    queue: Annotated[int | None, COUNT] = None
+    queue: Annotated[int | None, LIMIT] = None
 
     def _faults(self) -> Iterator[Fault]:
         yield from self._clashes("size", "parts")

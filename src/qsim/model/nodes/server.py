@@ -7,7 +7,7 @@ from qsim.model.errors import Fault
 from qsim.model.forms import FLAG, NAME, Form, Key, keyword, one_or_more, record, repeated
 from qsim.model.limits import MAX_UNITS
 from qsim.model.nodes.base import BREAKDOWN, NEEDS, PREEMPT, Fields, Needs, Node, Sender
-from qsim.model.numbers import COUNT, JOBS, UNITS
+from qsim.model.numbers import JOBS, LIMIT, UNITS
 from qsim.model.part import part
 from qsim.model.plain import is_pending
 from qsim.model.routes import ROUTE, Route
@@ -57,7 +57,7 @@ class Server(Sender):
     type = "server"
     service: Annotated[Value | None, TIME_VALUE] = None
     units: Annotated[int, UNITS] = 1
-    queue: Annotated[int | None, COUNT] = None
+    queue: Annotated[int | None, LIMIT] = None
     discipline: Annotated[str | Mapping[str, str], _DISCIPLINE] = "fifo"
     initial: Annotated[int, JOBS] = 0
     leaves: Annotated[Sequence[str], _JUNCTIONS] = ()

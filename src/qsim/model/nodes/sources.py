@@ -9,7 +9,7 @@ from qsim.model.errors import Fault, ModelError
 from qsim.model.forms import Form, expected, keyword, listing
 from qsim.model.frozen import EMPTY
 from qsim.model.nodes.base import Sender
-from qsim.model.numbers import COUNT, JOBS, SCOPE, SPAN, TIME
+from qsim.model.numbers import END, JOBS, LIMIT, SCOPE, SPAN, TIME
 from qsim.model.part import part
 from qsim.model.timetables import RATE, Timetable, edges
 from qsim.model.trace import Trace
@@ -87,8 +87,8 @@ class Source(Maker):
     times: Annotated[Sequence[float] | None, _INSTANTS] = None
     trace: Annotated[Trace | str | PathLike[str] | None, _TRACE] = None
     start: Annotated[float, TIME] = 0
-    stop: Annotated[float | None, TIME] = None
-    max: Annotated[int | None, COUNT] = None
+    stop: Annotated[float | None, END] = None
+    max: Annotated[int | None, LIMIT] = None
     batch: Annotated[Value, BATCH_VALUE] = 1
     on_full: Annotated[Literal["lose", "block"], keyword("lose", "block")] = "lose"
 

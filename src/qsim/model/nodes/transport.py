@@ -16,7 +16,7 @@ from qsim.model.errors import Fault, Path, did_you_mean, shown
 from qsim.model.forms import FLAG, NAME, Form, Key, is_list, listing, optional, record, row, table
 from qsim.model.limits import MAX_JOBS, MAX_STOPS
 from qsim.model.nodes.base import BREAKDOWN, Fields, Sender
-from qsim.model.numbers import AMOUNT, COUNT, NUMBER, POSITIVE, UNITS, exceeds
+from qsim.model.numbers import AMOUNT, LIMIT, NUMBER, POSITIVE, UNITS, exceeds
 from qsim.model.part import part
 from qsim.model.timetables import SHIFTS, Timetable
 from qsim.model.values import TIME_VALUE, Value, by_attribute, leaves
@@ -68,7 +68,8 @@ def _read_lane(data: Any) -> Any:
     return _FULL_LANE.read(data)
 
 
-_LANE = Form(_read_lane, {**_FULL_LANE.schema, "minItems": 2})
+_STRAIGHT_LANE = row("[from, to, {oneway: true}]", NAME, NAME, _OPTIONS)
+_LANE = Form(_read_lane, {"anyOf": [{**_FULL_LANE.schema, "minItems": 2}, _STRAIGHT_LANE]})
 _GRAPH = record(
     nodes=Key(table(row("[x, y]", NUMBER, NUMBER)), "The position of each place."),
     edges=Key(
@@ -133,7 +134,7 @@ class Agv(Sender):
     home: Annotated[str | None, NAME] = None
     load: Annotated[Value, TIME_VALUE] = 0
     unload: Annotated[Value, TIME_VALUE] = 0
-    queue: Annotated[int | None, COUNT] = None
+    queue: Annotated[int | None, LIMIT] = None
 
     def _faults(self) -> Iterator[Fault]:
         if self.home is None and not (isinstance(self.pick, str) and isinstance(self.drop, str)):
