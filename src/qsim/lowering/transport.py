@@ -7,7 +7,8 @@ from qsim.lowering.draft import Draft, Row
 from qsim.lowering.ticks import Floats
 from qsim.lowering.values import Place
 from qsim.model import Agv, Conveyor
-from qsim.model.nodes import distances, lanes, slots
+from qsim.model.floor import distances, slots
+from qsim.model.nodes import lanes
 from qsim.model.values import leaves
 
 

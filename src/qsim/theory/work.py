@@ -75,7 +75,7 @@ def _trips(fleet: Agv, jobs: Sequence[Job], shares: Sequence[float]) -> list[flo
         return places.setdefault(name, len(places))
 
     picks, drops = ([place(table, job) for job in jobs] for table in (fleet.pick, fleet.drop))
-    between = distances(fleet, list(places))
+    between = distances(fleet.graph, list(places))
     empty = np.bincount(drops, shares, len(places)) @ between
     return [
         (empty[pick] + between[pick, drop]) / fleet.speed

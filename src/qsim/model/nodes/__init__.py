@@ -15,7 +15,7 @@ from qsim.model.nodes.flow import (
 )
 from qsim.model.nodes.server import Resource, Server, most_units
 from qsim.model.nodes.sources import Burst, Maker, Source, has_an_end
-from qsim.model.nodes.transport import Agv, Conveyor, distances, lanes, slots
+from qsim.model.nodes.transport import Agv, Conveyor, lanes
 
 __all__ = [
     "NODE_TYPES",
@@ -39,13 +39,11 @@ __all__ = [
     "Source",
     "Split",
     "Stop",
-    "distances",
     "has_an_end",
     "lanes",
     "most_units",
     "needs_of",
     "routes_of",
-    "slots",
 ]
 
 _CLASSES: tuple[type[Node], ...] = (

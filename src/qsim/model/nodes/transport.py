@@ -6,11 +6,8 @@ A fleet's graph is canonically {"nodes": {place: (x, y)}, "edges": (lane, ...)},
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from qsim.model.errors import Fault, Path, did_you_mean, shown
 from qsim.model.forms import FLAG, NAME, Form, Key, is_list, listing, optional, record, row, table
@@ -50,12 +47,6 @@ class Conveyor(Sender):
             yield Fault(f"a belt may have at most {MAX_JOBS:,} slots", ("pitch",))
 
 
-def slots(belt: Conveyor) -> int:
-    """How many items fit, as on paper: 0.3 / 0.1 is 3."""
-    ratio = belt.length / belt.pitch
-    return math.floor(ratio) if exceeds(round(ratio), ratio) else round(ratio)
-
-
 _OPTIONS = record(oneway=Key(FLAG, "Whether the lane runs only in the direction written.", False))
 _FULL_LANE = row("[from, to, length, {oneway: true}]", NAME, NAME, optional(AMOUNT), _OPTIONS)
 
@@ -90,23 +81,6 @@ def lanes(graph: Fields) -> Iterator[tuple[str, str, float]]:
         yield start, end, length
         if not options["oneway"]:
             yield end, start, length
-
-
-def distances(graph: Fields, places: Sequence[str]) -> NDArray[np.float64]:
-    """The shortest way from each of `places` (the rows) to each; inf where there is none."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
-
-    index = {place: position for position, place in enumerate(graph["nodes"])}
-    shortest: dict[tuple[int, int], float] = {}  # a sparse array would add up parallel lanes
-    for start, end, length in lanes(graph):
-        lane = index[start], index[end]
-        shortest[lane] = min(length, shortest.get(lane, math.inf))
-    starts, ends = np.array(list(shortest), dtype=np.int32).reshape(-1, 2).T
-    lengths = np.array(list(shortest.values()), dtype=np.float64)
-    floor = csr_array((lengths, (starts, ends)), shape=(len(index), len(index)))
-    wanted = [index[place] for place in places]
-    return np.array([dijkstra(floor, indices=start)[wanted] for start in wanted])
 
 
 @part
