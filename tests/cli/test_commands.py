@@ -31,6 +31,12 @@ def test_a_missed_precision_warns_on_standard_error(qsim):
     assert done.err.startswith("warning: out.count missed its precision of 0.01%")
 
 
+def test_a_precision_pattern_is_reported_by_metric(qsim):
+    done = qsim("run desk.yaml --precision desk.*e.mean=50% --precision desk.service.mean=9%")
+    assert (done.status, done.err) == (0, "")
+    assert "desk.response.mean" in done.out
+
+
 def test_batches_and_series_reach_the_report(qsim):
     assert qsim("run desk.yaml --batches 4 --format json").json["metrics"]["out.count"]["n"] == 4
     report = qsim("run desk.yaml --series wip --grid 100 --format json").json

@@ -61,6 +61,15 @@ def test_with_a_precision_target_all_scenarios_run_equally_long():
     assert studies["calm"].settings.replications == studies["busy"].settings.replications > 100
 
 
+@pytest.mark.parametrize(
+    ("change", "words"), [({"time_unit": "h"}, "time units"), ({"run.until": 7}, "different ends")]
+)
+def test_models_whose_figures_do_not_compare_get_a_warning(change, words):
+    model = clockwork().with_values({"time_unit": "min"})
+    with pytest.warns(q.StudyWarning, match=words):
+        q.compare({"a": model, "b": model.with_values(change)})
+
+
 def test_one_model_without_scenarios_is_refused():
     with pytest.raises(ValueError, match="nothing to compare"):
         q.compare(queue())

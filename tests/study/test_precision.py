@@ -37,6 +37,11 @@ def test_no_spread_meets_a_target_only_in_a_model_without_chance():
     assert study.settings.replications == 200
 
 
+def test_of_two_targets_for_one_metric_the_stricter_holds():
+    study = q.replicate(queue(), precision={"desk.service.mean": 0.1, "desk.*e.mean": 0.5})
+    assert study.settings.precision == {"desk.service.mean": 0.1, "desk.response.mean": 0.5}
+
+
 def test_the_target_is_kept_beside_other_metrics():
     study = q.replicate(queue(), metrics="door.made", precision={"out.count": 0.5})
     assert set(study) == {"door.made", "out.count"}

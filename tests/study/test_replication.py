@@ -1,5 +1,7 @@
+import cProfile
 import math
 import pickle
+import pstats
 
 import numpy as np
 import pytest
@@ -92,6 +94,27 @@ def test_changing_samples_does_not_change_the_study():
     assert study["out.count"].mean == 3
 
 
+@pytest.mark.parametrize("call", [q.run, q.replicate, q.solve, q.suggest_warmup, q.Simulation])
+def test_the_name_of_a_file_is_not_taken_for_a_model(call):
+    with pytest.raises(TypeError, match=r"qsim\.load"):
+        call("bank.yaml")
+
+
+def test_estimates_are_right_also_when_summarised_a_few_columns_at_a_time():
+    study = q.replicate(queue(until=30), replications=9000, workers=3)
+    means = [np.nanmean(study.samples(name)) for name in reversed(list(study))]
+    assert [study[name].mean for name in reversed(list(study))] == pytest.approx(means)
+
+
+def test_python_works_by_the_chunk_and_not_by_the_replication():
+    def calls(replications):
+        with cProfile.Profile() as profile:
+            q.replicate(poisson(1), replications=replications, workers=1)
+        return pstats.Stats(profile).total_calls
+
+    assert calls(20_000) < calls(10) + 100
+
+
 def test_a_study_pickles():
     study = q.replicate(queue(), replications=4)
     assert_same_bits(pickle.loads(pickle.dumps(study)), study)
@@ -127,6 +150,8 @@ def test_several_replications_of_a_qnp_model_use_native_streams_and_say_so(tmp_p
         ({"batches": 1}, "batches"),
         ({"batches": 5, "replications": 3}, "one long run"),
         ({"precision": {"out.count": 5}}, "share of its mean"),
+        ({"precision": {"out.count": "2%"}}, "share of its mean"),
+        ({"precision": 0.02}, "names its metrics"),
         ({"max_replications": 100}, "precision target"),
         ({"grid": 5}, "needs series"),
     ],

@@ -37,6 +37,12 @@ def test_a_step_may_be_a_duration_and_ends_on_the_last_time():
     assert times.tolist() == [0, 0.1, 0.2, 0.3]
 
 
+def test_listed_times_may_be_durations():
+    model = queue().with_values({"time_unit": "min"})
+    times = q.replicate(model, series="wip", grid=[5, "1 h"]).series["wip"].times
+    assert times.tolist() == [5, 60]
+
+
 def test_runs_of_uneven_length_are_sampled_to_the_end_of_the_longest():
     model = queue().with_values({"door.max": 5, "run.until": "empty", "run.replications": 10})
     study = q.replicate(model, series="wip")

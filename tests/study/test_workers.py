@@ -46,9 +46,11 @@ def test_a_worker_of_another_version_refuses_before_it_unpacks_anything():
         run_chunk("0.0.1", b"not a recipe", range(1))
 
 
-def test_a_dask_scheduler_gives_the_same_bits(client):
-    remote = q.replicate(queue(), replications=200, executor=client.scheduler.address)
-    assert_same_bits(remote, q.replicate(queue(), replications=200))
+def test_a_dask_client_or_its_address_gives_the_same_bits(client, tmp_path):
+    model = traced(tmp_path)
+    for executor in (client, client.scheduler.address):
+        remote = q.replicate(model, replications=200, executor=executor)
+        assert_same_bits(remote, q.replicate(model, replications=200))
 
 
 def test_dask_gives_the_same_bits_when_a_worker_is_killed_on_the_way(client):

@@ -21,7 +21,7 @@ def main() -> None:
         try:
             app(prog_name="qsim")
         except (ModelError, StudyError, UnknownMetric) as error:
-            _fail(error, _BAD_INPUT)
+            _fail("\n".join([str(error), *getattr(error, "__notes__", ())]), _BAD_INPUT)
         except MemoryError:
             _fail("out of memory", _FAILED)
         except (OSError, ModuleNotFoundError, BrokenExecutor) as error:

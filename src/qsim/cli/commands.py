@@ -10,6 +10,7 @@ from qsim import examples
 from qsim.cli import flags, parsers
 from qsim.cli.flags import takes
 from qsim.cli.request import EXAMPLE, Request
+from qsim.model import did_you_mean
 from qsim.study.checking import check_model
 from qsim.study.comparison import compare as compare_models
 from qsim.study.comparison import with_scenarios
@@ -58,19 +59,19 @@ def run(model: ModelName, **given: Any) -> None:
     request = Request(given)
     if request.format == "qrunap2":
         return _run_as_qrunap2(model, request)
-    save, log = request.options.pop("save", None), request.options.pop("log", None)
     study = replicate(request.model(model), **request.options)
-    if save:
-        study.save(save)
-    if log:
-        study.log.save(log)
+    if request.save:
+        study.save(request.save)
+    if request.log:
+        study.log.save(request.log)
     request.report(study)
 
 
 def _run_as_qrunap2(model: str, request: Request) -> None:
     from qsim.report import qrunap2
 
-    if request.options.pop("replications", 1) != 1 or request.options.keys() - {"workers"}:
+    is_one_run = request.options.pop("replications", 1) == 1
+    if not is_one_run or request.options.keys() - {"workers"} or request.save or request.log:
         raise BadParameter(
             "qrunap2 is the report of one run, and takes no flags of a study", param_hint="--format"
         )
@@ -80,7 +81,7 @@ def _run_as_qrunap2(model: str, request: Request) -> None:
 @app.command()
 @takes(flags.MODEL | flags.UNTIL | flags.WARMUP | flags.REPORT)
 def check(model: ModelName, **given: Any) -> None:
-    """Check a model and show each station's offered load, without running it."""
+    """Check a model and show its offered loads, without running it."""
     request = Request(given)
     request.report(check_model(request.model(model)))
 
@@ -95,11 +96,14 @@ def compare(
     ] = None,
     **given: Any,
 ) -> None:
-    """Set scenarios or other models against a model, on the same random numbers."""
+    """Compare scenarios or models on the same random numbers."""
     request = Request(given)
     scenarios = with_scenarios(request.model(model))
     chosen = {"base": scenarios["base"]} if others else scenarios
     for other in others or ():
+        if not (other in scenarios or other.startswith(EXAMPLE) or Path(other).suffix):
+            hint = did_you_mean(other, scenarios)
+            raise BadParameter(f"{other!r} is neither a scenario nor a model file{hint}")
         stem = other if other in scenarios else Path(other.removeprefix(EXAMPLE)).stem
         chosen[other if stem in chosen else stem] = scenarios.get(other) or request.model(other)
     request.report(compare_models(chosen, **request.options))
@@ -146,7 +150,7 @@ def warmup(model: ModelName, **given: Any) -> None:
 @app.command()
 @takes(flags.MODEL | flags.METRICS | flags.REPORT)
 def solve(model: ModelName, **given: Any) -> None:
-    """Work out a model's figures by queueing theory, where a closed form applies."""
+    """Work out a model's figures by queueing theory, if it applies."""
     request = Request(given)
     request.report(solve_model(request.model(model), **request.options))
 
@@ -173,7 +177,7 @@ def _catalogue() -> str:
 @app.command()
 @takes(flags.OUTPUT)
 def schema(**given: Any) -> None:
-    """Print the JSON Schema of model files, for an editor's completion and checks."""
+    """Print the JSON Schema of model files, for editors."""
     from qsim.model.schema import json_schema
 
     Request(given).write(json.dumps(json_schema(), indent=2) + "\n")

@@ -18,7 +18,7 @@ def _flag(kind: Any, metavar: str | None, help: str, **details: Any) -> Any:
 
 
 def _time(help: str) -> Any:
-    return _flag(object, "T", help, parser=parsers.value)
+    return _flag(object, "T", help, parser=parsers.time)
 
 
 def _count(help: str) -> Any:

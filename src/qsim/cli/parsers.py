@@ -26,6 +26,13 @@ def value(text: str) -> Any:
         raise BadParameter(f"cannot read {text!r}: {error}") from None
 
 
+def time(text: str) -> Any:
+    """An unset shell variable must not pass for a flag that was left out."""
+    if (found := value(text)) is None:
+        raise BadParameter(f"expected a time, not {text!r}")
+    return found
+
+
 def count(text: str) -> int:
     """A whole number, also as 1e6."""
     number = value(text)

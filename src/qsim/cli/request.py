@@ -1,8 +1,11 @@
 """The flags of one command, sorted into changes to the model, study options and output."""
 
 import sys
+from os.path import realpath
 from pathlib import Path
 from typing import Any, get_args
+
+from typer import BadParameter
 
 from qsim import examples, report
 from qsim.cli.flags import Format
@@ -20,6 +23,11 @@ class Request:
     def __init__(self, flags: dict[str, Any]) -> None:
         given = {name: value for name, value in flags.items() if value not in (None, [], ())}
         self.output: Path | None = given.pop("output", None)
+        self.save: Path | None = given.pop("save", None)
+        self.log: Path | None = given.pop("log", None)
+        self._written = [realpath(path) for path in (self.output, self.save, self.log) if path]
+        if len(set(self._written)) < len(self._written):
+            raise BadParameter("--output, --save and --log each need a file of their own")
         self.format: str = given.pop("format", None) or _format_of(self.output)
         self._changes = dict(given.pop("set", ()))
         self._changes |= {f"run.{name}": given.pop(name) for name in _RUN_BLOCK if name in given}
@@ -31,6 +39,8 @@ class Request:
 
     def model(self, source: str) -> Model:
         """The model in a file or an example, with the changes that the flags make."""
+        if realpath(source) in self._written:
+            raise BadParameter(f"{source!r} is the model, and would be written over")
         is_example = source.startswith(EXAMPLE)
         model = examples.load(source.removeprefix(EXAMPLE)) if is_example else load(source)
         return model.with_values(self._changes) if self._changes else model

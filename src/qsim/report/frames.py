@@ -24,7 +24,7 @@ def estimates(thing: tidy.Reportable) -> pd.DataFrame:
 
 def replications(study: Study) -> pd.DataFrame:
     """A row for each metric of each replication, or of each batch."""
-    values = study._record.values
+    values = study._record.values.columns()
     count, width = values.shape
     index = np.repeat(np.arange(count), width)
     if study.settings.batches:

@@ -17,7 +17,7 @@ def correlation_notes(record: Record) -> list[str]:
     """A warning if neighbouring batches are alike, by von Neumann's ratio of successive steps."""
     averages = {
         name: means
-        for name, means in zip(record.names, record.values.T, strict=True)
+        for name, means in zip(record.names, record.values.columns().T, strict=True)
         if name.endswith(_AVERAGES) and means.std() > _ROUNDING * abs(means.mean())
     }
     count = len(record.values)

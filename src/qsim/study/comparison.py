@@ -1,6 +1,6 @@
 """Scenarios set against a base, replication by replication."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -10,11 +10,11 @@ import numpy as np
 from qsim.model import Model
 from qsim.study.conduct import conduct
 from qsim.study.display import Plotted
-from qsim.study.errors import StudyError
-from qsim.study.estimates import Estimate, Summary, summarise
+from qsim.study.errors import StudyError, blamed
+from qsim.study.estimates import Estimate, Floats, Slabs
 from qsim.study.metrics import Metrics
 from qsim.study.notes import gathered, lack_intervals, warn
-from qsim.study.plan import Plan
+from qsim.study.plan import Plan, checked
 from qsim.study.study import Study
 
 Verdict = Literal["higher", "lower", "same", "unclear"]
@@ -40,17 +40,16 @@ class Differences(Metrics[Difference]):
     def __init__(self, scenario: Study, base: Study, confidence: float) -> None:
         super().__init__([name for name in base if name in scenario])
         self._studies = scenario, base
-        self._confidence = confidence
+        self._summary = Slabs(self._gaps, len(base._record.values), confidence)
 
-    @cached_property
-    def _summary(self) -> Summary:
+    def _gaps(self, slab: slice) -> Floats:
         gaps, base = (
-            study._record.values[:, [study._column(name) for name in self]]
+            study._record.values.columns([study._column(name) for name in self._names[slab]])
             for study in self._studies
         )
         gaps -= base
         gaps[np.abs(gaps) <= _ROUNDING * np.abs(base)] = 0
-        return summarise(gaps, self._confidence)
+        return gaps
 
     def _value(self, column: int) -> Difference:
         mean, half_width, sd, n = self._summary.at(column)
@@ -105,14 +104,17 @@ def compare(models: Mapping[str, Model] | Model, **options: Any) -> Comparison:
     and `warmup` if they have no `until` of their own.
     """
     plan = Plan(**options)
-    named = with_scenarios(models) if isinstance(models, Model) else dict(models)
+    named = with_scenarios(models) if isinstance(models, Model) else models
+    if not isinstance(named, Mapping):
+        raise TypeError("give a model with scenarios, or models by name: {'now': a, 'new': b}")
     if len(named) < 2:
         raise StudyError("there is nothing to compare: give another model, or add scenarios")
     first, *others = named.values()
     base = plan.applied(first)
-    studies = conduct([base, *(_paired(each, base, plan) for each in others)], plan, paired=True)
+    aligned = [base, *(_paired(each, base, plan) for each in others)]
+    studies = conduct(aligned, plan, [_label(name) for name in named], paired=True)
     scenarios = dict(zip(named, studies, strict=True))
-    notes = gathered(scenarios)
+    notes = gathered(scenarios) + _mismatches(aligned)
     if lack_intervals(studies):
         notes.append("one replication gives no interval, so no difference can be told from chance")
     warn(notes)
@@ -121,8 +123,23 @@ def compare(models: Mapping[str, Model] | Model, **options: Any) -> Comparison:
 
 def with_scenarios(model: Model) -> dict[str, Model]:
     """`model` as "base", and then each of its scenarios."""
-    scenarios = {name: model.with_values(values) for name, values in model.scenarios.items()}
-    return {"base": model, **scenarios}
+    scenarios = {"base": model}
+    for name, values in model.scenarios.items():
+        with blamed(_label(name)):
+            scenarios[name] = model.with_values(values)
+    return scenarios
+
+
+def _label(name: str) -> str:
+    return f"the scenario {name!r}"
+
+
+def _mismatches(models: Sequence[Model]) -> list[str]:
+    if len({model.time_unit for model in models} - {None}) > 1:
+        return ["the models have different time units, so their times and rates do not compare"]
+    if any(model.run.until != models[0].run.until for model in models):
+        return ["the models run until different ends, so their counts may not compare"]
+    return []
 
 
 def _paired(model: Model, base: Model, plan: Plan) -> Model:
@@ -130,6 +147,6 @@ def _paired(model: Model, base: Model, plan: Plan) -> Model:
         "run.seed": base.run.seed,
         "run.replications": base.run.replications,
     }
-    if model.run.until is None:
+    if checked(model).run.until is None:
         shared |= {"run.until": base.run.until, "run.warmup": base.run.warmup}
     return plan.applied(model, shared)

@@ -1,20 +1,18 @@
 """Carries out a plan on one or many models. Every kind of study goes through here."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
-import numpy as np
-
-from qsim.model import Model, ModelError
-from qsim.model.arithmetic import evaluate
+from qsim.model import Model
 from qsim.study.batches import correlation_notes
 from qsim.study.errors import StudyError
 from qsim.study.estimates import Floats
 from qsim.study.experiment import Experiment, Recipe
 from qsim.study.grid import even_grid, listed_grid
-from qsim.study.plan import Plan, listed
+from qsim.study.plan import Plan, listed, read_time
 from qsim.study.pool import Pool, open_pool
 from qsim.study.precision import DEFAULT_MOST, LEAST, Targets, schedule
-from qsim.study.record import MOST_ROW_BYTES, FreshRecord
+from qsim.study.record import MOST_ROW_BYTES
 from qsim.study.settings import Settings
 from qsim.study.study import Study
 
@@ -24,13 +22,18 @@ _NATIVE_STREAMS = (
 )
 
 
-def conduct(models: Sequence[Model], plan: Plan, paired: bool = False) -> list[Study]:
+def conduct(
+    models: Sequence[Model], plan: Plan, labels: Sequence[str] = (), paired: bool = False
+) -> list[Study]:
     """A study of each model, whose `run` block already has the plan's changes.
 
-    With precision targets, `paired` studies all go on until the last has enough.
+    `labels` name the models in errors. With precision targets, `paired` studies all go on until
+    the last has enough.
     """
     plan.keep(plan.precision or ())
-    experiments = [Experiment(_recipe(model, plan)) for model in models]
+    experiments = [
+        Experiment(_recipe(model, plan), label) for model, label in zip_longest(models, labels)
+    ]
     if not plan.precision:
         counts = {each: each.recipe.model.run.replications for each in experiments}
         _check_memory(
@@ -44,7 +47,7 @@ def conduct(models: Sequence[Model], plan: Plan, paired: bool = False) -> list[S
     counts_checked = _schedule(experiments, plan)
     with open_pool(plan, experiments) as pool:
         _reach(targets, pool, counts_checked, paired)
-    return [_study(each, plan, targets[each].missed()) for each in experiments]
+    return [_study(each, plan, targets[each]) for each in experiments]
 
 
 def _recipe(model: Model, plan: Plan) -> Recipe:
@@ -60,17 +63,10 @@ def _recipe(model: Model, plan: Plan) -> Recipe:
 
 
 def _grid(model: Model, plan: Plan) -> Floats:
-    if plan.grid is not None and np.ndim(plan.grid):
-        return listed_grid(plan.grid)
-    step = None if plan.grid is None else _time(str(plan.grid), model)
+    if isinstance(plan.grid, Iterable) and not isinstance(plan.grid, str):
+        return listed_grid([read_time(each, model, "the grid") for each in plan.grid])
+    step = None if plan.grid is None else read_time(plan.grid, model, "the grid")
     return even_grid(end_of(model, plan), step)
-
-
-def _time(text: str, model: Model) -> float:
-    try:
-        return evaluate(text, model.time_unit, model.params)
-    except ModelError as error:
-        raise StudyError(f"cannot read the step of the grid: {error}") from None
 
 
 def end_of(model: Model, plan: Plan) -> float:
@@ -113,17 +109,17 @@ def _reach(
             going = short
 
 
-def _study(experiment: Experiment, plan: Plan, missed: Iterable[str] = ()) -> Study:
+def _study(experiment: Experiment, plan: Plan, targets: Targets | None = None) -> Study:
     model = experiment.recipe.model
     if experiment.replications != model.run.replications:
         model = model.with_values({"run.replications": experiment.replications})
     run = model.run
-    precision = dict(plan.precision) if plan.precision else None
+    precision = targets.shares if targets else None
     settings = Settings(
         run.until, run.warmup, run.replications, run.seed, plan.confidence, plan.batches, precision
     )
-    record = FreshRecord(experiment.program, experiment.rows())
-    notes = list(missed)
+    record = experiment.record()
+    notes = targets.missed() if targets else []
     if plan.batches:
         notes += correlation_notes(record)
     if experiment.recipe.native_streams:

@@ -1,5 +1,8 @@
 """What a study raises and warns with, apart from faults of the model."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class StudyError(ValueError):
     """A study cannot be done as it was asked for."""
@@ -7,3 +10,14 @@ class StudyError(ValueError):
 
 class StudyWarning(UserWarning):
     """A study finished, but its figures need a caveat."""
+
+
+@contextmanager
+def blamed(label: str | None) -> Iterator[None]:
+    """Add to an error which of several scenarios or points it came from."""
+    try:
+        yield
+    except (ValueError, KeyError) as error:
+        if label is not None:
+            error.add_note(f"this was for {label}")
+        raise

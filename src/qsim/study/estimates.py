@@ -1,7 +1,9 @@
 """Means of replications with their confidence intervals."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +62,23 @@ class Summary(NamedTuple):
         return mean, half_width, sd, int(n)
 
 
+class Slabs:
+    """Summarises the columns that `read` gives a slab at a time, when one of them is needed."""
+
+    def __init__(self, read: Callable[[slice], Floats], rows: int, confidence: float) -> None:
+        self._read = read
+        self._width = _slab_width(rows)
+        self._confidence = confidence
+        self._done: dict[int, Summary] = {}
+
+    def at(self, column: int) -> tuple[float, float, float, int]:
+        start = column - column % self._width
+        if start not in self._done:
+            slab = self._read(slice(start, start + self._width))
+            self._done[start] = summarise(slab, self._confidence)
+        return self._done[start].at(column - start)
+
+
 def estimate(values: ArrayLike, confidence: float = CONFIDENCE) -> Estimate:
     """The mean and t interval of one value per replication, leaving out nan.
 
@@ -73,20 +92,28 @@ def estimate(values: ArrayLike, confidence: float = CONFIDENCE) -> Estimate:
 
 
 def check_confidence(confidence: float) -> None:
-    if not 0 < confidence < 1:
-        raise StudyError(f"confidence must lie between 0 and 1, such as 0.95, not {confidence}")
+    if not is_share(confidence):
+        raise StudyError(f"confidence must lie between 0 and 1, such as 0.95, not {confidence!r}")
+
+
+def is_share(value: object) -> bool:
+    return isinstance(value, Real) and 0 < float(value) < 1
 
 
 def summarise(rows: Floats, confidence: float) -> Summary:
     """Estimate every column of `rows`, which has a row per replication."""
     count = rows.shape[1]
     mean, sd, n = np.empty(count), np.empty(count), np.empty(count, dtype=np.int64)
-    width = max(1, _SLAB // max(1, len(rows)))
+    width = _slab_width(len(rows))
     for start in range(0, count, width):
         slab = slice(start, start + width)
         mean[slab], sd[slab], n[slab] = _moments(rows[:, slab].T.copy())
     factors = [t_factor(confidence, size - 1) for size in n.tolist()]
     return Summary(mean, factors * sd / np.sqrt(n), sd, n)
+
+
+def _slab_width(rows: int) -> int:
+    return max(1, _SLAB // max(1, rows))
 
 
 def _moments(samples: Floats) -> tuple[Floats, Floats, NDArray[np.int64]]:

@@ -1,12 +1,16 @@
 """One model's share of a study: how to run it, and the rows gathered so far."""
 
+import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Event
 
 from qsim.lowering import Block, Program, Runner, lower
 from qsim.model import Model
+from qsim.study.errors import blamed
 from qsim.study.estimates import Floats
+from qsim.study.record import FreshRecord
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,10 @@ class Recipe:
             self.model, self.metrics, self.series, self.grid, native_streams=self.native_streams
         )
 
+    @cached_property
+    def pickled(self) -> bytes:
+        return pickle.dumps(self)
+
     def run(
         self,
         runner: Runner,
@@ -40,9 +48,11 @@ class Recipe:
 class Experiment:
     """Gathers the blocks of consecutive seeds, in whatever order they finish."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, label: str | None) -> None:
         self.recipe = recipe
-        self.program = recipe.lower()
+        self.label = label
+        with blamed(label):
+            self.program = recipe.lower()
         self.replications = 0
         self._blocks: dict[int, Block] = {}
 
@@ -56,12 +66,9 @@ class Experiment:
     def add(self, seeds: range, block: Block) -> None:
         self._blocks[seeds.start] = block
 
-    def rows(self) -> Block:
+    def record(self) -> FreshRecord:
         """Everything gathered, in seed order."""
-        starts = sorted(self._blocks)
-        if len(starts) > 1:
-            self._blocks = {starts[0]: Block.merge([self._blocks[start] for start in starts])}
-        return self._blocks[starts[0]]
+        return FreshRecord(self.program, [self._blocks[start] for start in sorted(self._blocks)])
 
 
 Chunk = tuple[Experiment, range]

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from os import PathLike
 
 from numpy.typing import ArrayLike
 
-from qsim.model import Model
+from qsim.model import Model, ModelError
+from qsim.model.arithmetic import evaluate
 from qsim.study.errors import StudyError
-from qsim.study.estimates import CONFIDENCE, check_confidence
+from qsim.study.estimates import CONFIDENCE, check_confidence, is_share
 from qsim.study.settings import Until
 
 Patterns = str | Iterable[str]
@@ -42,11 +43,13 @@ class Plan:
         self.workers = _count("workers", self.workers, least=1)
         self.batches = _count("batches", self.batches, least=2)
         self.max_replications = _count("max_replications", self.max_replications, least=2)
+        if not isinstance(self.precision, Mapping | None):
+            raise StudyError("precision names its metrics, as in {'desk.wait.mean': 0.02}")
         for metric, share in (self.precision or {}).items():
-            if not 0 < share < 1:
+            if not is_share(share):
                 raise StudyError(
                     f"the precision of {metric} is a share of its mean between 0 and 1, "
-                    f"such as 0.02 or 2%, not {share:g}"
+                    f"such as 0.02 for 2%, not {share!r}"
                 )
         if self.max_replications and not self.precision:
             raise StudyError("a maximum number of replications needs a precision target")
@@ -59,6 +62,7 @@ class Plan:
 
     def applied(self, model: Model, values: Mapping[str, object] | None = None) -> Model:
         """`model` with the plan's run settings, and then `values`."""
+        checked(model)
         given = {
             "run.until": self.until,
             "run.warmup": self.warmup,
@@ -74,11 +78,34 @@ class Plan:
             self.metrics = [*self.metrics, *metrics]
 
 
+def checked(model: Model) -> Model:
+    """A file's name or its data is an easy slip where a model belongs."""
+    if not isinstance(model, Model):
+        raise TypeError(
+            f"expected a Model, not {type(model).__name__}; qsim.load reads one from a file, "
+            "and Model.from_dict from data"
+        )
+    return model
+
+
+def read_time(value: object, model: Model, purpose: str) -> float:
+    """A number, or text such as "8 h" as the model would read it."""
+    if isinstance(value, Real):
+        return float(value)
+    try:
+        return evaluate(str(value), model.time_unit, model.params)
+    except ModelError as error:
+        raise StudyError(f"cannot read a time for {purpose}: {error}") from None
+
+
 def listed(texts: Patterns | None) -> Sequence[str] | None:
     """A lone text is one item, not its letters."""
     if texts is None:
         return None
-    return [texts] if isinstance(texts, str) else list(texts)
+    items = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
+    if not all(isinstance(item, str) for item in items):
+        raise TypeError(f"expected a text or a list of texts, not {texts!r}")
+    return items
 
 
 def _count(name: str, value: float | None, least: int) -> int | None:

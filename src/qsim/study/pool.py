@@ -11,10 +11,11 @@ from threading import Event
 from qsim.lowering import Stopped
 from qsim.study.backlog import Backlog
 from qsim.study.checkpoint import Checkpoint
+from qsim.study.errors import blamed
 from qsim.study.experiment import Chunk, Experiment
 from qsim.study.plan import Plan
 from qsim.study.progress import Bar, progress_bar
-from qsim.study.workers import LocalWorker, RemoteWorker, dask_executor
+from qsim.study.workers import LocalWorker, RemoteWorker, open_executor
 
 _MOST_THREADS = 2048
 _IN_FLIGHT = 32  # chunks under way on an executor, whose size cannot be asked
@@ -64,7 +65,8 @@ class Pool:
         try:
             while not stop.is_set() and (chunk := backlog.take()):
                 experiment, seeds = chunk
-                block, seconds = worker.run(experiment, seeds, stop, self.bar.advance)
+                with blamed(experiment.label):
+                    block, seconds = worker.run(experiment, seeds, stop, self.bar.advance)
                 backlog.observe(len(seeds), seconds)
                 experiment.add(seeds, block)
                 if self.checkpoint:
@@ -81,9 +83,7 @@ def open_pool(plan: Plan, experiments: Sequence[Experiment]) -> Iterator[Pool]:
     """The pool that `plan` asks for."""
     checkpoint = None if plan.checkpoint is None else Checkpoint(plan.checkpoint, experiments)
     with ExitStack() as stack:
-        executor, threads = plan.executor, 0
-        if isinstance(executor, str):
-            executor, threads = stack.enter_context(dask_executor(executor))
+        executor, threads = stack.enter_context(open_executor(plan.executor))
         workers = plan.workers or (max(_IN_FLIGHT, 2 * threads) if executor else _cores())
         yield Pool(workers, executor, checkpoint, stack.enter_context(progress_bar("Simulating")))
 

@@ -29,23 +29,23 @@ class Targets:
     ) -> None:
         self._experiment = experiment
         self._confidence = confidence
-        self._shares = [
-            (name, share)
-            for pattern, share in precision.items()
+        self.shares = {  # of two patterns that match a name, the stricter comes last and holds
+            name: float(precision[pattern])
+            for pattern in sorted(precision, key=precision.__getitem__, reverse=True)
             for name in matching([pattern], experiment.program.names)
-        ]
+        }
 
     def missed(self) -> list[str]:
         """A sentence for each target that the rows so far do not meet."""
         program = self._experiment.program
         if not program.is_random:
             return []
-        rows = self._experiment.rows().values
+        rows = self._experiment.record().values
         return [
             f"{name} missed its precision of {100 * share:g}% after {len(rows):,} replications: "
             + shortfall
-            for name, share in self._shares
-            for found in [estimate(rows[:, program.names.index(name)], self._confidence)]
+            for name, share in self.shares.items()
+            for found in [estimate(rows.columns(program.names.index(name)), self._confidence)]
             if (shortfall := _shortfall(found, share))
         ]
 

@@ -65,7 +65,8 @@ def replicate(
         series: patterns of levels to sample over time, such as "desk.queue".
         grid: the step between those samples, or their times; by default 200 equal steps.
         checkpoint: a folder in which finished work is kept, so that the same call resumes.
-        executor: where to run: a `concurrent.futures.Executor`, or a Dask scheduler's address.
+        executor: where to run: a `concurrent.futures.Executor`, a Dask `Client`, or the address
+            of a Dask scheduler.
     """
     plan = Plan(
         until=until,

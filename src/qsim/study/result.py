@@ -1,5 +1,6 @@
 """The figures of one run."""
 
+from functools import cached_property
 from typing import Self
 
 from qsim.lowering import Block, Program
@@ -21,7 +22,7 @@ class Result(Outcome[float]):
         """The figures so far of a stepped simulation."""
         run = program.model.run
         settings = Settings(run.until, run.warmup, 1, seed, CONFIDENCE)
-        result = cls(program.model, settings, FreshRecord(program, block))
+        result = cls(program.model, settings, FreshRecord(program, [block]))
         result._stepped = True
         return result
 
@@ -32,5 +33,9 @@ class Result(Outcome[float]):
             raise StudyError("a stepped simulation has no log, since its steps cannot be replayed")
         return super().log
 
+    @cached_property
+    def _row(self) -> list[float]:
+        return list(self._record.values.columns()[0].tolist())
+
     def _value(self, column: int) -> float:
-        return float(self._record.values[0, column])
+        return self._row[column]

@@ -40,5 +40,5 @@ class SeriesByLevel(Metrics[Series]):
         self._confidence = confidence
 
     def _value(self, column: int) -> Series:
-        samples = np.asarray(self._record.series)[:, column]
+        samples = self._record.series.columns(column)
         return Series(np.array(self._record.grid), *summarise(samples, self._confidence))

@@ -4,7 +4,7 @@ from qsim.lowering import matching
 from qsim.model import Model
 from qsim.study.display import Displayed
 from qsim.study.metrics import Metrics
-from qsim.study.plan import Patterns, listed
+from qsim.study.plan import Patterns, checked, listed
 from qsim.theory import closed_forms
 
 
@@ -27,7 +27,7 @@ class Solution(Metrics[float], Displayed):
 
 def solve(model: Model, *, metrics: Patterns | None = None) -> Solution:
     """Solve a model by queueing theory; `ModelError` gives the reason where no formula applies."""
-    figures = closed_forms(model)
+    figures = closed_forms(checked(model))
     if (patterns := listed(metrics)) is not None:
         figures = {name: figures[name] for name in matching(patterns, list(figures))}
     return Solution(model, figures)

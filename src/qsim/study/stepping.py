@@ -12,6 +12,7 @@ from qsim.model.errors import shown
 from qsim.model.forms import FLAG, Form
 from qsim.model.limits import MAX_UNITS
 from qsim.model.numbers import JOBS, exceeds, number
+from qsim.study.plan import checked, read_time
 from qsim.study.result import Result
 
 _AMOUNTS: dict[str, Form] = {
@@ -28,6 +29,7 @@ class Simulation:
     """
 
     def __init__(self, model: Model, *, seed: int | None = None) -> None:
+        checked(model)
         self._model = model if seed is None else model.with_values({"run.seed": seed})
         self._nodes = {node.name: node for node in model.nodes}
         self._stepper = Stepper(self._model, self._model.run.seed)
@@ -38,12 +40,13 @@ class Simulation:
         """The time on the clock."""
         return self._stepper.time or 0.0
 
-    def run_until(self, time: float) -> None:
-        """Go on to `time`, and through the events at that time."""
+    def run_until(self, time: float | str) -> None:
+        """Go on to `time`, such as 480 or "8 h", and through the events at that time."""
         with self._alone():
+            time = read_time(time, self._model, "run_until")
             if not math.isfinite(time) or exceeds(self.now, time):
                 raise ValueError(f"the clock is at {self.now:g}, and cannot run until {time:g}")
-            self._stepper.run_until(float(time))
+            self._stepper.run_until(time)
 
     def set(self, path: str, value: Any) -> None:
         """Change the model from now on, as an edge of a timetable would.

@@ -21,6 +21,7 @@ from qsim.study.errors import StudyError
 from qsim.study.estimates import Floats, check_confidence
 from qsim.study.record import MOST_ROW_BYTES, Record, StoredRecord
 from qsim.study.settings import Settings
+from qsim.study.stack import Stack
 
 FORMAT = 1
 
@@ -76,9 +77,9 @@ def write_study(
         "notes": notes,
         "series": record.series_names,
     }
-    arrays = {"values": record.values}
+    arrays = {"values": record.values.columns()}
     if record.series_names:
-        arrays |= {"grid": np.asarray(record.grid), "series": np.asarray(record.series)}
+        arrays |= {"grid": np.asarray(record.grid), "series": record.series.columns()}
     with whole_file(path, "wb") as file, ZipFile(file, "w") as archive:
         with archive.open(_HEADER, "w", force_zip64=True) as member:
             member.write(json.dumps(header, indent=1, default=float).encode())
@@ -119,14 +120,15 @@ def _record(archive: ZipFile, header: dict[str, Any], rows: int) -> StoredRecord
     )
     levels = tuple(header["series"])
     grid = _array(archive, "grid") if levels else None
+    series = [] if grid is None else [_array(archive, "series", (rows, len(levels), len(grid)))]
     return StoredRecord(
         version=header["version"],
         is_random=header["random"],
         names=tuple(figure.name for figure in figures),
-        values=_array(archive, "values", (rows, len(figures))),
+        values=Stack([_array(archive, "values", (rows, len(figures)))]),
         series_names=levels,
         grid=grid,
-        series=None if grid is None else _array(archive, "series", (rows, len(levels), len(grid))),
+        series=Stack(series),
         figures=figures,
         pooled={name: math.nan if x is None else x for name, x in header["pooled"].items()},
         problems=tuple(

@@ -5,7 +5,7 @@ from functools import cached_property
 from os import PathLike
 
 from qsim.model import Model
-from qsim.study.estimates import Estimate, Floats, Summary, summarise
+from qsim.study.estimates import Estimate, Floats, Slabs
 from qsim.study.outcome import Outcome
 from qsim.study.record import Record
 from qsim.study.series import Series, SeriesByLevel
@@ -36,15 +36,16 @@ class Study(Outcome[Estimate]):
 
     def samples(self, metric: str) -> Floats:
         """The metric's value in each replication or batch, in order; nan where undefined."""
-        return self._record.values[:, self._column(metric)].copy()
+        return self._record.values.columns(self._column(metric))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Store the whole study for `load_study`: model, settings and every replication."""
         write_study(path, self.model, self.settings, self._record, self.notes)
 
     @cached_property
-    def _summary(self) -> Summary:
-        return summarise(self._record.values, self.settings.confidence)
+    def _summary(self) -> Slabs:
+        values = self._record.values
+        return Slabs(values.columns, len(values), self.settings.confidence)
 
     def _value(self, column: int) -> Estimate:
         return Estimate(*self._summary.at(column), self._record.pooled.get(self._names[column]))

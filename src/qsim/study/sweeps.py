@@ -13,9 +13,9 @@ from qsim.lowering import lower, unknown_metric
 from qsim.model import Model
 from qsim.study.conduct import conduct
 from qsim.study.display import Plotted
-from qsim.study.errors import StudyError
+from qsim.study.errors import StudyError, blamed
 from qsim.study.notes import gathered, lack_intervals, warn
-from qsim.study.plan import Patterns, Plan, listed
+from qsim.study.plan import Patterns, Plan, checked, listed
 from qsim.study.requirement import Requirement, parse_requirement
 from qsim.study.study import Study
 
@@ -66,18 +66,22 @@ def sweep(
     and `best` is the least that is enough. The options are those of `replicate`. All points use
     the same seeds.
     """
-    plan = Plan(**options)
+    plan, model = Plan(**options), checked(model)
     requirements = tuple(parse_requirement(text, model) for text in listed(require) or ())
     grid = _grid(vary)
-    models = [plan.applied(model, values) for values in grid]
+    labels = [_label(values) for values in grid]
+    models = []
+    for values, label in zip(grid, labels, strict=True):
+        with blamed(label):
+            models.append(plan.applied(model, values))
     required = [requirement.metric for requirement in requirements]
     names = lower(models[0]).names if required else ()
     for metric in required:  # a mistyped name should not wait for the end of the sweep
         if metric not in names:
             raise unknown_metric(metric, names)
     plan.keep(required)
-    studies = conduct(models, plan)
-    notes = gathered(dict(zip(map(_label, grid), studies, strict=True)))
+    studies = conduct(models, plan, labels)
+    notes = gathered(dict(zip(labels, studies, strict=True)))
     if requirements and lack_intervals(studies):
         notes.append("one replication gives no interval, so no point can meet a requirement")
     warn(notes)
@@ -85,8 +89,8 @@ def sweep(
 
 
 def _grid(vary: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
-    if not vary:
-        raise StudyError("a sweep needs something to vary")
+    if not isinstance(vary, Mapping) or not vary:
+        raise StudyError("a sweep needs something to vary, as in {'desk.units': [2, 3]}")
     axes = [_axis(path, values) for path, values in vary.items()]
     if math.prod(map(len, axes)) > MOST_POINTS:
         raise StudyError(f"a sweep may have up to {MOST_POINTS:,} points, and this one has more")

@@ -11,7 +11,7 @@ from qsim.model import Model
 from qsim.study.conduct import conduct, end_of
 from qsim.study.display import Plotted
 from qsim.study.estimates import CONFIDENCE, Floats, summarise
-from qsim.study.plan import Plan
+from qsim.study.plan import Plan, checked
 from qsim.study.series import Series
 from qsim.study.settings import Settings, Until
 
@@ -56,7 +56,7 @@ def suggest_warmup(
     The keywords are as in `replicate`.
     """
     if replications is None:
-        replications = max(model.run.replications, _REPLICATIONS)
+        replications = max(checked(model).run.replications, _REPLICATIONS)
     plan = Plan(
         until=until,
         warmup=0,
@@ -70,9 +70,11 @@ def suggest_warmup(
     model = plan.applied(model)
     queues = _queues(model)
     plan.metrics, plan.series = ["run.time"], queues or ["wip"]
-    plan.grid = times = end_of(model, plan) * np.arange(_POINTS) / _POINTS
+    end = end_of(model, plan)
+    span = end if end == model.run.until else float(f"{end:.2g}")  # for advice in round numbers
+    plan.grid = times = span * np.arange(_POINTS) / _POINTS
     (study,) = conduct([model], plan)
-    totals = np.sum(np.asarray(study._record.series), axis=1)
+    totals = study._record.series.columns().sum(axis=1)
     curve = Series(times, *summarise(totals, plan.confidence))
     cut = mser5(curve.mean[curve.n == len(totals)])
     level = "jobs waiting" if queues else "jobs in the model"

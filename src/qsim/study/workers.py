@@ -6,11 +6,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, wait
 from contextlib import contextmanager
+from functools import lru_cache
 from threading import Event
+from typing import Any
 
-from qsim.lowering import Block, Runner, Stopped
+from qsim.lowering import Block, Program, Runner, Stopped
 from qsim.study.errors import StudyError, StudyWarning
-from qsim.study.experiment import Experiment
+from qsim.study.experiment import Experiment, Recipe
 from qsim.version import __version__
 
 Progress = Callable[[float], None]
@@ -46,8 +48,7 @@ class RemoteWorker:
         self, experiment: Experiment, seeds: range, stop: Event, progress: Progress
     ) -> tuple[Block, float]:
         """The rows, and the seconds that they took there, without travel and queueing."""
-        recipe = pickle.dumps(experiment.recipe)
-        future = self._executor.submit(run_chunk, __version__, recipe, seeds)
+        future = self._executor.submit(run_chunk, __version__, experiment.recipe.pickled, seeds)
         try:
             while not wait([future], _POLL).done:
                 if stop.is_set():
@@ -65,27 +66,47 @@ def run_chunk(version: str, pickled_recipe: bytes, seeds: range) -> tuple[Block,
             f"a worker has qsim {__version__} and this study {version}; versions may draw "
             "differently, so install the same one everywhere"
         )
-    recipe = pickle.loads(pickled_recipe)
-    runner = recipe.lower().runner()
+    recipe, program = _unpacked(pickled_recipe)
+    runner = program.runner()
     start = time.perf_counter()
     block = recipe.run(runner, seeds)
     return block, time.perf_counter() - start
 
 
+@lru_cache(maxsize=1)  # with a long trace, lowering may take longer than a chunk
+def _unpacked(pickled_recipe: bytes) -> tuple[Recipe, Program]:
+    recipe = pickle.loads(pickled_recipe)
+    return recipe, recipe.lower()
+
+
 @contextmanager
-def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
-    """An executor on the Dask scheduler at `address`, and how many threads it has now."""
+def open_executor(given: Any) -> Iterator[tuple[Executor | None, int]]:
+    """The executor that `executor=` stands for, and its threads if they can be counted."""
+    if isinstance(given, str):
+        with _connected(given) as client:
+            yield _on_dask(client)
+    elif hasattr(given, "get_executor"):
+        yield _on_dask(given)
+    elif given is None or hasattr(given, "submit"):
+        yield given, 0
+    else:
+        raise TypeError(f"expected an Executor, a Dask Client or its address, not {given!r}")
+
+
+def _connected(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
         raise StudyError("a scheduler needs Dask: install qsim's extra `cluster`") from None
     try:
-        client = Client(address, timeout=_CONNECT, set_as_default=False)
+        return Client(address, timeout=_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise StudyError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        threads = sum(client.nthreads().values())
-        if not threads:
-            message = f"the scheduler at {address} has no workers yet; waiting for one"
-            warnings.warn(message, StudyWarning, stacklevel=1)
-        yield client.get_executor(pure=False), threads
+
+
+def _on_dask(client: Any) -> tuple[Executor, int]:
+    threads = sum(client.nthreads().values())
+    if not threads:
+        message = "the Dask scheduler has no workers yet; waiting for one"
+        warnings.warn(message, StudyWarning, stacklevel=1)
+    return client.get_executor(pure=False), threads
