@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from qsim.report.text import as_data
 from qsim.report.tidy import Figures, Reportable, Simulated, estimate_of
 from qsim.study.comparison import Comparison, Difference
 from qsim.study.estimates import Estimate
@@ -112,7 +113,7 @@ def _comparison(comparison: Comparison) -> Json:
 def _sweep(sweep: Sweep) -> Json:
     def described(point: Point) -> Json:
         meets = {"meets": sweep._meets(point)} if sweep.requirements else {}
-        return {"values": point.values, **meets, **_outcome(point.metrics)}
+        return {"values": as_data(dict(point.values)), **meets, **_outcome(point.metrics)}
 
     return {
         "time_unit": sweep.model.time_unit,

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from qsim.model import Model
 from qsim.report.content import describe
+from qsim.report.content.method import description
 from qsim.report.text import printable
 from qsim.report.tidy import Reportable, Simulated
 from qsim.study.comparison import Comparison
@@ -28,7 +29,7 @@ def as_html(thing: Reportable) -> str:
         .get_template("page.html")
         .render(
             document=describe(thing),
-            description=_model(thing).description,
+            description=description(_model(thing)),
             plots=list(_plots(thing)),
             recipe=recipe(thing)
             if isinstance(thing, Simulated | Comparison | Sweep) and not stepped

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from io import TextIOWrapper
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
@@ -14,6 +15,7 @@ WIDTH = 80
 _GAP = "  "
 _LABELS_WIDTH = 36  # longer names go on over several lines, to leave room for figures
 _NARROWEST_LABEL = 6
+_FIGURE_WIDTH = 32  # so that one column always fits beside the labels
 _STYLES = {"plain": "", "strong": "bold", "faint": "dim", "good": "bold green", "bad": "bold red"}
 
 Line = tuple[str, Tone]
@@ -27,6 +29,8 @@ def as_text(document: Document) -> str:
 
 def print_document(document: Document) -> None:
     """Write to standard output, in colour only if that is a terminal."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has every name
     if not sys.stdout.isatty():
         sys.stdout.write(as_text(document))
         return
@@ -116,8 +120,8 @@ def _figures(title: str, cells: Sequence[Cell]) -> Column:
     margin = max((len(cell.margin) + 1 for cell in cells if cell.margin), default=0)
     figures = (cell.text + f" {cell.margin}".rstrip().ljust(margin) for cell in cells)
     name, bracket, unit = title.partition(" (")  # a unit goes below, to keep the column narrow
-    heading = _wrap(name, _LABELS_WIDTH) + _wrap(f"({unit}", _LABELS_WIDTH) * bool(bracket)
-    texts = [heading, *(chop_cells(printable(figure), _LABELS_WIDTH) for figure in figures)]
+    heading = _wrap(name, _FIGURE_WIDTH) + _wrap(f"({unit}", _FIGURE_WIDTH) * bool(bracket)
+    texts = [heading, *(chop_cells(printable(figure), _FIGURE_WIDTH) for figure in figures)]
     width = max(cell_len(line) for lines in texts for line in lines)
     return [[" " * (width - cell_len(line)) + line for line in lines] for lines in texts]
 

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
+
+from qsim.model.plain import to_plain
 
 # Control codes, line separators, and the marks that reorder or cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -23,8 +26,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def as_data(value: object) -> Any:
+    """A part of a model as the plain data of a file. A trace is named, not included."""
+    return to_plain(value, lambda trace: trace.path)
+
+
 def as_typed(value: object) -> str:
     """A value from a model, much as it is written in a YAML file."""
+    value = as_data(value)
+    if value is None:
+        return "null"
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{key}: {as_typed(entry)}" for key, entry in value.items()) + "}"
     if isinstance(value, list | tuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from qsim.report.text import as_typed
 from qsim.study.comparison import Comparison
 from qsim.study.estimates import Estimate
 from qsim.study.result import Result
@@ -93,5 +94,6 @@ def _sweep(sweep: Sweep) -> Tidy:
     rows: list[Row] = []
     for point in sweep.points:
         meets = [sweep._meets(point)] if sweep.requirements else []
-        rows += [(*point.values.values(), *row, *meets) for row in _estimates(point.metrics)]
+        values = [v if isinstance(v, int | float) else as_typed(v) for v in point.values.values()]
+        rows += [(*values, *row, *meets) for row in _estimates(point.metrics)]
     return Tidy((*paths, *fixed), rows)

@@ -67,9 +67,7 @@ def caveats(shown: Iterable[tuple[Simulated, str]]) -> list[str]:
     kept = [(outcome, metric) for outcome, metric in shown if metric in outcome]
     notes = []
     if any(figure_of(*each).percentile for each in kept):
-        notes.append(
-            f"Percentiles come from a histogram, accurate to {_HISTOGRAM_ERROR:.1%}."
-        )
+        notes.append(f"Percentiles come from a histogram, accurate to {_HISTOGRAM_ERROR:.1%}.")
     if any(_is_partial(*each) for each in kept):
         notes.append(f"{_PARTIAL} Undefined in some replications; this is the mean of the others.")
     return notes

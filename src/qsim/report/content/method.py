@@ -33,6 +33,11 @@ def title(model: Model, subject: str = "") -> str:
     return f"{name}: {subject}" if subject else name
 
 
+def description(model: Model) -> str:
+    """On one line, however the file broke it."""
+    return " ".join((model.description or "").split())
+
+
 def duration(time: float, model: Model) -> str:
     return f"{plain(time, 6)} {model.time_unit or ''}".rstrip()
 
@@ -69,7 +74,7 @@ def reading(outcome: Simulated) -> str:
     return (
         f"Each figure is the mean of its {'batches' if settings.batches else 'replications'}, "
         f"± the half-width of a {percent(settings.confidence)} confidence interval, "
-        "and is rounded to match."
+        "and is rounded to match." + " Counts are per batch." * bool(settings.batches)
     )
 
 

@@ -65,7 +65,8 @@ def _headlines(outcome: Simulated) -> Iterator[Finding]:
         waits = f"; its mean wait is {phrase(outcome, wait)}" if mean_of(outcome, wait) > 0 else ""
         yield Finding("Bottleneck", f"{strain}{waits}.")
     average, left = phrase(outcome, "wip.average"), phrase(outcome, "wip.now")
-    yield Finding("Jobs inside", f"{average} on average, {left} unfinished at the end.", "plain")
+    end = "the end of a batch" if outcome.settings.batches else "the end"
+    yield Finding("Jobs inside", f"{average} on average, {left} unfinished at {end}.", "plain")
     if isinstance(outcome.settings.until, str | Mapping | None):
         yield Finding("End of the run", f"at {phrase(outcome, 'run.time')}.", "plain")
 

@@ -4,12 +4,11 @@ import math
 from collections import defaultdict
 
 from qsim.model import Model
-from qsim.model.plain import to_plain
 from qsim.report.content import method
 from qsim.report.content.run import MOST_NODES
 from qsim.report.document import Cell, Document, Finding, Row, Table
 from qsim.report.rounding import UNDEFINED, plain
-from qsim.report.text import as_typed, counted, shortened
+from qsim.report.text import as_data, as_typed, counted, shortened
 from qsim.study.solution import Solution
 from qsim.theory import Load, Loads
 
@@ -20,7 +19,7 @@ _LONGEST_FIELD = 60
 def model(described: Model) -> Document:
     rows = []
     for node in described.nodes[: 2 * MOST_NODES]:
-        written = to_plain(node, lambda trace: trace.path)
+        written = as_data(node)
         fields = (
             f"{key}: {shortened(as_typed(value), _LONGEST_FIELD)}"
             for key, value in written.items()
@@ -31,7 +30,7 @@ def model(described: Model) -> Document:
     notes = [f"And {counted(hidden, 'more node')}."] * (hidden > 0)
     return Document(
         method.title(described),
-        described.description or counted(len(described.nodes), "node"),
+        method.description(described) or counted(len(described.nodes), "node"),
         [Finding("Parameters", as_typed(described.params)[1:-1], "plain")] * bool(described.params),
         [Table("Nodes", ["", "type", "fields"], rows, notes, labels=3)],
     )
@@ -58,7 +57,7 @@ def loads(offered: Loads) -> Document:
     if not all(station.exact or math.isnan(station.load) for station in stations):
         notes.append("~ Rests on an assumption, stated below.")
     per = offered.model.time_unit or "unit of time"
-    table = Table("Offered load", ["", "type", f"jobs per {per}", "load"], rows, notes, labels=2)
+    table = Table("Offered load", ["", "type", f"jobs per {per}", "load"], rows, notes)
     return Document(
         method.title(offered.model, "check"),
         f"The model is valid. It has {counted(len(offered.model.nodes), 'node')}.",

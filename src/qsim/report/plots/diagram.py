@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Rectangle
 from matplotlib.path import Path
+from rich.cells import cell_len
 
 from qsim.model import Agv, Model, Node, Server
 from qsim.model.nodes import most_units, needs_of
@@ -111,10 +112,9 @@ def _draw_node(axes: Axes, place: Place, node: Node, share: float | None, busies
         detail += f" · {share:.0%}"
         gauge = Rectangle((left, y + height / 2), width * min(share, 1), -0.06, color=colour, lw=0)
         axes.add_patch(gauge).set(zorder=4, clip_path=box)
-    size = 9 if len(node.name) <= 13 else 7.5
-    axes.text(
-        x, y - 0.04, canvas.label(node.name, 17), ha="center", size=size, weight="bold", zorder=5
-    )
+    name = canvas.label(node.name, 17)
+    size = 9 if cell_len(name) <= 13 else 7.5
+    axes.text(x, y - 0.04, name, ha="center", size=size, weight="bold", zorder=5)
     axes.text(x, y + 0.125, detail, ha="center", size=7.5, color=canvas.MUTED, zorder=5)
 
 

@@ -71,7 +71,7 @@ def timeline(outcome: Simulated) -> Plot:
     if not lanes:
         raise NothingToPlot("no server or vehicle started a job")
     begin = max(outcome.settings.warmup, min(rows["start"].min() for _, rows in lanes))
-    last = max(np.fmax(rows["start"], rows["exit"]).max() for _, rows in lanes)
+    last = _last_time(outcome, [rows for _, rows in lanes])
     crowded = (np.sort(rows["start"])[_VISITS_IN_A_LANE:] for _, rows in lanes)
     end = min([last, *(starts[0] for starts in crowded if starts.size and starts[0] > begin)])
     end = end if end > begin else begin + 1
@@ -87,6 +87,14 @@ def timeline(outcome: Simulated) -> Plot:
     axes.set_xlabel(canvas.timed("time in the first replication", outcome.model))
     canvas.legend(plot, {"in service, or paused": canvas.BLUE, "blocked": canvas.AMBER})
     return plot
+
+
+def _last_time(outcome: Simulated, lanes: list[Rows]) -> float:
+    """The end of the run if a job is stuck on its unit until then, or else the last move."""
+    until = outcome.settings.until
+    if isinstance(until, int | float) and any(np.isnan(rows["exit"]).any() for rows in lanes):
+        return until
+    return float(max(np.nanmax([rows["start"], rows["end"], rows["exit"]]) for rows in lanes))
 
 
 def _lanes(outcome: Simulated) -> list[tuple[str, Rows]]:
