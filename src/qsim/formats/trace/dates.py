@@ -14,7 +14,7 @@ from qsim.formats.trace.table import TextColumn
 
 _MAX_LENGTH = 100
 _CLOCK = re.compile(r"(?<=\d):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?![\d:])")
-_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?\d{2,4}")
+_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{2,4})")
 # dateutil fills what a cell leaves out from a default. Two that share nothing show what that was.
 _DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
@@ -49,16 +49,19 @@ def _cut(cell: str) -> tuple[str, float]:
 
 def _orders(column: TextColumn, cells: Iterable[str]) -> list[bool]:
     """The values of "the day comes before the month" that every cell allows."""
+    dates = {cell: date.groups() for cell in cells if (date := _YEAR_LAST.search(cell))}
+    short_years = {year for *_, year in dates.values() if len(year) == 2}
+    if len(short_years) > 1 and len({first for first, *_ in dates.values()}) == 1:
+        reason = "may have its year first or last; write dates as 2026-01-31"
+        raise column.error(next(iter(dates)), reason)
     orders = {True, False}
-    for cell in cells:
-        if date := _YEAR_LAST.search(cell):
-            first, mark, second = date.groups()
-            if int(first) > 12 or (mark == "." and int(second) <= 12 and True in orders):
-                orders.discard(False)
-            elif int(second) > 12:
-                orders.discard(True)
-            if not orders:
-                raise column.error(cell, "has day and month the other way round than a date above")
+    for cell, (first, mark, second, _) in dates.items():
+        if int(first) > 12 or (mark == "." and int(second) <= 12 and True in orders):
+            orders.discard(False)
+        elif int(second) > 12:
+            orders.discard(True)
+        if not orders:
+            raise column.error(cell, "has day and month the other way round than a date above")
     return sorted(orders)
 
 

@@ -4,8 +4,10 @@ import csv
 import datetime
 import io
 import itertools
+import re
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +23,8 @@ MAX_TITLE_ROWS = 100
 
 # The semicolon comes first, so that a file of one column is not split at a decimal comma.
 _SEPARATORS = ";,\t|"
+_CLOCK = re.compile(r"\s*\d\d?:\d\d")
+_ERROR_TYPE = re.compile(rb'(<(?:\w+:)?c [^<>]*?\bt=)"e"')
 
 
 @dataclass(frozen=True)
@@ -87,14 +91,15 @@ def _read_workbook(file: Path, path: str) -> dict[str, TextColumn]:
     try:
         with zipfile.ZipFile(file) as archive:
             size = sum(member.file_size for member in archive.infolist())
-        _check_limit(path, size, MAX_BYTES, "bytes once unpacked")
-        with CalamineWorkbook.from_path(file) as workbook:
+            _check_limit(path, size, MAX_BYTES, "bytes once unpacked")
+            content = _with_errors_as_text(archive)
+        with CalamineWorkbook.from_filelike(content) as workbook:
             sheets = [
                 workbook.get_sheet_by_name(sheet.name)
                 for sheet in workbook.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
             ]
-    except (zipfile.BadZipFile, CalamineError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError) as error:
         reason = "it may be damaged, locked by a password or of another format"
         raise ValueError(f"{path}: cannot be read as a workbook; {reason} ({error})") from None
 
@@ -115,6 +120,17 @@ def _read_workbook(file: Path, path: str) -> dict[str, TextColumn]:
     return found[0][1]
 
 
+def _with_errors_as_text(archive: zipfile.ZipFile) -> io.BytesIO:
+    """A copy of a workbook. calamine gives #N/A as an empty cell, which would pass unnoticed."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as copy:
+        for name in dict.fromkeys(archive.namelist()):
+            part = archive.read(name)
+            copy.writestr(name, _ERROR_TYPE.sub(rb'\1"str"', part) if b't="e"' in part else part)
+    content.seek(0)
+    return content
+
+
 def _as_text(cell: object) -> str:
     """A workbook's cell in a spelling that has one meaning."""
     if isinstance(cell, float):
@@ -132,7 +148,9 @@ def _tidy(text: str) -> str:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return any(cell.strip().casefold() == "time" for cell in cells)
+    """A title such as `Time, 08:00` says when the file was made."""
+    has_time = any(cell.strip().casefold() == "time" for cell in cells)
+    return has_time and not any(map(_CLOCK.match, cells))
 
 
 def _columns(

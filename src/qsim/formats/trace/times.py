@@ -1,9 +1,11 @@
 """Read the times of a trace: numbers, durations, times of day or dates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,17 +17,26 @@ from qsim.model.limits import MAX_MAGNITUDE
 
 # Narrower than what `evaluate` takes, to which the date 2026-03-02 is a subtraction. A comma
 # before three digits is left out because it may group thousands.
-_DURATION = re.compile(r"\d+:\d\d(?::\d\d(?:[.,]\d+)?)?|(?:\d+(?:\.\d+|,\d\d?)? ?[^\W\d]++ ?)+")
-_TIME_OF_DAY = re.compile(r"\d\d?:")
+_DURATION = re.compile(r"(?:\d+(?:\.\d+|,\d\d?)? ?[^\W\d]++ ?)+")
+_CLOCK = re.compile(r"(\d{1,9}):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,18}))?)?")
+_TIME_OF_DAY = re.compile(r"\d\d?(?::| ?[ap]\.?m)", re.IGNORECASE)
 _SERIAL_DATES = 36_526, 55_153  # the years 2000 to 2050, as spreadsheets count days
 
 
 def read_durations(cells: Iterable[str], time_unit: str | None) -> dict[str, float]:
     """The value of each cell such as `90 s` or `8:30`."""
+    if time_unit not in SECONDS:
+        return {}
+    per, every = SECONDS[time_unit].as_integer_ratio()
     durations = {}
-    for cell in filter(_DURATION.fullmatch, cells):
-        with suppress(ModelError):
-            durations[cell] = evaluate(cell.replace(",", "."), time_unit)
+    for cell in cells:
+        if clock := _CLOCK.fullmatch(cell):  # a log may have a million, too many for `evaluate`
+            hours, minutes, seconds, decimals = clock.groups("")
+            whole = 3600 * int(hours) + 60 * int(minutes) + int(seconds or 0)
+            durations[cell] = int(f"{whole}{decimals}") * every / (per * 10 ** len(decimals))
+        elif _DURATION.fullmatch(cell):
+            with suppress(ModelError):
+                durations[cell] = evaluate(cell.replace(",", "."), time_unit)
     return durations
 
 
@@ -46,6 +57,9 @@ def read_times(column: TextColumn, days: TextColumn | None, time_unit: str | Non
     elif _are_serial_dates(list(times.values())):
         reason = "looks like a spreadsheet's number for a date; format the column as dates"
         raise column.error(column.cells[0], reason)
+    elif days is not None and _start_again(column, days, times):
+        reason = "needs its date, so write it as a time of day such as 8:15"
+        raise column.error(column.cells[0], f"{reason}, or else rename the column {days.header!r}")
     for cell, time in times.items():
         if not 0 <= time <= MAX_MAGNITUDE:
             raise column.error(cell, "is before time 0" if time < 0 else "is too large")
@@ -68,6 +82,16 @@ def _read_texts(
     if unit != time_unit:
         raise column.error(texts[0], f"needs the model's time_unit, one of {', '.join(SECONDS)}")
     return times
+
+
+def _start_again(column: TextColumn, days: TextColumn, times: dict[str, float]) -> bool:
+    """Whether the numbers of two dates overlap, as 0815 or 8.15 for a time of day would."""
+    by_day = defaultdict(list)
+    for day, cell in zip(days.cells, column.cells, strict=True):
+        by_day[day].append(times[cell])
+    by_day.pop("", None)
+    spans = sorted((min(numbers), max(numbers)) for numbers in by_day.values())
+    return any(start < end for (_, end), (start, _) in pairwise(spans))
 
 
 def _are_serial_dates(times: list[float]) -> bool:
