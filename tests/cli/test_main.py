@@ -68,9 +68,9 @@ def test_a_message_cannot_steer_the_terminal(qsim):
     assert "\x1b" not in qsim("run \x1b[2J.yaml").err
 
 
-@pytest.mark.parametrize("workers", ["1", "3"])
-def test_ctrl_c_ends_a_run_that_would_take_hours(folder, workers):
-    flags = ["--until", "1e12", "--workers", workers, "--output", "out.json"]
+@pytest.mark.parametrize("flag", ["--workers=1", "--workers=3", "--batches=5"])
+def test_ctrl_c_ends_a_run_that_would_take_hours(folder, flag):
+    flags = ["--until", "1e12", flag, "--output", "out.json"]
     command = [sys.executable, "-c", ANNOUNCING, "run", "desk.yaml", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:

@@ -70,6 +70,11 @@ def test_models_whose_figures_do_not_compare_get_a_warning(change, words):
         q.compare({"a": model, "b": model.with_values(change)})
 
 
+def test_a_mistyped_keyword_suggests_the_nearest():
+    with pytest.raises(TypeError, match="did you mean 'replications'"):
+        q.compare({"a": queue(), "b": queue()}, replicatons=3)
+
+
 def test_one_model_without_scenarios_is_refused():
     with pytest.raises(ValueError, match="nothing to compare"):
         q.compare(queue())

@@ -46,6 +46,15 @@ def test_the_callers_values_are_left_alone():
     np.testing.assert_array_equal(values, [1, math.nan, 3])
 
 
+def test_values_may_come_from_any_iterable():
+    assert q.estimate(x / 2 for x in (2, 4)) == q.estimate({"a": 1, "b": 2}.values())
+
+
+def test_an_estimate_prints_the_digits_that_it_supports_or_those_asked_for():
+    found = q.Estimate(mean=3.14159, half_width=0.0432, sd=1, n=9)
+    assert (str(found), f"{found:.3f}") == ("3.14 ±0.04", "3.142 ±0.043")
+
+
 def test_a_table_of_values_and_a_confidence_in_percent_are_refused():
     with pytest.raises(ValueError, match="one value per replication"):
         q.estimate([[1, 2], [3, 4]])

@@ -27,6 +27,11 @@ def test_an_undefined_figure_is_nan():
     assert math.isnan(q.run(clockwork(), until=1)["desk.wait.mean"])
 
 
+@pytest.mark.parametrize("call", [q.run, q.replicate])
+def test_equal_results_compare_equal_even_with_undefined_figures(call):
+    assert call(clockwork(), until=1) == call(clockwork(), until=1) != call(clockwork(), until=3)
+
+
 def test_arguments_override_the_run_block_and_the_rest_comes_from_it():
     study = q.replicate(queue(warmup=10, replications=3, seed=7), until=50)
     settings = study.settings

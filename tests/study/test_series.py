@@ -31,6 +31,11 @@ def test_series_change_no_figure():
     assert (list(plain.series), list(sampled.series)) == ([], ["desk.queue"])
 
 
+def test_a_level_that_was_not_sampled_says_how_to_get_it():
+    with pytest.raises(KeyError, match="series='wip'"):
+        q.replicate(queue()).series["wip"]
+
+
 def test_a_step_may_be_a_duration_and_ends_on_the_last_time():
     model = queue(until=0.3).with_values({"time_unit": "h"})
     times = q.replicate(model, series="wip", grid="6 min").series["wip"].times

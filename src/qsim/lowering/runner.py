@@ -63,13 +63,15 @@ class Runner:
         with faults_in_words(self._draft):
             engine.start(seed)
             for left in reversed(range(count)):
-                while not engine.step(end - (end - warmup) * left / count, SLICE):
+                is_done = False
+                while not is_done:
                     _check(stop)
-                _check(stop)
+                    before = engine.now
+                    is_done = engine.step(end - (end - warmup) * left / count, SLICE)
+                    if progress:
+                        progress((engine.now - before) / end)
                 engine.record()
                 engine.reset_statistics()
-                if progress:
-                    progress(1 / count)
         return Block(*engine.take_rows())
 
 

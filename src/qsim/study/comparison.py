@@ -23,7 +23,7 @@ Verdict = Literal["higher", "lower", "same", "unclear"]
 _ROUNDING = 1e-11
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Difference(Estimate):
     """A scenario's figure minus the base's, over the replications in which both are defined.
 
@@ -103,9 +103,9 @@ def compare(models: Mapping[str, Model] | Model, **options: Any) -> Comparison:
     `replicate`. All models take the first one's seed and number of replications, and its `until`
     and `warmup` if they have no `until` of their own.
     """
-    plan = Plan(**options)
+    plan = Plan.from_keywords(options)
     named = with_scenarios(models) if isinstance(models, Model) else models
-    if not isinstance(named, Mapping):
+    if not isinstance(named, Mapping) or not all(isinstance(name, str) for name in named):
         raise TypeError("give a model with scenarios, or models by name: {'now': a, 'new': b}")
     if len(named) < 2:
         raise StudyError("there is nothing to compare: give another model, or add scenarios")

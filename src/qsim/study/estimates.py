@@ -1,13 +1,13 @@
 """Means of replications with their confidence intervals."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, ValuesView
 from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from qsim.study.errors import StudyError
 from qsim.study.student import t_factor
@@ -18,7 +18,7 @@ CONFIDENCE = 0.95
 _SLAB = 2**16  # numbers summarised at a time, so that working copies stay small
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Estimate:
     """The mean of a figure over the `n` replications in which it was defined.
 
@@ -44,9 +44,27 @@ class Estimate:
         return self.mean + self.half_width
 
     def __str__(self) -> str:
-        if math.isnan(self.half_width):
-            return f"{self.mean:.6g}"
-        return f"{self.mean:.6g} ± {self.half_width:.2g}"
+        from qsim.report.rounding import rounded
+
+        return " ".join(rounded(self)).rstrip()
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.mean:{spec}} ±{self.half_width:{spec}}" if spec else str(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Estimate) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[float | None, ...]:
+        parts = self.mean, self.half_width, self.sd, self.n, self.pooled
+        return tuple(part and one_nan(part) for part in parts)
+
+
+def one_nan(value: float) -> float:
+    """Containers take an object as equal to itself, so with one nan equal results compare equal."""
+    return math.nan if math.isnan(value) else value
 
 
 class Summary(NamedTuple):
@@ -79,13 +97,15 @@ class Slabs:
         return self._done[start].at(column - start)
 
 
-def estimate(values: ArrayLike, confidence: float = CONFIDENCE) -> Estimate:
+def estimate(values: Iterable[float], confidence: float = CONFIDENCE) -> Estimate:
     """The mean and t interval of one value per replication, leaving out nan.
 
     Use it for anything derived from `Study.samples`, such as a cost.
     """
     check_confidence(confidence)
-    column = np.asarray(values, dtype=np.float64)
+    column = np.asarray(
+        list(values) if isinstance(values, Iterator | ValuesView) else values, dtype=np.float64
+    )
     if column.ndim != 1:
         raise StudyError(f"expected one value per replication, not the shape {column.shape}")
     return Estimate(*summarise(column[:, np.newaxis], confidence).at(0))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from os import PathLike
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from qsim.model import Model, ModelError
+from qsim.model import Model, ModelError, did_you_mean
 from qsim.model.arithmetic import evaluate
 from qsim.study.errors import StudyError
 from qsim.study.estimates import CONFIDENCE, check_confidence, is_share
@@ -59,6 +60,13 @@ class Plan:
             raise StudyError(
                 "batches come from one long run, so they take no replications, precision or series"
             )
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        known = [field.name for field in fields(cls)]
+        for name in keywords.keys() - known:
+            raise TypeError(f"unexpected keyword {name!r}{did_you_mean(name, known)}")
+        return cls(**keywords)
 
     def applied(self, model: Model, values: Mapping[str, object] | None = None) -> Model:
         """`model` with the plan's run settings, and then `values`."""

@@ -5,7 +5,7 @@ from typing import Self
 
 from qsim.lowering import Block, Program
 from qsim.study.errors import StudyError
-from qsim.study.estimates import CONFIDENCE
+from qsim.study.estimates import one_nan
 from qsim.study.log import EventLog
 from qsim.study.outcome import Outcome
 from qsim.study.record import FreshRecord
@@ -18,10 +18,8 @@ class Result(Outcome[float]):
     _stepped = False
 
     @classmethod
-    def _from_block(cls, program: Program, block: Block, seed: int) -> Self:
+    def _from_block(cls, program: Program, block: Block, settings: Settings) -> Self:
         """The figures so far of a stepped simulation."""
-        run = program.model.run
-        settings = Settings(run.until, run.warmup, 1, seed, CONFIDENCE)
         result = cls(program.model, settings, FreshRecord(program, [block]))
         result._stepped = True
         return result
@@ -35,7 +33,7 @@ class Result(Outcome[float]):
 
     @cached_property
     def _row(self) -> list[float]:
-        return list(self._record.values.columns()[0].tolist())
+        return [one_nan(value) for value in self._record.values.columns()[0].tolist()]
 
     def _value(self, column: int) -> float:
         return self._row[column]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from qsim.lowering import UnknownMetric
 from qsim.study.estimates import Floats, summarise
 from qsim.study.metrics import Metrics
 from qsim.study.record import Record
@@ -38,6 +39,11 @@ class SeriesByLevel(Metrics[Series]):
         super().__init__(record.series_names)
         self._record = record
         self._confidence = confidence
+
+    def __getitem__(self, name: str) -> Series:
+        if name not in self:
+            raise UnknownMetric(f"{name!r} was not sampled; ask for it with series={name!r}")
+        return super().__getitem__(name)
 
     def _value(self, column: int) -> Series:
         samples = self._record.series.columns(column)

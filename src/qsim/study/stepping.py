@@ -12,8 +12,10 @@ from qsim.model.errors import shown
 from qsim.model.forms import FLAG, Form
 from qsim.model.limits import MAX_UNITS
 from qsim.model.numbers import JOBS, exceeds, number
+from qsim.study.estimates import CONFIDENCE
 from qsim.study.plan import checked, read_time
 from qsim.study.result import Result
+from qsim.study.settings import Settings
 
 _AMOUNTS: dict[str, Form] = {
     "units": number(0, MAX_UNITS, whole=True),
@@ -33,6 +35,7 @@ class Simulation:
         self._model = model if seed is None else model.with_values({"run.seed": seed})
         self._nodes = {node.name: node for node in model.nodes}
         self._stepper = Stepper(self._model, self._model.run.seed)
+        self._last_reset = 0.0
         self._lock = Lock()
 
     @property
@@ -74,12 +77,18 @@ class Simulation:
         """Start all figures afresh, as the end of a warm-up does."""
         with self._alone():
             self._stepper.reset_statistics()
+            self._last_reset = self.now
 
     def result(self) -> Result:
         """The figures so far. Reading them changes nothing."""
         with self._alone():
-            stepper = self._stepper
-            return Result._from_block(stepper.program, stepper.block(), self._model.run.seed)
+            run = self._model.run
+            start = max(self._last_reset, 0 if exceeds(run.warmup, self.now) else run.warmup)
+            settings = Settings(self.now, start, 1, run.seed, CONFIDENCE)
+            return Result._from_block(self._stepper.program, self._stepper.block(), settings)
+
+    def __repr__(self) -> str:
+        return f"<Simulation at time {self.now:g}>"
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

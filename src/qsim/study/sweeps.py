@@ -66,7 +66,7 @@ def sweep(
     and `best` is the least that is enough. The options are those of `replicate`. All points use
     the same seeds.
     """
-    plan, model = Plan(**options), checked(model)
+    plan, model = Plan.from_keywords(options), checked(model)
     requirements = tuple(parse_requirement(text, model) for text in listed(require) or ())
     grid = _grid(vary)
     labels = [_label(values) for values in grid]
