@@ -7,7 +7,7 @@ import pytest
 
 import qsim as q
 from qsim.report.plots.layout import BOX, lay_out
-from tests.report.samples import SCRIPT, deadlock, line, no_server, press
+from tests.report.samples import SCRIPT, deadlock, desk, line, no_server, press
 
 
 def texts(figure):
@@ -138,3 +138,20 @@ def test_plotting_leaves_the_users_settings_alone(study):
     with matplotlib.rc_context({"font.size": 31}):
         study.plot()
         assert matplotlib.rcParams["font.size"] == 31
+
+
+def test_the_line_in_a_histogram_is_the_percentile_of_all_jobs(study):
+    (mark,) = study.plot("waits").axes[0].lines
+    assert mark.get_xdata()[0] == study["desk.wait.p95"].pooled
+
+
+def test_a_histogram_says_so_if_it_holds_only_some_of_the_visits():
+    title = q.run(desk(), until=200_000).plot("waits").get_suptitle()
+    assert title == "How long jobs wait: a sample from 1 replication"
+
+
+def test_a_level_is_drawn_only_while_half_the_replications_last():
+    model = desk().with_values({"door.max": 20, "run.until": "empty", "run.warmup": 0})
+    study = q.replicate(model, replications=41, series="wip", grid=1)
+    times = study.plot("queues").axes[0].lines[0].get_xdata()
+    assert times[-1] == int(sorted(study.samples("run.time"))[20])

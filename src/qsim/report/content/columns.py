@@ -29,6 +29,11 @@ class Group(NamedTuple):
         return [f"{owner}.{column.figure}" for column in self.columns]
 
 
+def _table(title: str, *columns: Column) -> Group:
+    """Its rows are not known yet."""
+    return Group(title, (), columns)
+
+
 def _rare(*figures: str) -> tuple[Column, ...]:
     return tuple(Column(figure, figure, rare=True) for figure in figures)
 
@@ -39,10 +44,8 @@ _COMPLETED = Column("completed", "completed")
 _WAIT = (Column("wait", "wait.mean"), Column("p95 wait", "wait.p95"))
 _CYCLE = (Column("cycle", "cycle.mean"), Column("p95 cycle", "cycle.p95"))
 
-_Titled = tuple[str, *tuple[Column, ...]]
-
-_BY_TYPE: dict[str, _Titled] = {
-    "server": (
+_BY_TYPE = {
+    "server": _table(
         "Servers",
         Column("working", "utilization"),
         *_rare("blocked", "down"),
@@ -51,7 +54,7 @@ _BY_TYPE: dict[str, _Titled] = {
         _COMPLETED,
         *_rare("reneged", "balked", "overflowed", "failures", "preemptions", "setups"),
     ),
-    "resource": (
+    "resource": _table(
         "Resources",
         Column("in use", "utilization"),
         Column("average", "average_in_use"),
@@ -59,7 +62,7 @@ _BY_TYPE: dict[str, _Titled] = {
         Column("capacity", "average_capacity"),
         *_rare("preemptions"),
     ),
-    "agv": (
+    "agv": _table(
         "Fleets",
         Column("busy", "utilization"),
         _QUEUE,
@@ -67,31 +70,31 @@ _BY_TYPE: dict[str, _Titled] = {
         Column("trip", "trip.mean"),
         Column("trips", "trips"),
     ),
-    "conveyor": (
+    "conveyor": _table(
         "Conveyors",
         Column("on belt", "on_belt.average"),
         Column("slots", "slots"),
         Column("moved", "moved"),
     ),
-    "gate": ("Gates", _QUEUE, Column("open", "open_fraction"), Column("passed", "passed")),
-    "seize": ("Seizes", _QUEUE, *_WAIT),
-    "combine": ("Combines", _QUEUE),
-    "delay": ("Delays", _INSIDE, Column("time", "time.mean"), _COMPLETED),
-    "junction": ("Junctions", Column("entered", "entered"), _INSIDE._replace(rare=True)),
-    "source": ("Sources", Column("made", "made"), *_rare("lost", "blocked")),
-    "burst": ("Bursts", Column("made", "made"), *_rare("waiting")),
-    "sink": ("Sinks", Column("count", "count"), Column("rate", "throughput"), *_CYCLE),
+    "gate": _table("Gates", _QUEUE, Column("open", "open_fraction"), Column("passed", "passed")),
+    "seize": _table("Seizes", _QUEUE, *_WAIT),
+    "combine": _table("Combines", _QUEUE),
+    "delay": _table("Delays", _INSIDE, Column("time", "time.mean"), _COMPLETED),
+    "junction": _table("Junctions", Column("entered", "entered"), _INSIDE._replace(rare=True)),
+    "source": _table("Sources", Column("made", "made"), *_rare("lost", "blocked")),
+    "burst": _table("Bursts", Column("made", "made"), *_rare("waiting")),
+    "sink": _table("Sinks", Column("count", "count"), Column("rate", "throughput"), *_CYCLE),
 }
-_BY_KIND: dict[str, _Titled] = {
-    "server": ("Servers by kind of job", _COMPLETED, *_WAIT),
-    "sink": ("Sinks by kind of job", Column("count", "count"), *_CYCLE),
+_BY_KIND = {
+    "server": _table("Servers by kind of job", _COMPLETED, *_WAIT),
+    "sink": _table("Sinks by kind of job", Column("count", "count"), *_CYCLE),
 }
 
 
 def has_all_figures(outcome: Simulated) -> bool:
     """False if `metrics=` picked some, which are then the ones to show."""
     foremost = (
-        f"{node.name}.{_BY_TYPE[node.type][1].figure}"
+        f"{node.name}.{_BY_TYPE[node.type].columns[0].figure}"
         for node in outcome.model.nodes
         if node.type in _BY_TYPE
     )
@@ -101,13 +104,12 @@ def has_all_figures(outcome: Simulated) -> bool:
 def groups(*outcomes: Simulated) -> Iterator[Group]:
     """The tables of the first outcome, with the columns that matter in any of them."""
     model = outcomes[0].model
-    for node_type, (title, *columns) in _BY_TYPE.items():
+    for node_type, (title, _, columns, _) in _BY_TYPE.items():
         names = [node.name for node in model.nodes if node.type == node_type]
         if names:
             yield Group(title, names, [c for c in columns if _matters(c, names, outcomes)])
         if node_type in _BY_KIND and (owners := _kinds_seen(names, node_type, outcomes[0])):
-            title, *columns = _BY_KIND[node_type]
-            yield Group(title, owners, columns, by_kind=True)
+            yield _BY_KIND[node_type]._replace(owners=owners, by_kind=True)
 
 
 def leading(outcome: Simulated, owners: Sequence[str], figure: str, most: int) -> list[str]:
@@ -158,7 +160,7 @@ def _matters(column: Column, names: Sequence[str], outcomes: Sequence[Simulated]
 
 def _kinds_seen(names: Sequence[str], node_type: str, outcome: Simulated) -> list[str]:
     """`<node>.kinds.<kind>` wherever several kinds of job passed through one node."""
-    suffix = f".{_BY_KIND[node_type][1].figure}"
+    suffix = f".{_BY_KIND[node_type].columns[0].figure}"
     seen: dict[str, list[str]] = {name: [] for name in names}
     for metric in outcome:
         if ".kinds." in metric and metric.endswith(suffix) and mean_of(outcome, metric) > 0:

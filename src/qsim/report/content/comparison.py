@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from qsim.report.content import method
-from qsim.report.content.cells import caveats, cell, cell_like, phrase, with_unit
+from qsim.report.content.cells import caveats, cell, cell_like, figure_of, phrase, with_unit
 from qsim.report.content.columns import key_metrics
 from qsim.report.content.headline import headline_metrics
 from qsim.report.document import Cell, Document, Finding, Row, Table
@@ -81,6 +81,8 @@ def _table(
     ]
     notes = method.left_out(len(differing) - len(kept), "difference", "of less weight")
     limits = caveats((each, metric) for each in (base, study) for metric in shown)
+    if any(figure_of(base, metric).unit == "share" for metric in shown):
+        limits.append("The difference of two shares is in percentage points.")
     if same := sum(gap.verdict == "same" for m, gap in gaps.items() if m not in headlines):
         notes.insert(0, f"The same in every replication: {counted(same, 'more figure')}.")
     header = ["", comparison.base, name, "difference", "verdict"]

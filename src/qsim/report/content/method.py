@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from typing import NamedTuple
 
 from qsim.lowering import Problem
@@ -85,7 +84,7 @@ def problems(outcomes: Iterable[tuple[str, Simulated]], noun: str = "") -> Itera
         for problem in outcome.problems:
             sighting = _Sighting(name, problem, outcome.settings.replications)
             alike[problem.kind, problem.nodes].append(sighting)
-    for sightings in islice(alike.values(), _MOST_PROBLEMS):
+    for sightings in sorted(alike.values(), key=_gravity, reverse=True)[:_MOST_PROBLEMS]:
         sightings.sort(key=lambda sighting: -sighting.problem.replications)
         first = sightings[0].problem
         seen = "; ".join(filter(None, map(str, sightings[:_MOST_SIGHTINGS])))
@@ -95,6 +94,11 @@ def problems(outcomes: Iterable[tuple[str, Simulated]], noun: str = "") -> Itera
         yield Finding(first.kind.capitalize(), f"{text}.", "bad")
     if (hidden := len(alike) - _MOST_PROBLEMS) > 0:
         yield Finding("More problems", f"{hidden:,}, which the JSON report lists.", "bad")
+
+
+def _gravity(sightings: list[_Sighting]) -> tuple[bool, int]:
+    is_deadlock = sightings[0].problem.kind == "deadlock"
+    return is_deadlock, sum(sighting.problem.replications for sighting in sightings)
 
 
 def cautions(notes: Iterable[str]) -> Iterator[Finding]:

@@ -56,9 +56,11 @@ def warmup(advice: WarmupAdvice) -> Plot:
 def _draw(axes: Axes, level: Series, model: Model, warmup: float) -> None:
     if warmup:
         axes.axvspan(0, warmup, color=canvas.RULE, linewidth=0)
-    low = np.maximum(level.low, 0)
-    axes.fill_between(level.times, low, level.high, color=canvas.PALE, alpha=0.8, linewidth=0)
-    axes.plot(level.times, level.mean, color=canvas.BLUE, linewidth=1.3)
+    # The few replications that last longest are not typical, and would show as a late rise.
+    typical = level.n >= level.n.max() / 2
+    times, low, high = level.times[typical], level.low[typical], level.high[typical]
+    axes.fill_between(times, np.maximum(low, 0), high, color=canvas.PALE, alpha=0.8, linewidth=0)
+    axes.plot(times, level.mean[typical], color=canvas.BLUE, linewidth=1.3)
     axes.margins(x=0)
     axes.set_ylim(bottom=0)
     axes.set_xlabel(canvas.timed("time", model))

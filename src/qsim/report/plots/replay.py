@@ -23,6 +23,7 @@ class Visits(NamedTuple):
 
     rows: Rows
     nodes: Sequence[str]
+    is_cut_short: bool
 
     def at(self, node: str) -> Rows:
         chosen = self.rows["node"] == self.nodes.index(node)
@@ -51,7 +52,7 @@ def first_visits(outcome: Simulated) -> Visits:
     with suppress(_Enough):
         log._replay(program, receive)
     rows = {name: np.concatenate([batch[name] for batch in batches]) for name in COLUMNS}
-    return Visits(rows, program.nodes)
+    return Visits(rows, program.nodes, is_cut_short=room <= 0)
 
 
 def levels(outcome: Simulated, names: Sequence[str]) -> Mapping[str, Series]:

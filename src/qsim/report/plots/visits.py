@@ -1,5 +1,7 @@
 """Plots of single visits, from the event log: how long jobs wait, and what each unit does."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -9,7 +11,7 @@ from qsim.report.plots.canvas import NothingToPlot, Plot
 from qsim.report.plots.replay import first_visits
 from qsim.report.rounding import plain
 from qsim.report.text import counted
-from qsim.report.tidy import Simulated
+from qsim.report.tidy import Simulated, estimate_of
 from qsim.study.estimates import Floats
 from qsim.study.log import Rows
 
@@ -26,7 +28,9 @@ def waits(outcome: Simulated) -> Plot:
     if not names:
         raise NothingToPlot("no job waited, or the figures of waits were not kept")
     visits = first_visits(outcome)
-    plot, grid = canvas.panels("How long jobs wait", len(names), 2.4, across=2)
+    runs = np.unique(visits.rows["replication"]).size
+    part = f": a sample from {counted(runs, 'replication')}" * visits.is_cut_short
+    plot, grid = canvas.panels(f"How long jobs wait{part}", len(names), 2.4, across=2)
     for axes, name in zip(grid, names, strict=True):
         rows = visits.at(name)
         times = (rows["start"] - rows["entry"])[rows["start"] >= outcome.settings.warmup]
@@ -34,18 +38,26 @@ def waits(outcome: Simulated) -> Plot:
         axes.set_title(f"{canvas.label(name, 24)}: {counted(times.size, 'visit')}{at_once}")
         axes.set_xlabel(canvas.timed("wait of those who wait", outcome.model))
         if times.any():
-            _histogram(axes, times)
+            _histogram(axes, times, _p95(outcome, name))
     return plot
 
 
-def _histogram(axes: Axes, times: Floats) -> None:
+def _p95(outcome: Simulated, node: str) -> float:
+    """Over the jobs of all replications, as in the tables, however few of them are drawn."""
+    metric = f"{node}.wait.p95"
+    if metric not in outcome:
+        return math.nan
+    found = estimate_of(outcome, metric)
+    return found.mean if found.pooled is None else found.pooled
+
+
+def _histogram(axes: Axes, times: Floats, p95: float) -> None:
     waited = times[times > 0]
     # A few very long waits would squeeze all the others into the first bins.
     longest = min(waited.max(), 1.25 * np.quantile(waited, 0.99))
     weights = np.full(waited.size, 1 / times.size)
     axes.hist(waited, _BINS, range=(0, longest), weights=weights, color=canvas.BLUE, rwidth=0.9)
-    p95 = float(np.quantile(times, 0.95, method="higher"))
-    if 0 < p95 <= longest:
+    if p95 > 0:
         axes.axvline(p95, color=canvas.INK, linewidth=1, linestyle="--")
         is_far = p95 > longest / 2
         axes.annotate(
