@@ -20,6 +20,10 @@ def job(name, at, to="desk", priority=0, **attrs):
     return source(to, name, times=[at], kind=name, priority=priority, attrs=attrs)
 
 
+def trace(times, **columns):
+    return {"path": "log.csv", "times": times, "columns": columns, "rows": [*range(len(times))]}
+
+
 def server(service=1, to="out", name="desk", **fields):
     return node("server", name, to, service=service, **fields)
 

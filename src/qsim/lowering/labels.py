@@ -15,6 +15,9 @@ from qsim.model.trace import Column
 Key = tuple[int, str | None]
 """An attribute's slot or -1, and what stands in for a job that lacks it."""
 
+KIND: Key = -1, "kind"
+PRIORITY: Key = -1, "priority"
+
 _FIRST_LABEL = -(2.0**1000)  # the core's HIGHEST_LABEL
 _SPACING = 2.0**-32
 _NUMERAL = re.compile(r"-?\d{1,100}(\.\d+)?(e-\d+)?", re.ASCII)
@@ -28,7 +31,7 @@ class Labels:
         self._headers = {header for _, trace in traces(model) for header in trace.columns}
         self._headers -= {"kind", "priority"}
         self._given = {self.attribute(name) for name in _names_given(model)} | self._headers
-        self.slots: dict[str, int] = {}
+        self.slots: dict[str | int, int] = {}
         self.kinds_made = kinds_made(model) or (str(Maker.kind),)
         self.kinds = sorted(self.kinds_made, key=self.code)
         self.kind_index = {kind: index for index, kind in enumerate(self.kinds)}
@@ -42,7 +45,7 @@ class Labels:
         return self._codes[label]
 
     def text(self, code: float) -> str:
-        return self._texts.get(code) or f"{code:.12g}"
+        return self._texts.get(code, f"{code:.12g}")
 
     def cells(self, column: Column) -> Floats:
         codes = np.array([*map(self.code, column.labels), np.nan])
@@ -57,6 +60,10 @@ class Labels:
 
     def slot(self, name: str) -> int:
         return self.slots.setdefault(self.attribute(name), len(self.slots))
+
+    def spare_slot(self, number: int) -> int:
+        """A slot that no attribute has."""
+        return self.slots.setdefault(number, len(self.slots))
 
     def to_read(self, name: str) -> Key:
         return self.slot(name) if self.is_given(name) else -1, name if name in _BUILT_IN else None

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from qsim.lowering.birth import birth_row
 from qsim.lowering.draft import Draft, Row
 from qsim.lowering.draws import EXPONENTIAL, UNIFORM
-from qsim.lowering.makers import add_trace, burst_row, source_row
+from qsim.lowering.makers import burst_row, source_row
 from qsim.lowering.transport import conveyor_row, fleet_row
 from qsim.lowering.values import Place
-from qsim.model import Combine, Delay, Gate, Node, Release, Resource, Server, Source, Split
-from qsim.model.jobs import traces
+from qsim.model import Combine, Delay, Gate, Node, Release, Resource, Server, Split
 from qsim.model.nodes import Maker, most_units
 from qsim.model.values import leaves
 
@@ -32,14 +32,10 @@ def node_rows(draft: Draft) -> list[Row]:
 
 def finish_makers(draft: Draft, rows: list[Row]) -> None:
     """A job enters its maker as it is made, so `set` comes after its other labels."""
-    nodes = draft.model.nodes
-    for index, trace in traces(draft.model):
-        source = nodes[index]
-        assert isinstance(source, Source)
-        add_trace(draft, source, trace, rows[index])
-    for node, row in zip(nodes, rows, strict=True):
-        if "set" in row and isinstance(node, Maker):
-            row["labels"] += row.pop("set")
+    for node, row in zip(draft.model.nodes, rows, strict=True):
+        if isinstance(node, Maker):
+            row |= birth_row(draft, node, row.pop("rows", None))
+            row["labels"] += row.pop("set", ())
 
 
 def _row(draft: Draft, node: Node) -> Row:

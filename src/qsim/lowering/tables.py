@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from qsim.lowering.attributes import Attributes
+from qsim.lowering.birth import kind_row
 from qsim.lowering.draft import Draft, Row
 from qsim.lowering.labels import Labels
-from qsim.lowering.makers import kind_row
 from qsim.lowering.nodes import finish_makers, node_rows
 from qsim.lowering.sheet import Sheet
 from qsim.lowering.ticks import Floats, Survey, Tick

@@ -5,8 +5,11 @@ no larger than the rounding of the few operations that a user's arithmetic may h
 """
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import reduce
+from heapq import nsmallest
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +21,7 @@ _SNAP = 2 * _CLOSE  # a ratio that was close enough must still be after it is mu
 _LARGEST_DENOMINATOR = 10**6
 _MOST_PARTS = 10**9
 _BY_CHANCE = 10**12  # an arbitrary double is often close to a p / q with p * q above this
-_REFERENCES = 8
+_SAMPLE = 32
 _EXACT = 2**53
 
 
@@ -83,46 +86,58 @@ class Survey(Tick):
         return self.listed[-1]
 
     def best_tick(self) -> Tick:
-        """Listed times come last, and refine the tick only if all of them fit."""
-        tick = _best_for(self.constants)
-        return tick.refined(np.concatenate(self.listed)) if self.listed else tick
+        """Listed times come last, and a list refines the tick only if all its times fit."""
+        return reduce(Tick.refined, self.listed, _best_for(self.constants))
 
 
 def _best_for(constants: Iterable[float]) -> Tick:
-    """The smallest constant may be irrational, so several are tried as the reference."""
+    """The smallest constant may be irrational, so others are tried as the reference."""
     times = sorted(time for time in constants if 0 < time < math.inf)
-    best, most = Tick(), 0
-    for reference in _references(times):
-        parts, fitted = _divide(reference, times)
-        if fitted > most:
-            best, most = Tick(reference, parts), fitted
-        if most == len(times):
+    if not times:
+        return Tick()
+    sample = _sample(times)
+    reference, best = times[0], _divide(times[0], sample)
+    for other in sample[1:]:
+        if best.simple == len(sample):
             break
-    return best
+        if (division := _divide(other, sample))[:2] > best[:2]:
+            reference, best = other, division
+    return Tick(reference, best.parts if sample is times else _divide(reference, times).parts)
 
 
-def _references(times: list[float]) -> Iterable[float]:
-    spread = times[:: max(len(times) // _REFERENCES, 1)]
-    return dict.fromkeys((*times[:2], *spread, *times[-1:]))
+def _sample(times: list[float]) -> list[float]:
+    """Some from the whole range, and those that look most as if someone had typed them."""
+    if len(times) <= _SAMPLE:
+        return times
+    typed = nsmallest(_SAMPLE // 2, times, key=lambda time: len(f"{time:.14e}".replace("0", "")))
+    return sorted({*times[:: 2 * len(times) // _SAMPLE], *typed})
 
 
-def _divide(reference: float, times: Collection[float]) -> tuple[int, int]:
-    """Into how many parts to divide the reference, and how many of the times fit then.
+class _Division(NamedTuple):
+    simple: int
+    """The times that fit, by a ratio too simple to be chance."""
+    fitted: int
+    parts: int
 
-    Simple ratios go first, so that an arbitrary double cannot crowd them out.
-    """
+
+def _divide(reference: float, times: Iterable[float]) -> _Division:
+    """Simple ratios go first, so that an arbitrary double cannot crowd them out."""
     ratios = filter(None, (_simplest_ratio(time / reference) for time in times))
-    parts, fitted = 1, 0
-    for ratio in sorted(ratios, key=lambda ratio: ratio[1]):
+    simple, fitted, parts = 0, 0, 1
+    for ratio in sorted(ratios, key=lambda ratio: (not _is_simple(ratio), ratio[1])):
         finer = math.lcm(parts, ratio[1])
         if finer == parts or _is_affordable(finer, ratio):
-            parts, fitted = finer, fitted + 1
-    return parts, fitted
+            simple, fitted, parts = simple + _is_simple(ratio), fitted + 1, finer
+    return _Division(simple, fitted, parts)
+
+
+def _is_simple(ratio: tuple[int, int]) -> bool:
+    return ratio[0] * ratio[1] <= _BY_CHANCE
 
 
 def _is_affordable(parts: int, ratio: tuple[int, int]) -> bool:
     """A finer tick shortens the time for which the clock stays exact."""
-    return parts <= (_MOST_PARTS if ratio[0] * ratio[1] <= _BY_CHANCE else _LARGEST_DENOMINATOR)
+    return parts <= (_MOST_PARTS if _is_simple(ratio) else _LARGEST_DENOMINATOR)
 
 
 def _simplest_ratio(value: float) -> tuple[int, int] | None:

@@ -1,0 +1,145 @@
+"""What a job is given as it is made, and in which order.
+
+Its kind brings defaults, the maker's own values replace those, and a trace's cells replace both.
+A value is taken after the values that it reads.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from qsim.lowering.draft import Assignment, Draft, Row
+from qsim.lowering.labels import KIND, PRIORITY, Key
+from qsim.lowering.values import Place
+from qsim.model import Source
+from qsim.model.nodes import Maker
+from qsim.model.trace import Trace
+from qsim.model.values import BUILT_IN, Value, pieces
+
+
+def birth_row(draft: Draft, maker: Maker, rows: Any) -> Row:
+    """`rows` picks those of a trace that are replayed. The columns that the model reads are known
+    only once all other nodes and the kinds are lowered."""
+    kind, priority = maker.kind, maker.priority
+    index = draft.labels.kind_index.get(kind) if isinstance(kind, str) else None
+    defaults = draft.model.kinds.get(kind, {}) if isinstance(kind, str) else {}
+    trace = maker.trace if isinstance(maker, Source) else None
+    is_plain = index is not None and not (defaults.get("attrs") or defaults.get("priority"))
+    birth = _Birth(draft, maker)
+    if not (is_plain and isinstance(priority, int | float | None) and trace is None):
+        priority = 0
+        if index is not None or not isinstance(kind, str):  # a trace may name every kind
+            birth.give(KIND, kind, "kind")
+        birth.give(PRIORITY, maker.priority, "priority")
+    for name, value in maker.attrs.items():
+        birth.give((draft.labels.slot(name), None), value, f"attrs.{name}")
+    if isinstance(trace, Trace):
+        birth.replay(trace, rows)
+    return {"kind": index or 0, "priority": priority or 0, "labels": birth.assignments()}
+
+
+class _Birth:
+    def __init__(self, draft: Draft, maker: Maker) -> None:
+        self._draft, self._name = draft, maker.name
+        self._own: dict[Key, int] = {}
+        self._cells: dict[Key, int] = {}
+        self._reads: dict[Key, list[Key]] = {}
+
+    def give(self, key: Key, value: Value | None, field: str) -> None:
+        if value is not None:
+            self._own[key] = self._draft.values.number(value, Place(self._name, field))
+            self._reads[key] = _keys_read(self._draft, value)
+
+    def replay(self, trace: Trace, rows: Any) -> None:
+        """A value that is set between steps may come to read any column."""
+        draft, labels = self._draft, self._draft.labels
+        for header, column in trace.columns.items():
+            if header in BUILT_IN or header in labels.slots or draft.stepped:
+                key = (-1, header) if header in BUILT_IN else (labels.slot(header), None)
+                row = ("column", labels.cells(column)[rows])
+                self._cells[key] = draft.values.add(row, Place(self._name, "trace"))
+
+    def assignments(self) -> list[Assignment]:
+        given = [*self._own, *self._cells]
+        seen = {KIND}
+        early, with_kind = [], []
+        if KIND in given:
+            wanted = self._reads.get(KIND, []) + self._read_by_defaults()
+            early = list(self._in_order(wanted, seen))
+            with_kind = self._kind_after(early)
+        return self._setting(early) + with_kind + self._setting([*self._in_order(given, seen)])
+
+    def _in_order(self, keys: list[Key], seen: set[Key]) -> Iterator[Key]:
+        stack = [(key, False) for key in reversed(keys)]
+        while stack:
+            key, is_ready = stack.pop()
+            if is_ready:
+                yield key
+            elif key not in seen:
+                seen.add(key)
+                stack += [(key, True), *((read, False) for read in self._reads.get(key, ()))]
+
+    def _read_by_defaults(self) -> list[Key]:
+        """Leaves out the maker's values that must wait for the kind themselves."""
+        draft, found = self._draft, []
+        for kind in draft.model.kinds.values():
+            known = [(draft.labels.slot(name), None) for name in kind["attrs"]] + [PRIORITY]
+            for value in (kind["priority"], *kind["attrs"].values()):
+                found += [key for key in _keys_read(draft, value) if key not in known]
+        return [key for key in found if KIND not in self._in_order([key], set())]
+
+    def _setting(self, keys: list[Key]) -> list[Assignment]:
+        """An empty cell changes nothing."""
+        sources = self._own, self._cells
+        return [(key, values[key]) for key in keys for values in sources if key in values]
+
+    def _kind_after(self, early: list[Key]) -> list[Assignment]:
+        """The kind is set once, and what the job had before is put back over its defaults."""
+        before: list[Assignment] = []
+        after: list[Assignment] = []
+        for key in early:
+            if key in self._own:
+                spare = self._spare(len(before))
+                before.append((spare, self._reading(key)))
+                after.append((key, self._reading(spare)))
+            else:
+                after += self._setting([key])
+        kinds = self._setting([KIND])
+        if len(kinds) > 1:
+            spare = self._spare(len(before))
+            kinds = [*((spare, value) for _, value in kinds), (KIND, self._reading(spare))]
+        return before + kinds + after
+
+    def _spare(self, number: int) -> Key:
+        return self._draft.labels.spare_slot(number), None
+
+    def _reading(self, key: Key) -> int:
+        return self._draft.values.add(("attribute", key, False), Place(self._name, "kind"))
+
+
+def _keys_read(draft: Draft, value: Value | None) -> list[Key]:
+    keys: list[Key] = []
+    for piece in pieces(value):
+        if isinstance(piece, dict) and (name := piece.get("attr") or piece.get("key")):
+            slot, built_in = draft.labels.to_read(name)
+            keys += [(slot, None), (-1, built_in)]
+    return keys
+
+
+def kind_row(draft: Draft, name: str) -> tuple[float, list[Assignment], list[Any]]:
+    code, kind = draft.labels.code(name), draft.model.kinds.get(name)
+    if kind is None:
+        return code, [], []
+    field = f"kinds.{name}"
+    priority = draft.built_in("priority", kind["priority"], Place(None, f"{field}.priority"))
+    attributes = draft.attributes(kind["attrs"], None, f"{field}.attrs")
+    steps = [
+        (
+            draft.index[step["at"]],
+            None
+            if step["service"] is None
+            else draft.values.time(step["service"], Place(None, f"{field}.route[{index}].service")),
+        )
+        for index, step in enumerate(kind["route"] or ())
+    ]
+    is_derived = any(slot >= 0 for slot, _ in _keys_read(draft, kind["priority"]))
+    return code, attributes + priority if is_derived else priority + attributes, steps
