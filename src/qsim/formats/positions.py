@@ -29,10 +29,14 @@ def with_lines(faults: list[Fault], text: str, positions: Positions) -> list[Fau
     wanted = {folded(prefix) for fault in faults for prefix in prefixes(fault)}
     exact: dict[Path, int] = {}
     alike: dict[Path, int] = {}
+    unseen = {fault.path for fault in faults if fault.path}
     for path, offset in positions:
+        if not unseen:
+            break
         if (key := folded(path)) in wanted:
             exact.setdefault(path, offset)
             alike.setdefault(key, offset)
+            unseen.discard(path)
 
     def located(fault: Fault) -> Fault:
         for prefix in prefixes(fault):

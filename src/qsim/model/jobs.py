@@ -76,9 +76,8 @@ def traces(model: HasJobs) -> Iterator[tuple[int, Trace]]:
 def kinds_made(model: HasJobs) -> tuple[str, ...]:
     """The kinds that jobs can have, in the order in which the model first mentions them."""
     given: defaultdict[str, list[Value]] = defaultdict(list)
-    unused = {
-        ("nodes", index, "kind") for index, trace in traces(model) if _names_every_kind(trace)
-    }
+    logs = dict(traces(model))
+    unused = {("nodes", index, "kind") for index in logs if _names_every_kind(logs[index])}
     for use in uses(model):
         if use.sets and use.path not in unused and use.path[-2:] != ("attrs", "kind"):
             given[use.sets].append(use.value)
@@ -93,7 +92,7 @@ def kinds_made(model: HasJobs) -> tuple[str, ...]:
             elif isinstance(leaf, dict) and leaf["attr"] not in seen:
                 seen.add(leaf["attr"])
                 attributes.append(leaf["attr"])
-        for _, trace in traces(model):
+        for trace in logs.values():
             if column := trace.column(attribute):
                 kinds.update(dict.fromkeys(column.labels))
     return tuple(kinds)

@@ -10,8 +10,8 @@ from qsim.model.checks.network import Network
 from qsim.model.errors import Fault, ModelError, Path, did_you_mean, shown
 from qsim.model.frozen import FrozenDict, Record
 from qsim.model.jobs import Use, traces
-from qsim.model.plain import to_plain
-from qsim.model.values import BUILT_IN, QUANTITY_VALUE, TIME_VALUE, leaves, pieces
+from qsim.model.plain import depends_on_scope, to_plain
+from qsim.model.values import ANY_VALUE, BUILT_IN, QUANTITY_VALUE, TIME_VALUE, leaves, pieces
 from qsim.model.walks import reachable
 
 
@@ -26,9 +26,11 @@ def settle_attributes(network: Network) -> Iterator[Fault]:
     kinds = dict(network.kinds)
     settled: defaultdict[Path, dict[str, Any]] = defaultdict(dict)
     for use in network.uses:
-        if use.need is None and use.sets in numbers:
+        # A formula goes back to being a label if a change has removed its use as a number.
+        if use.need is None and use.sets and (use.sets in numbers or depends_on_scope(use.value)):
+            numeric = TIME_VALUE if use.sets in times else QUANTITY_VALUE
+            form = numeric if use.sets in numbers else ANY_VALUE
             try:
-                form = TIME_VALUE if use.sets in times else QUANTITY_VALUE
                 settled[use.path[:-1]][use.sets] = form.read(to_plain(use.value))
             except ModelError as error:
                 for fault in error._faults:

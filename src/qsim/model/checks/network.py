@@ -12,12 +12,6 @@ from qsim.model.settings import Run
 _DEFINING = ("type", "name", "kind", "attrs", "set", "trace", "initial", "kinds", "params", "nodes")
 
 
-def _may_hide_something(fault: Fault) -> bool:
-    """Whether it is in a field, perhaps misspelt, that defines what other fields refer to."""
-    path = fault.path[2:] if fault.path[:1] == ("nodes",) else fault.path
-    return not path or bool(did_you_mean(str(path[0]), _DEFINING))
-
-
 class Network:
     """Only the names in a broken node can be trusted, so rules pass over it. What the model as
     a whole lacks is judged only if it `is_whole`: no fault can be the reason for the lack."""
@@ -30,7 +24,7 @@ class Network:
         self.measures: Mapping[str, Mapping[str, Any]] = fields["measures"]
         self.run: Run = fields["run"]
         self.generator: str = fields["generator"]
-        self.broken, self.is_whole = broken, not any(map(_may_hide_something, faults))
+        self.broken, self.is_whole = broken, not any(map(self._may_hide_something, faults))
         self.named = {node.name: node for node in self.nodes if node.name is not None}
         self.sound = [
             (("nodes", index), node) for index, node in enumerate(self.nodes) if index not in broken
@@ -38,6 +32,14 @@ class Network:
         self._broken_names = {self.nodes[index].name for index in broken}
         self._uses: list[Use] | None = None
         self._routes: list[tuple[Path, Any]] | None = None
+
+    def _may_hide_something(self, fault: Fault) -> bool:
+        """Whether it is in a field, perhaps misspelt, that defines what other fields refer to."""
+        node = self.node_at(fault.path)
+        field = next(iter(fault.path[2:] if node else fault.path), "type")
+        if node and field in vars(node):
+            return field in _DEFINING
+        return bool(did_you_mean(str(field), _DEFINING))
 
     @property
     def uses(self) -> list[Use]:

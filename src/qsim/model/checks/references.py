@@ -6,7 +6,7 @@ from typing import Any
 from qsim.model.checks.network import Network
 from qsim.model.errors import Fault, Path, did_you_mean, shown
 from qsim.model.jobs import kinds_made, traces
-from qsim.model.limits import MAX_UNITS_IN_ALL
+from qsim.model.limits import MAX_KINDS_AT_NODES, MAX_UNITS_IN_ALL
 from qsim.model.nodes import (
     NODE_TYPES,
     Agv,
@@ -14,6 +14,7 @@ from qsim.model.nodes import (
     Release,
     Resource,
     Server,
+    Sink,
     most_units,
     needs_of,
 )
@@ -173,7 +174,14 @@ def _kind_faults(network: Network) -> Iterator[Fault]:
     for path, node in network.sound:
         if isinstance(node, Combine):
             wanted += (((*path, "parts", kind), kind) for kind in node.parts or ())
-    made = set(kinds_made(network)) if wanted else set()
+    made = set(kinds_made(network))
+    counting = sum(type(node) in (Server, Sink) for node in network.nodes)
+    if len(made) * counting > MAX_KINDS_AT_NODES:
+        yield Fault(
+            f"{len(made):,} kinds at {counting:,} servers and sinks each have their own figures, "
+            f"and the limit is {MAX_KINDS_AT_NODES:,} sets of them; use an attribute, not the kind",
+            ("nodes",),
+        )
     for field, kind in wanted:
         if kind not in made:
             yield Fault(f"no job is of kind {shown(kind)}{did_you_mean(kind, made)}", field)
