@@ -142,3 +142,18 @@ def test_a_check_lists_offered_loads_and_warns_of_an_overload():
 @pytest.mark.parametrize(("kind", "said"), [("solution", "wait.mean"), ("warmup", "MSER-5")])
 def test_closed_forms_and_warmup_advice_have_reports_of_their_own(results, kind, said):
     assert said in words(results[kind])
+
+
+def test_a_run_that_ends_in_its_warmup_says_why_it_has_no_figures(study):
+    assert "Too short" in words(q.run(desk().with_values({"door.max": 3}), until="empty"))
+    assert "Too short" not in words(study)
+
+
+def test_jobs_lost_only_at_a_later_point_are_among_the_figures_of_a_sweep():
+    assert "door.lost" in words(q.sweep(desk(), {"desk.queue": [None, 0]}))
+
+
+def test_one_random_scenario_gives_a_comparison_a_sampling_error():
+    varied = press().with_values({"oven.service": {"exp": 4}})
+    text = words(q.compare({"fixed": press(), "varied": varied}, replications=3))
+    assert "confidence interval" in text

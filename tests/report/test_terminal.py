@@ -75,3 +75,16 @@ def test_a_plain_run_imports_no_heavy_library():
     imported = set(re.findall(r"\| +(\w+)", done.stderr.decode()))
     assert "numpy" in imported
     assert imported.isdisjoint({"matplotlib", "pandas", "pyarrow", "scipy", "jinja2"})
+
+
+def test_a_table_that_is_split_has_no_row_without_figures():
+    name = "the first of the desks in the hall"
+    model = q.Model(
+        q.Source("door", arrival=q.Exp(mean=2), to=name),
+        q.Server(name, service=q.Lognormal(mean=1, sd=1), to="out"),
+        q.Sink("out"),
+    )
+    text = render(q.replicate(model, until=1000, replications=3))
+    assert text.count(f"\n  {name}") == 2
+    assert "theory" in text
+    assert "theory\n" not in text

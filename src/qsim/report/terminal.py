@@ -90,6 +90,9 @@ def _table(table: Table) -> Iterator[Line]:
             yield "", "plain"
         blanks = [" " * _width(column) for column in panel]
         for tone, *row in zip(tones, *panel, strict=True):
+            figures = row[table.labels :]
+            if figures and not any(line.strip() for lines in figures for line in lines):
+                continue  # this row's figures are all in other panels
             for parts in zip_longest(*row):
                 filled = (part or blank for part, blank in zip(parts, blanks, strict=True))
                 yield (_GAP + _GAP.join(filled)).rstrip(), tone

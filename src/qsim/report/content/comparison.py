@@ -33,7 +33,7 @@ def describe(comparison: Comparison) -> Document:
         method.conditions(base.settings, base.model),
         findings,
         tables,
-        [method.reading(base), *_pairing(comparison)],
+        [method.reading(*studies.values()), *_pairing(comparison)],
     )
 
 

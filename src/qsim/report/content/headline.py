@@ -1,5 +1,7 @@
 """The few figures by which scenarios and the points of a sweep are judged."""
 
+from collections.abc import Sequence
+
 from qsim.report.content.bottleneck import bottleneck
 from qsim.report.content.cells import mean_of
 from qsim.report.content.columns import has_all_figures, measure_metrics
@@ -18,14 +20,15 @@ def headline_metrics(*studies: Study) -> list[str]:
     wanted = [*(first.settings.precision or ()), *measure_metrics(first)[:3]]
     if strain := bottleneck(first):
         wanted += [f"{strain.node}.wait.mean", f"{strain.node}.utilization"]
-    for sink in _largest(first, [f"{node.name}.count" for node in nodes if node.type == "sink"]):
+    for sink in _largest(studies, [f"{node.name}.count" for node in nodes if node.type == "sink"]):
         wanted += [f"{sink.removesuffix('count')}{each}" for each in ("throughput", "cycle.mean")]
-    wanted += _largest(first, [f"{node.name}.{loss}" for node in nodes for loss in _LOSSES])
+    wanted += _largest(studies, [f"{node.name}.{loss}" for node in nodes for loss in _LOSSES])
     shared = (m for m in (*wanted, "wip.average") if all(m in study for study in studies))
     return list(dict.fromkeys(shared))[:MOST_HEADLINES]
 
 
-def _largest(study: Study, metrics: list[str]) -> list[str]:
-    """The one with the highest mean, if any is above zero."""
-    above_zero = [metric for metric in metrics if mean_of(study, metric) > 0]
-    return [max(above_zero, key=lambda metric: mean_of(study, metric))] if above_zero else []
+def _largest(studies: Sequence[Study], metrics: list[str]) -> list[str]:
+    """The one with the highest mean in any of the studies, if that is above zero."""
+    means = ((mean_of(study, metric), metric) for metric in metrics for study in studies)
+    above_zero = [pair for pair in means if pair[0] > 0]
+    return [max(above_zero)[1]] if above_zero else []

@@ -60,12 +60,12 @@ def conditions(settings: Settings, model: Model) -> str:
     return f"{runs}, {warmup}, seed {settings.seed}"
 
 
-def reading(outcome: Simulated) -> str:
+def reading(*outcomes: Simulated) -> str:
     """What a figure and its ± stand for."""
-    settings = outcome.settings
-    if not outcome._record.is_random and not settings.batches:
+    settings = outcomes[0].settings
+    if not settings.batches and not any(outcome._record.is_random for outcome in outcomes):
         return "Nothing in this model is random, so its figures have no sampling error."
-    if len(outcome._record.values) == 1:
+    if len(outcomes[0]._record.values) == 1:
         return (
             "These are the figures of one run, and another seed gives others. "
             "Run several replications to get confidence intervals."
@@ -102,7 +102,7 @@ def _gravity(sightings: list[_Sighting]) -> tuple[bool, int]:
 
 
 def cautions(notes: Iterable[str]) -> Iterator[Finding]:
-    return (Finding("Note", note, "plain") for note in notes)
+    return (Finding("Note", f"{note.rstrip('.')}.", "plain") for note in notes)
 
 
 def left_out(count: int, noun: str, which: str = "more") -> list[str]:

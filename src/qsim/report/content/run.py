@@ -60,6 +60,8 @@ def _closed_forms(outcome: Simulated) -> Mapping[str, float]:
 
 
 def _headlines(outcome: Simulated) -> Iterator[Finding]:
+    if outcome.settings.warmup and math.isnan(mean_of(outcome, "wip.average")):
+        yield Finding("Too short", "the run ended in its warm-up, where nothing counts.", "bad")
     if strain := bottleneck(outcome):
         wait = f"{strain.node}.wait.mean"
         waits = f"; its mean wait is {phrase(outcome, wait)}" if mean_of(outcome, wait) > 0 else ""

@@ -24,7 +24,7 @@ def describe(sweep: Sweep) -> Document:
             *method.cautions(sweep.notes),
         ],
         [_table(sweep)],
-        [method.reading(first)],
+        [method.reading(*(point.metrics for point in sweep.points))],
     )
 
 
