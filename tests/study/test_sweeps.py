@@ -14,6 +14,13 @@ def test_the_last_path_varies_fastest():
     assert sweep.best is None
 
 
+def test_a_huge_sweep_drops_its_histograms_and_keeps_their_results(monkeypatch):
+    monkeypatch.setattr("qsim.study.conduct._FIGURES_UNSETTLED", 0)
+    sweep = q.sweep(queue(), {"desk.queue": [1, 2]}, replications=300, workers=4)
+    assert sweep.points[1].metrics._record._totals == []
+    assert_same_bits(sweep.points[1].metrics, q.replicate(queue(places=2), replications=300))
+
+
 def test_a_point_is_the_study_of_its_model_whatever_the_workers():
     sweep = q.sweep(queue(), {"desk.units": [1, 2, 3]}, replications=300, workers=4)
     assert_same_bits(sweep.points[2].metrics, q.replicate(queue(units=3), replications=300))

@@ -17,14 +17,18 @@ class Backlog:
     """
 
     def __init__(
-        self, work: Iterable[Chunk], workers: int, shortest: float, longest: float
+        self,
+        work: Iterable[Chunk],
+        workers: int,
+        shortest: float,
+        longest: float,
+        pace: float | None = None,
     ) -> None:
         self._work = deque(work)
         self._left = sum(len(seeds) for _, seeds in self._work)
         self._shares = 2 * workers - 1
-        self._seconds = shortest, longest
-        self._least = 1.0
-        self._most = 1.0 if math.isfinite(longest) else math.inf
+        self._shortest, self._longest = shortest, longest
+        self.pace = pace
         self._lock = threading.Lock()
 
     def take(self) -> Chunk | None:
@@ -32,7 +36,7 @@ class Backlog:
             if not self._work:
                 return None
             experiment, seeds = self._work.popleft()
-            size = math.ceil(min(max(self._left / self._shares, self._least), self._most))
+            size = math.ceil(self._size())
             if size < len(seeds):
                 self._work.appendleft((experiment, seeds[size:]))
             self._left -= len(seeds[:size])
@@ -41,4 +45,10 @@ class Backlog:
     def observe(self, replications: int, seconds: float) -> None:
         """Learn the pace from a finished chunk."""
         if seconds > 0:
-            self._least, self._most = (bound * replications / seconds for bound in self._seconds)
+            self.pace = replications / seconds
+
+    def _size(self) -> float:
+        share = self._left / self._shares
+        if self.pace is None:
+            return 1 if math.isfinite(self._longest) else share
+        return min(max(share, self._shortest * self.pace), self._longest * self.pace)

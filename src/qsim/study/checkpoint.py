@@ -47,7 +47,7 @@ class Checkpoint:
             if reached <= stored.start < stored.stop <= seeds.stop:
                 if (block := self._load(experiment, stored)) is None:
                     continue
-                experiment.add(stored, block)
+                experiment.record.add(stored.start, block)
                 if reached < stored.start:
                     yield experiment, range(reached, stored.start)
                 reached = stored.stop
@@ -56,7 +56,7 @@ class Checkpoint:
 
     def store(self, experiment: Experiment, seeds: range, block: Block) -> None:
         with whole_file(self._path(experiment, seeds), "wb") as file:
-            np.savez(file, allow_pickle=False, **block.to_arrays())
+            np.savez_compressed(file, allow_pickle=False, **block.to_arrays())
 
     def _load(self, experiment: Experiment, seeds: range) -> Block | None:
         """A chunk that a power cut or a bad copy has damaged is simply run again."""

@@ -16,6 +16,8 @@ from qsim.study.record import MOST_ROW_BYTES
 from qsim.study.settings import Settings
 from qsim.study.study import Study
 
+# Histograms take some 2 kB a figure. Putting off their results saves time, in all but huge sweeps.
+_FIGURES_UNSETTLED = 100_000
 _NATIVE_STREAMS = (
     "several replications use qsim's native streams, because neighbouring seeds of QRUNAP2's "
     "generator start alike; none of them equals a single run of this model"
@@ -39,6 +41,9 @@ def conduct(
         _check_memory(
             sum(each.program.row_bytes * (plan.batches or n) for each, n in counts.items())
         )
+        unsettled = _FIGURES_UNSETTLED // max(1, len(experiments[0].program.names))
+        for each in experiments[1 + unsettled :]:
+            each.record.settle_at(plan.batches or counts[each])
         with open_pool(plan, experiments) as pool:
             pool.fill(counts)
         return [_study(each, plan) for each in experiments]
@@ -118,7 +123,7 @@ def _study(experiment: Experiment, plan: Plan, targets: Targets | None = None) -
     settings = Settings(
         run.until, run.warmup, run.replications, run.seed, plan.confidence, plan.batches, precision
     )
-    record = experiment.record()
+    record = experiment.record
     notes = targets.missed() if targets else []
     if plan.batches:
         notes += correlation_notes(record)

@@ -46,7 +46,7 @@ class Recipe:
 
 
 class Experiment:
-    """Gathers the blocks of consecutive seeds, in whatever order they finish."""
+    """A recipe, lowered, and the record of its replications so far."""
 
     def __init__(self, recipe: Recipe, label: str | None) -> None:
         self.recipe = recipe
@@ -54,7 +54,7 @@ class Experiment:
         with blamed(label):
             self.program = recipe.lower()
         self.replications = 0
-        self._blocks: dict[int, Block] = {}
+        self.record = FreshRecord(self.program)
 
     def extend(self, replications: int) -> range:
         """The seeds that bring the experiment up to `replications`."""
@@ -62,13 +62,6 @@ class Experiment:
         seeds = range(first + self.replications, first + replications)
         self.replications = replications
         return seeds
-
-    def add(self, seeds: range, block: Block) -> None:
-        self._blocks[seeds.start] = block
-
-    def record(self) -> FreshRecord:
-        """Everything gathered, in seed order."""
-        return FreshRecord(self.program, [self._blocks[start] for start in sorted(self._blocks)])
 
 
 Chunk = tuple[Experiment, range]

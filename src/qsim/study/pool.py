@@ -23,7 +23,7 @@ _SHORTEST_LOCAL, _SHORTEST_REMOTE = 0.0005, 0.1  # seconds; some ten times the c
 _LONGEST_AT_RISK = 1.0  # seconds of work that a killed study or worker loses
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pool:
     """Threads that each take a chunk, run it or have it run, and hand in its rows."""
 
@@ -31,6 +31,8 @@ class Pool:
     executor: Executor | None
     checkpoint: Checkpoint | None
     bar: Bar
+    pace: float | None = None
+    """Replications a second, as last seen."""
 
     def fill(self, targets: dict[Experiment, int]) -> None:
         """Bring each experiment up to its number of replications."""
@@ -49,6 +51,7 @@ class Pool:
             threads,
             shortest=_SHORTEST_REMOTE if self.executor else _SHORTEST_LOCAL,
             longest=_LONGEST_AT_RISK if self.executor or self.checkpoint else math.inf,
+            pace=self.pace,
         )
         stop = Event()
         with ThreadPoolExecutor(threads, "qsim") as helpers:
@@ -59,6 +62,7 @@ class Pool:
                     shift.result()
             finally:
                 stop.set()  # Ctrl-C reaches this thread only, and leaving the block waits for all
+        self.pace = backlog.pace
 
     def _serve(self, backlog: Backlog, stop: Event) -> None:
         worker = RemoteWorker(self.executor) if self.executor else LocalWorker()
@@ -68,7 +72,7 @@ class Pool:
                 with blamed(experiment.label):
                     block, seconds = worker.run(experiment, seeds, stop, self.bar.advance)
                 backlog.observe(len(seeds), seconds)
-                experiment.add(seeds, block)
+                experiment.record.add(seeds.start, block)
                 if self.checkpoint:
                     self.checkpoint.store(experiment, seeds, block)
         except Stopped:

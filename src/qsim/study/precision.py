@@ -40,7 +40,7 @@ class Targets:
         program = self._experiment.program
         if not program.is_random:
             return []
-        rows = self._experiment.record().values
+        rows = self._experiment.record.values
         return [
             f"{name} missed its precision of {100 * share:g}% after {len(rows):,} replications: "
             + shortfall

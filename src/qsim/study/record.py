@@ -1,8 +1,8 @@
 """The rows of figures behind a result or a study, with what the engine says about them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from threading import RLock
 from typing import Any
 
 from qsim.lowering import Block, Figure, Problem, Program
@@ -11,6 +11,7 @@ from qsim.study.stack import Stack
 from qsim.version import __version__
 
 MOST_ROW_BYTES = 2 * 10**9  # of one study, comparison or sweep
+_MOST_UNMERGED = 32  # blocks; each has whole histograms, however few its replications
 
 
 @dataclass(frozen=True)
@@ -30,19 +31,40 @@ class StoredRecord:
 
 
 class FreshRecord:
-    """The same attributes straight from the engine; the costly ones wait until they are read."""
+    """The same attributes, gathered from blocks that come from any thread in any order.
+
+    The costly ones wait until they are read, which must be after the last block has come.
+    """
 
     version = __version__
 
-    def __init__(self, program: Program, blocks: Sequence[Block]) -> None:
+    def __init__(self, program: Program) -> None:
         self._program = program
-        self._blocks = blocks
+        self._totals: list[Block] = []
+        self._lock = RLock()
+        self._last_row: int | None = None
         self.is_random = program.is_random
         self.names = program.names
-        self.values = Stack([block.values for block in blocks])
+        self.values = Stack()
         self.series_names = program.series_names
         self.grid = program.grid
-        self.series = Stack([block.series for block in blocks])
+        self.series = Stack()
+
+    def add(self, first_seed: int, block: Block) -> None:
+        totals = block._replace(values=block.values[:, :0], series=block.series[:, :0])
+        with self._lock:
+            self.values.add(first_seed, block.values)
+            self.series.add(first_seed, block.series)
+            self._totals.append(totals)
+            if len(self.values) == self._last_row:
+                _ = self.pooled, self.problems
+                self._totals.clear()
+            elif len(self._totals) > _MOST_UNMERGED:
+                self._merged()
+
+    def settle_at(self, rows: int) -> None:
+        """Once there are that many rows, keep only the results of the histograms."""
+        self._last_row = rows
 
     @property
     def figures(self) -> tuple[Figure, ...]:
@@ -50,18 +72,17 @@ class FreshRecord:
 
     @cached_property
     def pooled(self) -> dict[str, float]:
-        return self._program.pooled(self._totals)
+        with self._lock:
+            return self._program.pooled(self._merged())
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
-        return tuple(self._program.problems(self._totals))
+        with self._lock:
+            return tuple(self._program.problems(self._merged()))
 
-    @cached_property
-    def _totals(self) -> Block:
-        """What adds up over the blocks, without their figures."""
-        return Block.merge(
-            [b._replace(values=b.values[:, :0], series=b.series[:, :0]) for b in self._blocks]
-        )
+    def _merged(self) -> Block:
+        self._totals = [Block.merge(self._totals)]
+        return self._totals[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return StoredRecord, tuple(getattr(self, field.name) for field in fields(StoredRecord))

@@ -20,7 +20,9 @@ class Result(Outcome[float]):
     @classmethod
     def _from_block(cls, program: Program, block: Block, settings: Settings) -> Self:
         """The figures so far of a stepped simulation."""
-        result = cls(program.model, settings, FreshRecord(program, [block]))
+        record = FreshRecord(program)
+        record.add(settings.seed, block)
+        result = cls(program.model, settings, record)
         result._stepped = True
         return result
 

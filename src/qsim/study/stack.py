@@ -1,6 +1,7 @@
 """The rows of a study, left in the chunks that the workers made."""
 
-from collections.abc import Sequence
+from bisect import insort
+from operator import itemgetter
 
 import numpy as np
 
@@ -13,12 +14,19 @@ class Stack:
     Joining them up front would double the memory, on one thread while the others wait.
     """
 
-    def __init__(self, parts: Sequence[Floats]) -> None:
-        self._parts = parts
+    def __init__(self, rows: Floats | None = None) -> None:
+        self._parts: list[tuple[int, Floats]] = []
+        self._count = 0
+        if rows is not None:
+            self.add(0, rows)
 
     def __len__(self) -> int:
-        return sum(map(len, self._parts))
+        return self._count
+
+    def add(self, first_seed: int, rows: Floats) -> None:
+        insort(self._parts, (first_seed, rows), key=itemgetter(0))
+        self._count += len(rows)
 
     def columns(self, chosen: int | slice | list[int] = slice(None)) -> Floats:
-        """A copy of these columns, by default all."""
-        return np.concatenate([part[:, chosen] for part in self._parts])
+        """A copy of these columns, by default all, in the order of the seeds."""
+        return np.concatenate([rows[:, chosen] for _, rows in self._parts])

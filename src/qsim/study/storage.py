@@ -120,12 +120,12 @@ def _record(archive: ZipFile, header: dict[str, Any], rows: int) -> StoredRecord
     )
     levels = tuple(header["series"])
     grid = _array(archive, "grid") if levels else None
-    series = [] if grid is None else [_array(archive, "series", (rows, len(levels), len(grid)))]
+    series = None if grid is None else _array(archive, "series", (rows, len(levels), len(grid)))
     return StoredRecord(
         version=header["version"],
         is_random=header["random"],
         names=tuple(figure.name for figure in figures),
-        values=Stack([_array(archive, "values", (rows, len(figures)))]),
+        values=Stack(_array(archive, "values", (rows, len(figures)))),
         series_names=levels,
         grid=grid,
         series=Stack(series),
