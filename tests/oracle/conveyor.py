@@ -2,12 +2,13 @@
 
 from .breakdowns import Breakdown
 from .clock import WORK, Timer
+from .figures import tally
 from .node import Node
 from .timetables import duty
 
 
 class Conveyor(Node):
-    counters = ("moved",)
+    counters = ("moved", "failures")
 
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
@@ -71,4 +72,5 @@ class Conveyor(Node):
         return {"on_belt": len(self.jobs)}
 
     def figures(self, window):
-        return {"slots": self.slots, "max_rate": 1 / self.headway}
+        repairs = tally("repair", self.seen["repair"])
+        return {"slots": self.slots, "max_rate": 1 / self.headway, **repairs}

@@ -12,6 +12,12 @@ def generate(pick, random):
     return Network(Values(pick, random)).model()
 
 
+def has_plain_mean(node):
+    """Otherwise the rules do not say what `least` takes for the node's mean service."""
+    fields = [node.get(key) for key in ("service", "pick", "drop")]
+    return all(not isinstance(field, dict) or "const" in field for field in fields)
+
+
 class Network:
     def __init__(self, values):
         self.v, self.nodes = values, {}
@@ -31,7 +37,9 @@ class Network:
             self.nodes[name] = {"type": "resource", "name": name, **self.fields.resource(capacity)}
         sinks = [self.add("sink") for _ in range(v.pick((1, 1, 2)))]
         targets = self.section(sinks, v.pick((1, 2, 2, 3, 4)))
-        for _ in range(v.pick((1, 2, 2, 3))):
+        for kind in v.kinds:  # a model may name only the kinds that it makes
+            self.feed(self.route(targets), kind=kind)
+        if v.chance(1 + len(v.kinds) - v.random):
             self.feed(self.route(targets))
         if v.sometimes(4):
             self.job_shop(targets)
@@ -80,6 +88,8 @@ class Network:
     def least(self, targets):
         v = self.v
         route = v.options(1, count=lambda: v.pick(("present", "waiting")), available=lambda: True)
+        if not v.random and not all(has_plain_mean(self.nodes[name]) for name in targets):
+            route.setdefault("count", "present")
         extra = (lambda: v.pick((1, 0.5))) if "count" in route else v.span
         entries = [{"to": name, "extra": extra()} if v.chance(4) else name for name in targets]
         return {"least": entries, **route}
@@ -176,7 +186,11 @@ class Network:
 
     def packing(self, targets):
         inside = self.inside("separate", targets)
-        return self.add("combine", to=self.route(inside), **self.fields.combine())
+        name = self.add("combine", to=self.route(inside), **self.fields.combine())
+        if parts := list(self.nodes[name].get("parts", ())):
+            as_part = {"by": "kind", "map": {kind: kind for kind in parts}, "default": parts[0]}
+            self.nodes[name]["set"] = {"kind": as_part}
+        return name
 
     def job_shop(self, targets):
         """Kinds that follow routes of their own through a few stations, then join the rest."""
@@ -220,5 +234,5 @@ class Network:
         if self.ending == "count":
             at = v.pick(self.of_type("sink", "server", "delay"))
             until = {"completed": v.pick((1, 2, 4)), "at": at}
-        run = {"until": until, "seed": v.pick(range(1, 50)), "max_events": 3000}
+        run = {"until": until, "seed": v.pick(range(1, 50)), "max_events": 2000}
         return run | v.options(warmup=lambda: v.span(2, 4, 6, 3.5))

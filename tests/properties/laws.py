@@ -1,0 +1,182 @@
+"""What holds in every run of every model."""
+
+from collections import Counter
+from math import fsum, inf, isclose, isnan
+
+from tests.oracle.timetables import duty
+
+SHARES = ("utilization", "blocked", "down", "idle")
+TURNED_AWAY = ("reneged", "balked", "overflowed")
+HOLDS = {
+    "server": "present",
+    "delay": "inside",
+    "conveyor": "on_belt",
+    **dict.fromkeys(("gate", "seize", "combine"), "queue"),
+}
+
+
+def outcomes(trial, name):
+    return Counter(visit["outcome"] for visit in trial.watched.visits[name])
+
+
+def highest(node, field):
+    return duty(node, node.get(field, 1)).highest
+
+
+def is_warm_throughout(trial):
+    return not trial.data["run"].get("warmup")
+
+
+def has_victims(trial, server):
+    resources = [trial.nodes[need["resource"]] for need in server.get("needs", ())]
+    return any("preempt" in node for node in (server, *resources))
+
+
+def jobs_are_conserved_at_each_node(trial):
+    figures = trial.watched.figures
+    for name, node in trial.of_type(*HOLDS).items():
+        level = figures[f"{name}.{HOLDS[node['type']]}.now"]
+        assert level == outcomes(trial, name)["unfinished"], name
+    if not is_warm_throughout(trial):
+        return
+    for name, node in trial.of_type("source", "burst").items():
+        held = figures[f"{name}.blocked" if node["type"] == "source" else f"{name}.waiting"]
+        seen = outcomes(trial, name)
+        assert figures[f"{name}.made"] == seen["completed"] + seen["lost"] + held, name
+        assert figures[f"{name}.made"] <= node.get("max", node.get("count", inf)), name
+        assert figures.get(f"{name}.lost", 0) == seen["lost"], name
+    for name in trial.of_type("server"):
+        seen, visits = outcomes(trial, name), trial.watched.visits[name]
+        assert figures[f"{name}.arrived"] == seen.total(), name
+        assert figures[f"{name}.completed"] == sum(not isnan(v["end"]) for v in visits), name
+        assert all(figures[f"{name}.{way}"] == seen[way] for way in TURNED_AWAY), name
+
+
+def jobs_are_conserved_in_the_model(trial):
+    """Copies and packs aside, a job that has entered is either in one place or has left."""
+    if trial.of_type("split", "combine"):
+        return
+    seen = {name: outcomes(trial, name) for name in trial.nodes}
+    entered = sum(seen[name]["completed"] for name in trial.of_type("source", "burst"))
+    left = sum(seen[name].total() for name in trial.of_type("sink"))
+    for name, server in trial.of_type("server").items():
+        entered += server.get("initial", 0)
+        left += seen[name]["reneged"] * ("to" not in server.get("renege", ()))
+        left += seen[name]["balked"] * ("to" not in server.get("balk", ()))
+    inside = sum(counts["unfinished"] for counts in seen.values())
+    assert entered - left == inside == trial.watched.figures["wip.now"]
+
+
+def shares_sum_to_one(trial):
+    figures = trial.watched.figures
+    for name in trial.of_type("server"):
+        shares = [figures[f"{name}.{share}"] for share in SHARES]
+        if trial.end > trial.data["run"].get("warmup", 0):
+            assert min(shares) >= 0 and isclose(sum(shares), 1, rel_tol=1e-12), name
+        else:
+            assert all(map(isnan, shares)), name
+
+
+def no_limit_is_exceeded(trial):
+    figures = trial.watched.figures
+    for name, node in trial.of_type("agv", "gate", "seize", "combine").items():
+        at_once = node["type"] in ("seize", "combine")  # one that needed no place, and is refused
+        assert figures[f"{name}.queue.max"] <= node.get("queue", inf) + at_once, name
+    for name, node in trial.of_type("server").items():
+        places = node.get("queue", inf)
+        if not any(key in node for key in ("needs", "breakdown", "shifts", "schedule", "preempt")):
+            assert figures[f"{name}.queue.max"] <= places, name
+        if not has_victims(trial, node):
+            assert figures[f"{name}.present.max"] <= highest(node, "units") + places, name
+    for name, node in trial.of_type("conveyor").items():
+        assert figures[f"{name}.on_belt.max"] <= node["length"] / node["pitch"] + 1e-9, name
+    for name, node in trial.of_type("resource").items():
+        assert 0 <= figures[f"{name}.peak_in_use"] <= highest(node, "capacity"), name
+
+
+def lacks_resources(trial, node, point):
+    """Or must let others go first."""
+    for need in node.get("needs", ()):
+        resource = trial.nodes[need["resource"]]
+        capacity = duty(resource, resource.get("capacity", 1)).value(trial.grid[point])
+        in_use = trial.watched.series[f"{need['resource']}.in_use"][point]
+        if in_use + need["n"] > capacity or "overtake" in resource:
+            return True
+    return False
+
+
+def nothing_waits_while_it_could_start(trial):
+    series = trial.watched.series
+    for name, node in trial.of_type("server").items():
+        if "breakdown" in node:
+            continue
+        hours, waiting = duty(node, node.get("units", 1)), series[f"{name}.queue"]
+        for point in (waiting > 0).nonzero()[0]:
+            started = series[f"{name}.present"][point] - waiting[point]
+            is_full = started >= hours.value(trial.grid[point])
+            assert is_full or lacks_resources(trial, node, point), (name, trial.grid[point])
+
+
+def nothing_is_held_up_while_there_is_room(trial):
+    series, grid = trial.watched.series, trial.grid
+    for name, node in trial.of_type("server", "agv", "conveyor").items():
+        target = trial.nodes.get(node["to"]) if isinstance(node["to"], str) else None
+        if not target or target["type"] not in ("server", "agv", "gate", "seize", "combine"):
+            continue
+        level = "present" if target.get("discipline") == "sharing" else "queue"
+        has_room = series[f"{target['name']}.{level}"] < target.get("queue", inf)
+        for visit in trial.watched.visits[name]:
+            if visit["end"] != visit["exit"]:
+                held_up = (visit["end"] < grid) & ~(visit["exit"] < grid)
+                assert not (held_up & has_room).any(), (name, visit)
+
+
+def littles_law_holds(trial):
+    """The area under a level is the sum of the stays; in a model that empties, of the cycles."""
+    if not is_warm_throughout(trial) or not trial.end:
+        return
+    figures, end = trial.watched.figures, trial.end
+
+    def assert_area(level, total):
+        area = figures[f"{level}.average"] * end
+        assert isclose(area, total, rel_tol=1e-11, abs_tol=1e-11 * end), level
+
+    def total(tally):
+        return figures[f"{tally}.n"] and figures[f"{tally}.n"] * figures[f"{tally}.mean"]
+
+    jockeys = any(outcomes(trial, name)["jockeyed"] for name in trial.of_type("server"))
+    for name, node in trial.of_type(*HOLDS).items():
+        if jockeys and node["type"] == "server":  # one that moves over keeps its time of entry
+            continue
+        stays = [(end if isnan(v["exit"]) else v["exit"]) - v["entry"] for v in trial.watched.visits[name]]
+        assert_area(f"{name}.{HOLDS[node['type']]}", fsum(stays))
+    if figures["wip.now"]:
+        return
+    for name, node in trial.of_type("server", "agv").items():
+        if not jockeys and "renege" not in node:
+            assert_area(f"{name}.queue", total(f"{name}.wait"))
+    gives_up = any("renege" in node or "balk" in node for node in trial.nodes.values())
+    if not gives_up and not trial.of_type("split", "combine", "burst"):
+        assert_area("wip", fsum(total(f"{name}.cycle") for name in trial.of_type("sink")))
+
+
+def an_empty_model_holds_nothing(trial):
+    figures = trial.watched.figures
+    if figures["wip.now"]:
+        return
+    assert not any(outcomes(trial, name)["unfinished"] for name in trial.nodes)
+    assert not any(figures[f"{name}.inside.now"] for name in trial.of_type("junction"))
+    if not any("needs" in node.get("breakdown", ()) for node in trial.nodes.values()):
+        assert not any(figures[f"{name}.in_use"] for name in trial.of_type("resource"))
+
+
+LAWS = (
+    jobs_are_conserved_at_each_node,
+    jobs_are_conserved_in_the_model,
+    shares_sum_to_one,
+    no_limit_is_exceeded,
+    nothing_waits_while_it_could_start,
+    nothing_is_held_up_while_there_is_room,
+    littles_law_holds,
+    an_empty_model_holds_nothing,
+)
