@@ -3,6 +3,9 @@
 # A vertex can move once the vertices that it waits on and that can move give it the weight it
 # lacks. That covers "any of" (room), "all of" (needs) and "enough of" (holders of a resource).
 
+from libc.math cimport fmin
+from libc.stdlib cimport qsort
+
 cdef enum:
     CAN_MOVE = -1  # in place of a vertex
 
@@ -13,9 +16,9 @@ cdef struct Vertex:
     int64_t first_out
     int64_t waiters    # that are still in play
     int64_t awaited
-    int64_t next       # on the stack of vertices to strike out
+    int64_t next       # on the stack of vertices to free or strike out
     int64_t parent     # in the union of its circle
-    double closed
+    double stuck_since  # infinite if it can move; nan until it is freed
     bint struck
 
 cdef struct Wait:
@@ -51,54 +54,115 @@ cdef inline Wait* wait_at(Sim* sim, int64_t index) noexcept nogil:
 cdef int64_t add_vertex(Sim* sim, Node* node, int64_t lacks) noexcept nogil:
     cdef int64_t index = sim.graph.vertices.size
     cdef Vertex* vertex = <Vertex*>vector_extend(sim, &sim.graph.vertices, sizeof(Vertex))
-    vertex[0] = Vertex(node, lacks, -1, -1, 0, 0, -1, index, 0, False)
+    vertex[0] = Vertex(node, lacks, -1, -1, 0, 0, -1, index, NAN, False)
     return index
 
 
 cdef void add_wait(
     Sim* sim, int64_t waiter, int64_t awaited, int64_t weight, double since
 ) noexcept nogil:
-    cdef Vertex* tail = vertex_at(sim, waiter)
     if awaited == CAN_MOVE:
-        tail.lacks -= weight
-        return
-    cdef Vertex* head = vertex_at(sim, awaited)
-    cdef Wait* wait = <Wait*>vector_extend(sim, &sim.graph.waits, sizeof(Wait))
-    wait[0] = Wait(waiter, awaited, head.first_in, tail.first_out, weight, since)
-    head.first_in = tail.first_out = sim.graph.waits.size - 1
-    head.waiters += 1
-    tail.awaited += 1
+        vertex_at(sim, waiter).lacks -= weight
+    else:
+        (<Wait*>vector_extend(sim, &sim.graph.waits, sizeof(Wait)))[0] = Wait(
+            waiter, awaited, -1, -1, weight, since
+        )
 
 
-cdef inline void strike_if_free(Sim* sim, int64_t index, bint trimming) noexcept nogil:
+cdef int compare_waits(const void* one, const void* other) noexcept nogil:
+    cdef double a = (<const Wait*>one).since, b = (<const Wait*>other).since
+    return (a < b) - (a > b)
+
+
+cdef void link_waits(Sim* sim) noexcept nogil:
+    """Put the latest first, and chain those of each vertex."""
+    cdef Vertex* tail
+    cdef Vertex* head
+    cdef Wait* wait
+    cdef int64_t index
+    qsort(sim.graph.waits.items, sim.graph.waits.size, sizeof(Wait), compare_waits)
+    for index in range(sim.graph.waits.size):
+        wait = wait_at(sim, index)
+        tail, head = vertex_at(sim, wait.waiter), vertex_at(sim, wait.awaited)
+        wait.next_in, wait.next_out = head.first_in, tail.first_out
+        head.first_in = tail.first_out = index
+        head.waiters += 1
+        tail.awaited += 1
+
+
+cdef inline void push_vertex(Sim* sim, int64_t index) noexcept nogil:
+    vertex_at(sim, index).next, sim.graph.stack = sim.graph.stack, index
+
+
+cdef inline Vertex* pop_vertex(Sim* sim) noexcept nogil:
+    cdef Vertex* vertex = vertex_at(sim, sim.graph.stack)
+    sim.graph.stack = vertex.next
+    return vertex
+
+
+cdef void grant(Sim* sim, int64_t index, int64_t weight, double time) noexcept nogil:
     cdef Vertex* vertex = vertex_at(sim, index)
-    cdef bint is_loose_end = vertex.waiters == 0 or vertex.awaited == 0
-    if not vertex.struck and (is_loose_end if trimming else vertex.lacks <= 0):
-        vertex.struck, vertex.next, sim.graph.stack = True, sim.graph.stack, index
+    vertex.lacks -= weight
+    if vertex.lacks <= 0 and isnan(vertex.stuck_since):
+        vertex.stuck_since = time
+        push_vertex(sim, index)
 
 
-cdef void strike_out(Sim* sim, bint trimming) noexcept nogil:
-    """Strike out all that can move or, when trimming, all that only leads to or from a circle."""
+cdef inline void end_wait(Sim* sim, Wait* wait, double time) noexcept nogil:
+    grant(sim, wait.waiter, wait.weight, time)
+    wait.weight = 0
+
+
+cdef void free_waiters(Sim* sim, double time) noexcept nogil:
+    cdef int64_t index
+    while sim.graph.stack >= 0:
+        index = pop_vertex(sim).first_in
+        while index >= 0:
+            end_wait(sim, wait_at(sim, index), time)
+            index = wait_at(sim, index).next_in
+
+
+cdef void date_vertices(Sim* sim) noexcept nogil:
+    """Free all that can move, then undo the waits, latest first: a vertex has been stuck since
+    the wait whose undoing frees it. So jobs that join a circle later do not change its time."""
+    cdef Wait* wait
+    cdef int64_t index
+    for index in range(sim.graph.vertices.size):
+        grant(sim, index, 0, INFINITY)
+    free_waiters(sim, INFINITY)
+    for index in range(sim.graph.waits.size):
+        wait = wait_at(sim, index)
+        end_wait(sim, wait, wait.since)
+        free_waiters(sim, wait.since)
+
+
+cdef inline void strike_if_loose(Sim* sim, int64_t index) noexcept nogil:
+    cdef Vertex* vertex = vertex_at(sim, index)
+    if not vertex.struck and (isinf(vertex.stuck_since) or not (vertex.waiters and vertex.awaited)):
+        vertex.struck = True
+        push_vertex(sim, index)
+
+
+cdef void strike_out(Sim* sim) noexcept nogil:
+    """Strike out all that can move, and all that only leads to or from a circle."""
     cdef Vertex* vertex
     cdef Wait* wait
     cdef int64_t index
-    sim.graph.stack = -1
     for index in range(sim.graph.vertices.size):
-        strike_if_free(sim, index, trimming)
+        strike_if_loose(sim, index)
     while sim.graph.stack >= 0:
-        vertex = vertex_at(sim, sim.graph.stack)
-        sim.graph.stack, index = vertex.next, vertex.first_in
+        vertex = pop_vertex(sim)
+        index = vertex.first_in
         while index >= 0:
             wait = wait_at(sim, index)
-            vertex_at(sim, wait.waiter).lacks -= wait.weight
             vertex_at(sim, wait.waiter).awaited -= 1
-            strike_if_free(sim, wait.waiter, trimming)
+            strike_if_loose(sim, wait.waiter)
             index = wait.next_in
         index = vertex.first_out
         while index >= 0:
             wait = wait_at(sim, index)
             vertex_at(sim, wait.awaited).waiters -= 1
-            strike_if_free(sim, wait.awaited, trimming)
+            strike_if_loose(sim, wait.awaited)
             index = wait.next_out
 
 
@@ -111,25 +175,29 @@ cdef int64_t circle_of(Sim* sim, int64_t index) noexcept nogil:
 
 
 cdef void find_circles(Sim* sim) noexcept nogil:
-    """A circle closed when the last wait in it began."""
+    """A circle closed when the first of its vertices became stuck."""
     cdef Vertex* one
     cdef Vertex* other
     cdef Wait* wait
     cdef int64_t index, circle
-    strike_out(sim, False)
-    strike_out(sim, True)
+    if sim.graph.waits.size == 0:
+        return
+    sim.graph.stack = -1
+    link_waits(sim)
+    date_vertices(sim)
+    strike_out(sim)
     for index in range(sim.graph.waits.size):
         wait = wait_at(sim, index)
         if not (vertex_at(sim, wait.waiter).struck or vertex_at(sim, wait.awaited).struck):
             circle = circle_of(sim, wait.waiter)
             one, other = vertex_at(sim, circle), vertex_at(sim, circle_of(sim, wait.awaited))
-            other.parent, one.closed = circle, max(one.closed, other.closed, wait.since)
+            other.parent, one.stuck_since = circle, fmin(one.stuck_since, other.stuck_since)
     for index in range(sim.graph.vertices.size):
         one, circle = vertex_at(sim, index), circle_of(sim, index)
         if not one.struck and one.node != NULL:
             (<Member*>vector_extend(sim, &sim.graph.found, sizeof(Member)))[0] = Member(
                 sim.rows.filled, circle, one.node.index,
-                in_units(sim, vertex_at(sim, circle).closed),
+                in_units(sim, vertex_at(sim, circle).stuck_since),
             )
 
 

@@ -24,7 +24,7 @@ cdef void find_deadlocks(Sim* sim) noexcept nogil:
         if node.type == SERVER:
             add_server(sim, <Server*>node)
         elif node.type == SEIZE and ((<Seize*>node).claiming or not node.present):
-            add_wait(sim, i, claimant_of(node).vertex, 1, first_claimed(claimant_of(node)))
+            add_wait(sim, i, claimant_of(node).vertex, 1, 0)
         elif moves_by_itself(node):
             add_wait(sim, i, CAN_MOVE, 1, 0)
     add_seizures(sim)
@@ -84,10 +84,6 @@ cdef void add_holder(
         vertex_at(sim, need.vertex).lacks += amount
         add_wait(sim, need.vertex, holder, amount, since)
         need = need.next
-
-
-cdef double first_claimed(Claimant* claimant) noexcept nogil:
-    return 0 if claimant.claims.first == NULL else (<Job*>claimant.claims.first.item).claimed
 
 
 cdef void unplace_jobs(Sim* sim) noexcept nogil:
@@ -159,7 +155,7 @@ cdef void add_server(Sim* sim, Server* server) noexcept nogil:
     if server.count[<int>FREE] == 0 or holding >= most_on_duty(server):
         return
     if node.features & NEEDS:
-        add_wait(sim, node.index, server.claimant.vertex, 1, first_claimed(server.claimant))
+        add_wait(sim, node.index, server.claimant.vertex, 1, 0)
     else:
         add_wait(sim, node.index, CAN_MOVE, 1, 0)
 
@@ -194,7 +190,7 @@ cdef Ties* whereabouts(Sim* sim, Job* job) noexcept nogil:
     if job.ties.vertex != NOT_PLACED:
         return job.ties
     if job.ties.copies_out:
-        place_job(job, add_vertex(sim, NULL, 1), 0)  # waits on any of its copies
+        place_job(job, add_vertex(sim, NULL, 1), job.entered)  # waits on any of its copies
     elif job.node == NULL or not waits_on_node(job):
         place_job(job, CAN_MOVE, 0)
     elif job.node.type == SEIZE:

@@ -32,7 +32,6 @@ cdef struct Job:
     Entry* claim
     double rank        # of its claim: the highest priority among the node's needs
     int64_t age        # of its claim
-    double claimed
     # The model's attributes follow; nan stands for one that the job lacks.
 
 # Some of a resource that a job has seized, or a junction that counts it as inside.
@@ -181,7 +180,7 @@ cdef void leave_with_ties(Sim* sim, Job* job) noexcept nogil:
             ties.members = member.next
             append(&leaving, member)
         if ties.original != NULL:
-            ties.original.ties.copy_lost = True
+            ties.original.ties.copy_lost, ties.original.entered = True, sim.now
             ties.original.ties.copies_out -= 1
             if ties.original.ties.copies_out == 0 and ties.original.ties.copies_in == 0:
                 append(&leaving, ties.original)

@@ -110,12 +110,15 @@ cdef bint run_on(Sim* sim) noexcept nogil:
     """Go on while the budget lasts, and return whether the run has reached its end."""
     cdef Run* run = &sim.run
     cdef uint64_t edge
+    cdef int64_t moves
     cdef double pause
     while sim.budget > 0:
         if sim.agenda.size:
+            moves = sim.moves
             work_off_agenda(sim)
             sim.budget -= MOVES_AT_A_TIME if sim.agenda.size else 1
-            run.last_move = sim.now
+            if sim.moves != moves:
+                run.last_move = sim.now
             continue
         if sim.goal_reached:
             return True
@@ -143,7 +146,8 @@ cdef bint run_on(Sim* sim) noexcept nogil:
 
 
 cdef inline void pass_edge(Sim* sim) noexcept nogil:
+    """Work that an edge starts or stops is movement too."""
     cdef bint was_at_rest = is_at_rest(sim)
     take_edge(sim)
-    if was_at_rest and not is_at_rest(sim):
+    if was_at_rest != is_at_rest(sim):
         sim.run.last_move = sim.now

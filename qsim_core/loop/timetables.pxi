@@ -40,6 +40,9 @@ cdef double start_timetable(Sim* sim, Node* node, double otherwise) noexcept nog
 
 cdef void await_edge(Sim* sim, Node* node) noexcept nogil:
     cdef Timetable* table = node.timetable
+    if table.period > 0 and table.step == table.count - 1:
+        if table.values[table.step] == table.values[0]:
+            advance_step(table)  # the turn of the period is no edge
     cdef double time = step_end(table)
     if isinf(time):
         cancel(sim, EDGES, table.timer)

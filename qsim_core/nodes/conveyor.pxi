@@ -7,6 +7,7 @@ cdef struct Conveyor:
     double max_rate
     JobList items        # each `due` at the end; the first is taken off the list when it is there
     bint first_at_end
+    bint in_headway      # until its timer fires, so that nobody slips past the refused senders
     bint on_duty
     bint running
     bint wearing
@@ -20,7 +21,7 @@ cdef struct Conveyor:
 
 
 cdef void reset_conveyor(Sim* sim, Conveyor* belt) noexcept nogil:
-    belt.items.first, belt.first_at_end, belt.wearing = NULL, False, False
+    belt.items.first, belt.first_at_end, belt.in_headway, belt.wearing = NULL, False, False, False
     belt.lag = belt.stopped_at = belt.next_entry = belt.next_exit = 0
     belt.on_duty = belt.running = start_timetable(sim, &belt.node, 1) > 0
     belt.entry_timer = new_timer(sim, WORK_ENDS, HEADWAY_ENDS, belt)
@@ -34,9 +35,7 @@ cdef inline double belt_time(Sim* sim, const Conveyor* belt) noexcept nogil:
 
 
 cdef bint belt_has_room(Sim* sim, Conveyor* belt) noexcept nogil:
-    if not belt.running or belt.node.present >= belt.node.places:
-        return False
-    return belt.next_entry + belt.lag <= sim.now
+    return belt.running and not belt.in_headway and belt.node.present < belt.node.places
 
 
 cdef void await_belt_time(Sim* sim, Conveyor* belt, int32_t timer, double time) noexcept nogil:
@@ -52,7 +51,7 @@ cdef void await_first_item(Sim* sim, Conveyor* belt) noexcept nogil:
 cdef void enter_conveyor(Sim* sim, Conveyor* belt, Job* job) noexcept nogil:
     take_in(sim, &belt.node, job)
     job.start, job.due = sim.now, belt_time(sim, belt) + belt.transit
-    belt.next_entry = belt_time(sim, belt) + belt.headway
+    belt.next_entry, belt.in_headway = belt_time(sim, belt) + belt.headway, True
     if sim.now + belt.headway == sim.now:
         fail(sim, LOST_TO_ROUNDING, &belt.node, belt.headway)
     await_belt_time(sim, belt, belt.entry_timer, belt.next_entry)
@@ -64,6 +63,7 @@ cdef void enter_conveyor(Sim* sim, Conveyor* belt, Job* job) noexcept nogil:
 
 cdef void end_headway(Sim* sim, Conveyor* belt) noexcept nogil:
     cancel(sim, WORK_ENDS, belt.entry_timer)
+    belt.in_headway = False
     offer_room(sim, &belt.node)
 
 
@@ -87,21 +87,24 @@ cdef void set_belt_on_duty(Sim* sim, Conveyor* belt, bint on_duty) noexcept nogi
     drive_belt(sim, belt)
 
 
+cdef inline void cancel_unless_due(Sim* sim, int32_t timer) noexcept nogil:
+    if time_of(sim, WORK_ENDS, timer) > sim.now:
+        cancel(sim, WORK_ENDS, timer)
+
+
 cdef void drive_belt(Sim* sim, Conveyor* belt) noexcept nogil:
     """Start or stop the belt, as its shift and its drive now allow."""
-    cdef int32_t timer = belt.drive.timer
     if belt.running == (belt.on_duty and not belt.drive.failed):
         return
     if belt.running:
         belt.stopped_at, belt.running = belt_time(sim, belt), False
-        cancel(sim, WORK_ENDS, belt.entry_timer)
-        if time_of(sim, WORK_ENDS, timer) > sim.now:
-            cancel(sim, WORK_ENDS, timer)
+        cancel_unless_due(sim, belt.entry_timer)
+        cancel_unless_due(sim, belt.drive.timer)
     else:
         belt.lag, belt.running = sim.now - belt.stopped_at, True
-        if belt.next_entry + belt.lag > sim.now:
+        if belt.in_headway and not is_set(sim, WORK_ENDS, belt.entry_timer):
             await_belt_time(sim, belt, belt.entry_timer, belt.next_entry)
-        if not is_set(sim, WORK_ENDS, timer):
+        if not is_set(sim, WORK_ENDS, belt.drive.timer):
             await_first_item(sim, belt)
     wear_belt(sim, belt)
 

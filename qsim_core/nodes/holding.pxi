@@ -22,7 +22,6 @@ cdef void enter_seize(Sim* sim, Seize* seize, Job* job) noexcept nogil:
     take_in(sim, &seize.node, job)
     seize.claiming += 1
     job.claim = make_claim(sim, seize.claimant, job.rank, take_number(sim), job)
-    job.claimed = sim.now
     meet_claims(sim)
 
 

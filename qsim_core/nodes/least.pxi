@@ -2,11 +2,15 @@
 
 cdef bint is_up(Node* node) noexcept nogil:
     cdef Server* server = <Server*>node
+    cdef int64_t i
     if not is_server(node):
         return True
-    return server.on_duty > 0 and server.size > (
-        server.count[<int>FAILED_EMPTY] + server.count[<int>FAILED_HOLDING]
-    )
+    if server.on_duty == 0:
+        return False
+    for i in range(server.in_play):
+        if not server.units[i].failed:
+            return True
+    return server.in_play < server.size
 
 
 cdef double load_of(Sim* sim, Node* node, Count counts, double extra) noexcept nogil:

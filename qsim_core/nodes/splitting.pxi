@@ -1,4 +1,5 @@
 # Split and join. The original waits nowhere while its copies travel, and alone counts in `wip`.
+# It has `entered` when the number of its travelling copies last changed.
 
 cdef struct Split:
     Node node
@@ -11,6 +12,7 @@ cdef void enter_split(Sim* sim, Split* split, Job* job) noexcept nogil:
     cdef Job* copy
     cdef int32_t i
     ties.copies_out, ties.copies_in, ties.copy_lost = split.count, 0, False
+    job.entered = sim.now
     for i in range(split.count):
         copy = clone(sim, job)
         ties = ties_of(sim, copy)
@@ -36,6 +38,7 @@ cdef void enter_join(Sim* sim, Node* join, Job* job) noexcept nogil:
     meet_claims(sim)
     original.ties.copies_out -= 1
     original.ties.copies_in += 1
+    original.entered = sim.now
     if original.ties.copies_out == 0 and not original.ties.copy_lost:
         assign(sim, join.changes, join, original)
         pass_through(sim, join, original)

@@ -67,7 +67,7 @@ cdef void claim_for(Sim* sim, Server* server, Job* job, int64_t age) noexcept no
     """With no `age` the claim is new, but a pre-empted job's keeps the age that it had."""
     if isnan(job.left):
         job.age = age if age else take_number(sim)
-    job.claim, job.claimed = make_claim(sim, server.claimant, job.rank, job.age, job), sim.now
+    job.claim = make_claim(sim, server.claimant, job.rank, job.age, job)
     server.claiming += 1
 
 

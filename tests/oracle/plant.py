@@ -4,12 +4,12 @@ from collections import Counter
 from fractions import Fraction
 
 from .assembly import Combine, Join, Separate, Split
-from .clock import EDGE, Clock
+from .clock import EDGE, WORK, Clock
 from .conveyor import Conveyor
 from .figures import Window, measure_figures, measured_level, node_figures
 from .fleet import Fleet
 from .holding import Release, Seize
-from .jobs import Job
+from .jobs import Job, expected
 from .passages import Delay, Gate, Junction, Sink
 from .resources import Claims, Resource, amounts
 from .server import Server
@@ -131,6 +131,8 @@ class Plant:
             assert not self.claims.next_to_meet(), "a claim could be met"
             self.stretches.append((time - self.clock.now, self.state()))
             self.clock.now = time
+            if any(timer.phase == WORK for timer in self.clock.pending()):
+                self.moved()
 
     def step(self):
         timer = self.clock.peek()
@@ -165,11 +167,15 @@ class Plant:
         return figures
 
 
-def emptying_time(model, patience=100):
-    """When the last job moves: nothing has moved for long, and only edges are left to come."""
+def emptying_time(model):
+    """When the last job moves: only edges are left to come, and none has moved a job for long."""
     plant = Plant(model)
+    timetables = [node.hours for node in plant.nodes.values() if hasattr(node, "hours")]
+    rounds = [hours.period or hours.marks[-1] for hours in timetables]
+    rounds += [expected(t["mtbf"]) + expected(t["mttr"]) for t in tables(model) if "mtbf" in t]
     while timer := plant.clock.peek():
-        quiet = timer.due > plant.last_movement + patience
+        is_empty = not plant.jobs and not plant.refused
+        quiet = is_empty or timer.due > plant.last_movement + 20 * max(rounds, default=0)
         if quiet and all(timer.phase == EDGE for timer in plant.clock.pending()):
             break
         plant.step()
@@ -183,7 +189,7 @@ def simulate(model):
     if until == "empty":
         until = emptying_time(model)
     if warmup:
-        plant.run_until(warmup)
+        plant.run_until(warmup if isinstance(until, dict) else min(warmup, until))
         plant.reset()
     if isinstance(until, dict):
         node = plant.nodes[until["at"]]

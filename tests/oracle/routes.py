@@ -62,6 +62,8 @@ def least(route, plant):
 
     best = entries[0]
     for entry in entries[1:]:
-        if load(*entry) < load(*best) or (load(*entry) == load(*best) and is_emptier(entry[0], best[0])):
+        if load(*entry) < load(*best) or (
+            load(*entry) == load(*best) and is_emptier(entry[0], best[0])
+        ):
             best = entry
     return best[0]

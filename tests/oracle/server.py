@@ -61,7 +61,9 @@ class Server(Impatience, Station):
     def prey(self, job):
         if "preempt" not in self.spec or self.paused() or self.occupied() > self.level:
             return None
-        units = [u for u in self.interruptible() if u.working and u.visit.job.priority < job.priority]
+        units = [
+            u for u in self.interruptible() if u.working and u.visit.job.priority < job.priority
+        ]
         return min(units, key=lambda unit: (unit.visit.job.priority, -unit.started), default=None)
 
     def inherits_needs(self, rank):
@@ -149,7 +151,12 @@ class Server(Impatience, Station):
         """Among claims of one rank the discipline says who starts."""
         visit, first = next(visit for visit in self.line if visit.claim is claim), self.line[0]
         if first.job.rank == claim.rank:
-            first.claim, visit.claim, first.age, visit.age = claim, first.claim, visit.age, first.age
+            first.claim, visit.claim, first.age, visit.age = (
+                claim,
+                first.claim,
+                visit.age,
+                first.age,
+            )
             visit = first
         self.leave_line(visit)
         claim.take()

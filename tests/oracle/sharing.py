@@ -6,6 +6,10 @@ from .clock import WORK
 from .station import Station
 
 
+class Inexact(Exception):
+    """A speed such as a third is rounded in binary, and then the rules promise no exact ties."""
+
+
 class SharingServer(Station):
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
@@ -19,10 +23,18 @@ class SharingServer(Station):
         return len(self.jobs) < self.level + self.places
 
     def unit_states(self):
-        return min(int(self.level), len(self.served)), 0, len(self.jobs) - len(self.served), self.size
+        return (
+            min(int(self.level), len(self.served)),
+            0,
+            len(self.jobs) - len(self.served),
+            self.size,
+        )
 
     def catch_up(self):
         """Give every job the service that it has had since the last change."""
+        is_binary = all(part.bit_count() < 2 for part in self.speed.as_integer_ratio())
+        if self.clock.now > self.since and not is_binary:
+            raise Inexact
         for visit in self.served:
             visit.left -= self.speed * (self.clock.now - self.since)
         self.since = self.clock.now

@@ -7,7 +7,9 @@ PERCENTILE = 0.005
 
 
 def assert_identical(ours, theirs):
-    different = {name: (x, theirs[name]) for name, x in ours.items() if repr(x) != repr(theirs[name])}
+    different = {
+        name: (x, theirs[name]) for name, x in ours.items() if repr(x) != repr(theirs[name])
+    }
     assert not different, different
 
 

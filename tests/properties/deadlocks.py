@@ -2,10 +2,8 @@
 
 from math import isnan
 
-from .trial import Run
 
-
-def stuck(trial, run, nodes):
+def stuck(run, nodes):
     """The visits to these nodes that the run left unfinished."""
     return {
         (name, visit["job"], visit["entry"])
@@ -16,35 +14,45 @@ def stuck(trial, run, nodes):
 
 
 def a_reported_deadlock_lasts(trial):
-    if not trial.watched.deadlocks:
+    if not trial.run.deadlocks:
         return
     later = trial.until(4 * trial.end + 10)
-    for deadlock in trial.watched.deadlocks:
+    for deadlock in trial.run.deadlocks:
         assert any(set(deadlock.nodes) <= set(other.nodes) for other in later.deadlocks), deadlock
         for name in deadlock.nodes:
-            before = stuck(trial, trial.watched, [name])
-            assert not before or before & stuck(trial, later, [name]), (deadlock, name)
+            before = stuck(trial.run, [name])
+            assert not before or before & stuck(later, [name]), (deadlock, name)
 
 
 def a_deadlock_is_dated_when_it_closed(trial):
-    for deadlock in trial.watched.deadlocks:
+    """More jobs and nodes may have joined the circle since."""
+
+    def shows(deadlock, time):
+        return any(set(found.nodes) <= set(deadlock.nodes) for found in trial.until(time).deadlocks)
+
+    for deadlock in trial.run.deadlocks:
         assert deadlock.time <= trial.end
-        if not trial.random and deadlock.time:
-            assert deadlock in trial.until(deadlock.time).deadlocks, ("early", deadlock)
-            before = trial.until(deadlock.time * (1 - 1e-9)).deadlocks
-            assert all(other.nodes != deadlock.nodes for other in before), ("late", deadlock)
+        if deadlock.time:
+            assert shows(deadlock, deadlock.time * (1 + 1e-9)), deadlock
+            assert not shows(deadlock, deadlock.time * (1 - 1e-9)), deadlock
 
 
 def may_strand_jobs(node):
-    """In some other way than by a circle."""
-    hours = node.get("schedule", {"period": None})
-    ends = "period" not in hours and hours.get("repeat", "values" in hours) is False
-    return ends or node["type"] in ("combine", "join") or node.get("open") is False
+    """Other than in a circle: for want of a part, or because hours never coincide or end."""
+    if node["type"] == "server":
+        return "breakdown" in node or ("schedule" in node and "period" not in node["schedule"])
+    stops = any(key in node for key in ("shifts", "schedule", "breakdown", "open"))
+    return stops or node["type"] in ("combine", "join")
 
 
-def jobs_that_never_leave_are_reported(trial):
-    if trial.data["run"]["until"] == "empty" and not any(map(may_strand_jobs, trial.nodes.values())):
-        assert not trial.watched.figures["wip.now"] or trial.watched.deadlocks
+def jobs_that_never_leave_are_in_a_reported_deadlock(trial):
+    empties = trial.data["run"]["until"] == "empty"
+    if empties and not any(map(may_strand_jobs, trial.nodes.values())):
+        assert not trial.run.figures["wip.now"] or trial.run.deadlocks
 
 
-DEADLOCKS = (a_reported_deadlock_lasts, a_deadlock_is_dated_when_it_closed, jobs_that_never_leave_are_reported)
+DEADLOCKS = (
+    a_reported_deadlock_lasts,
+    a_deadlock_is_dated_when_it_closed,
+    jobs_that_never_leave_are_in_a_reported_deadlock,
+)

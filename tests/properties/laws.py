@@ -16,7 +16,7 @@ HOLDS = {
 
 
 def outcomes(trial, name):
-    return Counter(visit["outcome"] for visit in trial.watched.visits[name])
+    return Counter(visit["outcome"] for visit in trial.run.visits[name])
 
 
 def highest(node, field):
@@ -33,7 +33,7 @@ def has_victims(trial, server):
 
 
 def jobs_are_conserved_at_each_node(trial):
-    figures = trial.watched.figures
+    figures = trial.run.figures
     for name, node in trial.of_type(*HOLDS).items():
         level = figures[f"{name}.{HOLDS[node['type']]}.now"]
         assert level == outcomes(trial, name)["unfinished"], name
@@ -46,7 +46,7 @@ def jobs_are_conserved_at_each_node(trial):
         assert figures[f"{name}.made"] <= node.get("max", node.get("count", inf)), name
         assert figures.get(f"{name}.lost", 0) == seen["lost"], name
     for name in trial.of_type("server"):
-        seen, visits = outcomes(trial, name), trial.watched.visits[name]
+        seen, visits = outcomes(trial, name), trial.run.visits[name]
         assert figures[f"{name}.arrived"] == seen.total(), name
         assert figures[f"{name}.completed"] == sum(not isnan(v["end"]) for v in visits), name
         assert all(figures[f"{name}.{way}"] == seen[way] for way in TURNED_AWAY), name
@@ -64,11 +64,11 @@ def jobs_are_conserved_in_the_model(trial):
         left += seen[name]["reneged"] * ("to" not in server.get("renege", ()))
         left += seen[name]["balked"] * ("to" not in server.get("balk", ()))
     inside = sum(counts["unfinished"] for counts in seen.values())
-    assert entered - left == inside == trial.watched.figures["wip.now"]
+    assert entered - left == inside == trial.run.figures["wip.now"]
 
 
 def shares_sum_to_one(trial):
-    figures = trial.watched.figures
+    figures = trial.run.figures
     for name in trial.of_type("server"):
         shares = [figures[f"{name}.{share}"] for share in SHARES]
         if trial.end > trial.data["run"].get("warmup", 0):
@@ -78,7 +78,7 @@ def shares_sum_to_one(trial):
 
 
 def no_limit_is_exceeded(trial):
-    figures = trial.watched.figures
+    figures = trial.run.figures
     for name, node in trial.of_type("agv", "gate", "seize", "combine").items():
         at_once = node["type"] in ("seize", "combine")  # one that needed no place, and is refused
         assert figures[f"{name}.queue.max"] <= node.get("queue", inf) + at_once, name
@@ -99,14 +99,14 @@ def lacks_resources(trial, node, point):
     for need in node.get("needs", ()):
         resource = trial.nodes[need["resource"]]
         capacity = duty(resource, resource.get("capacity", 1)).value(trial.grid[point])
-        in_use = trial.watched.series[f"{need['resource']}.in_use"][point]
+        in_use = trial.run.series[f"{need['resource']}.in_use"][point]
         if in_use + need["n"] > capacity or "overtake" in resource:
             return True
     return False
 
 
 def nothing_waits_while_it_could_start(trial):
-    series = trial.watched.series
+    series = trial.run.series
     for name, node in trial.of_type("server").items():
         if "breakdown" in node:
             continue
@@ -118,14 +118,14 @@ def nothing_waits_while_it_could_start(trial):
 
 
 def nothing_is_held_up_while_there_is_room(trial):
-    series, grid = trial.watched.series, trial.grid
+    series, grid = trial.run.series, trial.grid
     for name, node in trial.of_type("server", "agv", "conveyor").items():
         target = trial.nodes.get(node["to"]) if isinstance(node["to"], str) else None
         if not target or target["type"] not in ("server", "agv", "gate", "seize", "combine"):
             continue
         level = "present" if target.get("discipline") == "sharing" else "queue"
         has_room = series[f"{target['name']}.{level}"] < target.get("queue", inf)
-        for visit in trial.watched.visits[name]:
+        for visit in trial.run.visits[name]:
             if visit["end"] != visit["exit"]:
                 held_up = (visit["end"] < grid) & ~(visit["exit"] < grid)
                 assert not (held_up & has_room).any(), (name, visit)
@@ -135,7 +135,7 @@ def littles_law_holds(trial):
     """The area under a level is the sum of the stays; in a model that empties, of the cycles."""
     if not is_warm_throughout(trial) or not trial.end:
         return
-    figures, end = trial.watched.figures, trial.end
+    figures, end = trial.run.figures, trial.end
 
     def assert_area(level, total):
         area = figures[f"{level}.average"] * end
@@ -148,7 +148,9 @@ def littles_law_holds(trial):
     for name, node in trial.of_type(*HOLDS).items():
         if jockeys and node["type"] == "server":  # one that moves over keeps its time of entry
             continue
-        stays = [(end if isnan(v["exit"]) else v["exit"]) - v["entry"] for v in trial.watched.visits[name]]
+        stays = [
+            (end if isnan(v["exit"]) else v["exit"]) - v["entry"] for v in trial.run.visits[name]
+        ]
         assert_area(f"{name}.{HOLDS[node['type']]}", fsum(stays))
     if figures["wip.now"]:
         return
@@ -161,13 +163,23 @@ def littles_law_holds(trial):
 
 
 def an_empty_model_holds_nothing(trial):
-    figures = trial.watched.figures
+    figures = trial.run.figures
     if figures["wip.now"]:
         return
     assert not any(outcomes(trial, name)["unfinished"] for name in trial.nodes)
     assert not any(figures[f"{name}.inside.now"] for name in trial.of_type("junction"))
     if not any("needs" in node.get("breakdown", ()) for node in trial.nodes.values()):
         assert not any(figures[f"{name}.in_use"] for name in trial.of_type("resource"))
+
+
+def a_run_that_can_end_does(trial):
+    if trial.missed_end == "empty":
+        # Only work that is undone can go on for ever; failures use up the few events allowed.
+        assert any(word in repr(trial.data) for word in ("restart", "breakdown"))
+    elif trial.missed_end:
+        name = trial.missed_end["at"]
+        count = "count" if trial.nodes[name]["type"] == "sink" else "completed"
+        assert trial.run.figures[f"{name}.{count}"] < trial.missed_end["completed"]
 
 
 LAWS = (
@@ -179,4 +191,5 @@ LAWS = (
     nothing_is_held_up_while_there_is_room,
     littles_law_holds,
     an_empty_model_holds_nothing,
+    a_run_that_can_end_does,
 )

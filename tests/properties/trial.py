@@ -1,22 +1,19 @@
 """A generated model, and its runs."""
 
 from functools import cached_property
-from random import Random
 
 import numpy as np
 
 import qsim as q
 from qsim.lowering import lower
 
-from .generator.network import generate
-from .generator.quantities import in_unit
+from .generator.quantities import Time, in_unit, times_in
 
-# The generator does not rule these out: a count that is never reached, a loop that takes no time.
-ENDLESS = ("the run has not ended", "nothing will move again", "the clock cannot advance")
+ENDLESS = ("the run has not ended", "nothing will move again")
 
 
 class Endless(Exception):
-    """The model has no end, so there are no figures to check."""
+    """The count that should end the run is never reached, or the model never empties."""
 
 
 class Run:
@@ -52,43 +49,28 @@ class Run:
 
 
 class Trial:
-    def __init__(self, pick, random):
-        self.scalable, self.random = generate(pick, random), random
-        self.data = in_unit(self.scalable)
+    """A model that turns out to have no end is given a time to end at."""
+
+    def __init__(self, scalable, random):
+        self.random, self.missed_end = random, None
+        try:
+            self.load(scalable)
+        except Endless:
+            self.missed_end, settings = scalable["run"]["until"], scalable["run"]
+            until = Time(round(settings.get("warmup", 0) + 10, 10))
+            self.load(scalable | {"run": settings | {"until": until}})
+
+    def load(self, scalable):
+        self.scalable, self.data = scalable, in_unit(scalable)
         self.nodes = {node["name"]: node for node in self.data["nodes"]}
-
-    @classmethod
-    def numbered(cls, number):
-        """Even numbers have only constant times."""
-        return cls(Random(number).choice, random=bool(number % 2))
-
-    def __repr__(self):
-        return repr(self.data)
+        self.model = q.Model.from_dict(self.data)
+        # Irrational steps, so that samples fall between the instants at which things coincide.
+        self.grid = np.arange(1, 61) * max(times_in(scalable), default=1) / np.sqrt(500)
+        self.run = Run(self.model, grid=self.grid, log=True)
+        self.end = self.run.figures["run.time"]
 
     def of_type(self, *types):
         return {name: node for name, node in self.nodes.items() if node["type"] in types}
-
-    @cached_property
-    def model(self):
-        return q.Model.from_dict(self.data)
-
-    @cached_property
-    def run(self):
-        return Run(self.model)
-
-    @property
-    def end(self):
-        return self.run.figures["run.time"]
-
-    @cached_property
-    def grid(self):
-        """Irrational steps, so that samples fall between the instants at which things coincide."""
-        return (self.end or 1) * np.arange(1, 41) / 29 / np.sqrt(2)
-
-    @cached_property
-    def watched(self):
-        """The same run, logged and sampled."""
-        return Run(self.model, grid=self.grid, log=True)
 
     def until(self, time):
         model = self.model.with_values({"run.until": time, "run.warmup": 0})

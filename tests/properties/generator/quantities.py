@@ -21,3 +21,11 @@ def in_unit(data, factor=1):
         case Rate():
             return float(data) / factor
     return data
+
+
+def times_in(data):
+    if isinstance(data, Time):
+        yield float(data)
+    elif isinstance(data, dict | list):
+        for value in data.values() if isinstance(data, dict) else data:
+            yield from times_in(value)

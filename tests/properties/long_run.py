@@ -1,0 +1,74 @@
+"""Check the models with the numbers FIRST up to LAST: python -m tests.properties.long_run 0 100000
+
+A number always gives the same model, so a run can be cut into slices, and a violation repeated.
+"""
+
+import argparse
+import sys
+import traceback
+import warnings
+from random import Random
+
+import qsim as q
+
+from .deadlocks import DEADLOCKS
+from .generator.network import generate
+from .laws import LAWS
+from .sameness import (
+    UNITS,
+    asking_for_fewer_figures_changes_nothing,
+    logging_and_sampling_change_nothing,
+    saving_and_loading_change_nothing,
+    stepping_changes_nothing,
+    the_exact_simulator_agrees,
+    the_time_unit_changes_nothing,
+    workers_change_nothing,
+)
+from .trial import Trial
+
+# The dearer claims are checked on one model in so many; odd, to take in both sorts of model.
+ONE_IN = {
+    **dict.fromkeys((*LAWS, *DEADLOCKS), 1),
+    logging_and_sampling_change_nothing: 11,
+    the_exact_simulator_agrees: 3,
+    asking_for_fewer_figures_changes_nothing: 13,
+    stepping_changes_nothing: 17,
+    workers_change_nothing: 53,
+    saving_and_loading_change_nothing: 101,
+}
+ONE_IN_ANOTHER_UNIT = 9
+
+
+def numbered(number):
+    """Even numbers have only constant times."""
+    return generate(Random(number).choice, random=number % 2)
+
+
+def check(number):
+    trial = Trial(numbered(number), random=number % 2)
+    for claim, one_in in ONE_IN.items():
+        if number % one_in == 0:
+            claim(trial)
+    if number % ONE_IN_ANOTHER_UNIT == 0:
+        the_time_unit_changes_nothing(trial, [UNITS[number % len(UNITS)]])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("first", type=int)
+    parser.add_argument("last", type=int, help="not included")
+    arguments, violations = parser.parse_args(), 0
+    warnings.simplefilter("ignore", q.StudyWarning)
+    for done, number in enumerate(range(arguments.first, arguments.last), 1):
+        try:
+            check(number)
+        except Exception:
+            violations += 1
+            print(f"Model {number}: {numbered(number)}\n{traceback.format_exc()}", flush=True)
+        if done % 1000 == 0 or number + 1 == arguments.last:
+            print(f"{done} models, up to number {number}: {violations} violations", flush=True)
+    return violations > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
