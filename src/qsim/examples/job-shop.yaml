@@ -1,5 +1,5 @@
 # The job shop of Law and Kelton, Simulation Modeling and Analysis, chapter 2, run for a year of
-# eight-hour days.
+# eight-hour days. Three groups are loaded above 95%, so a run rightly warns of saturation.
 name: Job shop
 description: Three kinds of job cross five groups of machines, each by its own route.
 time_unit: h

@@ -15,7 +15,7 @@ nodes:
   - {type: source, name: stock, arrival: 0, on_full: block, to: saw}
   - type: server
     name: saw
-    service: 48 s
+    service: 1 min
     queue: 0
     breakdown: {mtbf: {exp: 4 h}, mttr: {lognormal: [12, 6]}, clock: busy, needs: fitter}
     to: lathe

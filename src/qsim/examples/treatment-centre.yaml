@@ -1,5 +1,6 @@
 # Barry Nelson's treatment centre, with the parameters that the package treat-sim 3.0 gives it.
-# Time 0 is when the doors open.
+# Time 0 is when the doors open. The centre cannot keep up, so a run rightly warns that many
+# patients are still inside at the end of the day.
 name: Treatment centre
 description: One day at a walk-in centre, with a path for trauma and one for everybody else.
 time_unit: min

@@ -18,6 +18,7 @@ from qsim.theory.stations import (
     pollaczek_khinchine,
 )
 
+_FAIR = "fifo", "random", "sharing"
 _NEEDS_PRODUCT_FORM = (
     "in a network, a server needs exponential service or sharing, an unlimited queue, "
     "and no reneging"
@@ -103,6 +104,10 @@ class Network:
             raise NoClosedForm("with no continuous draw in the circuit, jobs may keep in step")
         if idle := [at for at, time in times.items() if not mean(time)]:
             raise NoClosedForm("it takes no time", self._nodes[idle[0]].name)
+        only, *others = (self._nodes[at] for at in times)
+        if not others and vars(only).get("discipline", "fifo") not in _FAIR:
+            reason = "its queue never empties, so some jobs may never be served"
+            raise NoClosedForm(reason, only.name, "discipline")
         solved = gordon_newell(
             [visits[at] for at in times],
             [mean(time) for time in times.values()],

@@ -58,7 +58,7 @@ def loads(model: Model) -> Loads:
         rate = float(flows.total[traffic.states.get(node.name, [])].sum())
         is_wanted = total > 0 or bool(demand.users[node.name])
         load = float(total / capacity) if capacity else math.inf if is_wanted else 0.0
-        is_unknown = not caveats.unknown.isdisjoint(users)
+        is_unknown = math.isnan(load) or not caveats.unknown.isdisjoint(users)
         station = Load(
             node.name,
             node.type,
