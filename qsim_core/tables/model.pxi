@@ -22,7 +22,7 @@ cdef int read_tables(Reader reader, dict tables) except -1:
     read_gauges(reader, tuple(tables["gauges"]))
     create_nodes(reader, nodes)
     for row in tables["values"]:
-        read_value(reader, row)
+        read_value(reader, row, True)
     read_kinds(reader, kinds)
     for i in range(sim.node_count):
         read_node(reader, sim.nodes[i], nodes[i])
@@ -76,8 +76,7 @@ cdef int read_run(Reader reader, dict tables) except -1:
 cdef int replace_time(Reader reader, Node* node, rows, int32_t index, weights) except -1:
     cdef int32_t i
     for row in rows:
-        require(row[0] not in ("target", "next", "least"), "a route is added to a running model")
-        read_value(reader, row)
+        read_value(reader, row, False)
     if is_server(node):
         (<Server*>node).service = number_at(reader, index)
     else:

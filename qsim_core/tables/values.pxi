@@ -8,12 +8,13 @@ BUILTINS = (None, "kind", "priority", "previous")
 COUNTS = ("work", "present", "waiting")
 
 
-cdef int read_value(Reader reader, tuple row) except -1:
+cdef int read_value(Reader reader, tuple row, bint may_route) except -1:
     cdef Sim* sim = reader.sim
     cdef Value* value = <Value*>reserve(reader, 1, sizeof(Value))
     cdef Form form = <Form><int>FORMS.index(row[0])
     value.form, value.origin = form, len(reader.values)
     value.is_route = TARGET <= form <= FIRST
+    require(may_route or not (value.is_route or form == LEAST), "a route is added during a run")
     if form == CONSTANT:
         value.constant = <double>row[1] + 0.0
     elif form == DRAW:

@@ -36,6 +36,12 @@ def test_a_pattern_that_matches_nothing_suggests_the_nearest_name():
         lower(SHOWROOM, ["desk.queue.*", "desk.wiat.mean"])
 
 
+@pytest.mark.parametrize("pattern", ["d*", "desk.k*.n", "desk.wait.n", "*t.sd", "w*", "run.time"])
+def test_a_model_reports_just_the_figures_that_match(pattern):
+    everything = lower(SHOWROOM).names
+    assert list(lower(SHOWROOM, [pattern]).names) == matching([pattern], everything)
+
+
 def test_each_figure_has_its_owner_and_unit():
     figures = {name: rest for name, *rest in lower(SHOWROOM).figures}
     assert figures["run.time"] == ["run", "time", False]

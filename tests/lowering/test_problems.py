@@ -27,6 +27,12 @@ def test_saturated_is_busy_for_98_percent_of_the_time_up_with_jobs_left_waiting(
     assert found.get("saturated") == ({"desk"} if is_saturated else None)
 
 
+@pytest.mark.parametrize("queue", [None, 5])
+def test_only_an_unlimited_queue_is_said_to_grow(queue):
+    saturated = play(server(500, initial=2, queue=queue)).problems[0]
+    assert (saturated.kind, "may grow" in saturated.message) == ("saturated", queue is None)
+
+
 @pytest.mark.parametrize(("jobs", "found"), [(9, {"unfinished": set()}), (10, {})])
 def test_unfinished_is_more_than_a_tenth_of_the_jobs(jobs, found):
     times = [*range(jobs - 1), 99.5]

@@ -31,5 +31,5 @@ def test_a_failed_allocation_raises_memory_error_and_later_runs_are_right():
     assert trial("failed_allocations") == 9
 
 
-def test_a_wake_up_through_100_000_stations_needs_little_stack_and_under_5_kb_for_each():
-    assert trial("long_wake_up") < 500
+def test_a_wake_up_through_100_000_stations_needs_little_stack_and_under_3_kb_for_each():
+    assert trial("long_wake_up") < 300

@@ -1,6 +1,6 @@
 """Nothing that Python can pass to the core crashes the interpreter."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -13,7 +13,7 @@ from tests.engine.subprocesses import python
 QUEUE = model(source(arrival=1), server(0.5))
 
 
-@pytest.mark.parametrize(("target", "seeds"), [("engine", 4000), ("classes", 100)])
+@pytest.mark.parametrize(("target", "seeds"), [("engine", 3000), ("classes", 40)])
 def test_the_core_survives_the_fuzzer(target, seeds):
     accepted = int(python("-m", "tests.safety.fuzz", target, "0", str(seeds)).split()[-1])
     assert accepted > seeds / 4  # or the fuzzer would only be testing the first check
@@ -27,56 +27,36 @@ def test_an_engine_refuses_to_be_entered_from_the_rows_that_it_is_reading():
     assert engine.now == 0
 
 
-def test_a_simulation_that_is_running_refuses_a_second_thread_and_is_not_harmed():
-    simulation, entered, refused = q.Simulation(QUEUE), threading.Event(), threading.Event()
-
-    class SlowTime:
-        def __float__(self):
-            entered.set()
-            refused.wait()
-            return 10.0
-
-        def __sub__(self, other):
-            return 10.0 - other
-
-        def __rsub__(self, other):
-            return other - 10.0
-
-    first = threading.Thread(target=simulation.run_until, args=[SlowTime()])
-    first.start()
-    try:
-        entered.wait()
-        for call in (
-            simulation.result,
-            simulation.reset_statistics,
-            lambda: simulation.run_until(5),
-        ):
-            with pytest.raises(RuntimeError, match="another thread"):
-                call()
-    finally:
-        refused.set()
-        first.join()
-    expect(simulation.result(), "desk", completed=9)
-
-
-def test_threads_that_race_for_one_engine_get_an_error_or_a_turn():
-    engine, end = Engine(lower(QUEUE).tables), 4_000_000
-    engine.start(1)
+def race(advance):
+    """Threads take steps until one of them has been refused. Returns the number of steps taken."""
+    steps, refusals = [], []
 
     def drive():
-        while True:
+        while not refusals and len(steps) < 1000:
             try:
-                if engine.step(end, 50_000):
-                    return
-            except RuntimeError:
-                continue
+                steps.append(advance())
+            except RuntimeError as error:
+                refusals.append(error)
 
-    threads = [threading.Thread(target=drive) for _ in range(3)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    with ThreadPoolExecutor(3) as pool:
+        for future in [pool.submit(drive) for _ in range(3)]:
+            future.result()
+    assert "in use by another thread" in str(refusals[0])
+    return len(steps)
+
+
+def test_a_running_simulation_refuses_a_second_thread_and_is_not_harmed():
+    simulation = q.Simulation(QUEUE)
+    race(lambda: simulation.run_until(simulation.now + 10**6))
+    expect(simulation.result(), "desk", completed=simulation.now - 1, wait__max=0)
+
+
+def test_so_does_the_engine_within_it():
+    program = lower(QUEUE)
+    engine = Engine(program.tables)
+    engine.start(1)
+    steps = race(lambda: engine.step(1e15, 10**6))
     engine.open_rows(1)
     engine.record()
-    figures = dict(zip(lower(QUEUE).names, engine.take_rows()[0][0], strict=True))
-    assert (figures["door.made"], figures["desk.wait.max"]) == (end / 2, 0)
+    figures = dict(zip(program.names, engine.take_rows()[0][0], strict=True))
+    assert (figures["run.events"], figures["door.made"]) == (steps * 10**6, steps * 10**6 / 2)

@@ -14,9 +14,10 @@ def crowd(*nodes, **columns):
 
 
 def test_a_crowd_reneges_from_anywhere_in_the_queue():
-    desk = server(2 * N, initial=1, renege={"after": {"attr": "patience"}, "to": "out"})
-    result = crowd(desk, patience=[rank + 1 for rank in SHUFFLED])
-    expect(result, "desk", reneged=N, completed=1, queue__max=N, queue__average=(N + 1) / 4)
+    # The first job, whose patience is 0, starts at once.
+    desk = server(2 * N, renege={"after": {"attr": "patience"}, "to": "out"})
+    result = crowd(desk, patience=SHUFFLED)
+    expect(result, "desk", reneged=N - 1, completed=1, queue__average=(N - 1) / 4)
 
 
 def test_a_crowd_is_served_by_priority():

@@ -1,5 +1,6 @@
 """Picking metrics by name. Only `*` is special in a pattern."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
 from qsim.model.errors import did_you_mean, shown
@@ -21,13 +22,35 @@ def unknown_metric(name: object, names: Iterable[str]) -> UnknownMetric:
 
 def matching(patterns: Iterable[str], names: Sequence[str]) -> list[str]:
     """The names that any pattern matches, in their own order. Each pattern must match one."""
-    known, found = set(names), set()
-    for pattern in patterns:
-        matches = set(filter(_matcher(pattern), names)) if "*" in pattern else known & {pattern}
-        if not matches:
-            raise unknown_metric(pattern, names)
-        found |= matches
-    return [name for name in names if name in found]
+    wanted = Patterns(patterns)
+    found = list(filter(wanted.match, names))
+    wanted.require_all(found, names)
+    return found
+
+
+class Patterns:
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._given = dict.fromkeys(patterns)
+        self._wild = {each: _matcher(each) for each in self._given if "*" in each}
+        self._wild_starts = tuple(each.partition("*")[0] for each in self._wild)
+        self._sorted = sorted(self._given)
+
+    def match(self, name: str) -> bool:
+        return name in self._given or any(matches(name) for matches in self._wild.values())
+
+    def may_match(self, prefix: str) -> bool:
+        """Whether the names that begin like this are worth trying."""
+        at = bisect_left(self._sorted, prefix)
+        begins_one = at < len(self._sorted) and self._sorted[at].startswith(prefix)
+        return begins_one or prefix.startswith(self._wild_starts)
+
+    def require_all(self, found: Sequence[str], names: Iterable[str]) -> None:
+        """Each pattern must have found a name. If not, the nearest of `names` are suggested."""
+        known = set(found)
+        for pattern in self._given:
+            matches = self._wild.get(pattern)
+            if pattern not in known and not (matches and any(map(matches, found))):
+                raise unknown_metric(pattern, names)
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:

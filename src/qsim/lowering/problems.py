@@ -42,8 +42,10 @@ def problems(model: Model, block: Block) -> Iterator[Problem]:
         else:
             message = (
                 f"{shown(node.name)} was working or blocked for at least 98% of the time it was "
-                "up, and ended with jobs waiting; its waits may grow with the length of the run."
+                "up, and ended with jobs waiting"
             )
+            is_limited = vars(node)["queue"] is not None
+            message += "." if is_limited else "; its waits may grow with the length of the run."
             yield Problem("saturated", (node.name,), message, count)
     if count := int(block.troubled[-1]):
         message = (

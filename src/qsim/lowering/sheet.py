@@ -7,7 +7,7 @@ from typing import Any
 
 from qsim.lowering.catalog import Cell, Figure, Group, groups, is_level, levels
 from qsim.lowering.draft import Draft, Row
-from qsim.lowering.patterns import matching
+from qsim.lowering.patterns import Patterns, matching
 from qsim.model import Model
 from qsim.model.errors import shown
 from qsim_core.engine import TALLY_FIGURES
@@ -35,30 +35,33 @@ class Sheet:
         series: Iterable[str] | None,
     ) -> None:
         self.chosen: list[Chosen] = [(group, group.shape.cells) for group in groups(model, kinds)]
-        self.names = _names(self.chosen)
         if model.measures or any("." in node.name for node in model.nodes) or "." in "".join(kinds):
             self._refuse_clashes(model)
         if metrics is not None:
-            self._keep(set(matching(metrics, self.names)))
+            self._keep(Patterns(metrics))
+        self.names = _names(self.chosen)
         self._levels = levels(model) if series else {}
         self.series_names = tuple(matching(series or (), list(self._levels)))
 
     def _refuse_clashes(self, model: Model) -> None:
-        if len(set(self.names)) < len(self.names):
-            name = next(name for name, count in Counter(self.names).items() if count > 1)
+        names = _names(self.chosen)
+        if len(set(names)) < len(names):
+            name = next(name for name, count in Counter(names).items() if count > 1)
             owners = [
                 group.owner for group, cells in self.chosen if name in _names([(group, cells)])
             ]
             problem = f"{shown(owners[0])} and {shown(owners[-1])} would both report {shown(name)}"
             raise model._error(f"{problem}; rename one of them", owners[-1], "name")
 
-    def _keep(self, wanted: set[str]) -> None:
+    def _keep(self, wanted: Patterns) -> None:
+        every_name = (group.prefix + cell.suffix for group, cells in self.chosen for cell in cells)
         self.chosen = [
             (group, kept)
             for group, cells in self.chosen
-            if (kept := [cell for cell in cells if group.prefix + cell.suffix in wanted])
+            if wanted.may_match(group.prefix)
+            and (kept := [cell for cell in cells if wanted.match(group.prefix + cell.suffix)])
         ]
-        self.names = _names(self.chosen)
+        wanted.require_all(_names(self.chosen), every_name)
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
