@@ -117,3 +117,12 @@ run: {until: 1 d, warmup: 1 h, replications: 2, seed: 7}
 
 def everything():
     return q.Model.from_dict(parse_value(EVERYTHING))
+
+
+def fields_in(piece):
+    """The name and the schema of each field in a piece of JSON Schema."""
+    if isinstance(piece, dict):
+        yield from piece.get("properties", {}).items()
+    if isinstance(piece, dict | list):
+        for inner in piece.values() if isinstance(piece, dict) else piece:
+            yield from fields_in(inner)

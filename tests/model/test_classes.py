@@ -4,6 +4,7 @@ import math
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -51,8 +52,9 @@ def test_parameters_and_durations_in_a_constructor_wait_for_the_model():
     assert len(faults(q.Model, desk)) == 2
 
 
-def test_numpy_numbers_and_arrays_become_plain_data():
-    door = q.Source("door", times=np.array([2.0, 1.0]), max=np.int32(5), to="out")
+@pytest.mark.parametrize("array", [np.array, pd.Series])
+def test_numpy_numbers_and_arrays_become_plain_data(array):
+    door = q.Source("door", times=array([2.0, 1.0]), max=np.int32(5), to="out")
     [saved, _] = q.Model(door, q.Sink("out")).to_dict()["nodes"]
     assert repr((saved["times"], saved["max"])) == "([1.0, 2.0], 5)"
 

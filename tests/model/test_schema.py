@@ -5,19 +5,11 @@ from jsonschema import Draft202012Validator
 
 from qsim.formats.yaml import parse_value
 from qsim.model.schema import json_schema
-from tests.model.samples import EVERYTHING, everything, line
+from tests.model.samples import EVERYTHING, everything, fields_in, line
 
 SCHEMA = json_schema()
 EXAMPLES = [file for file in files("qsim.examples").iterdir() if file.name.endswith(".yaml")]
 validator = Draft202012Validator(SCHEMA)
-
-
-def fields_in(piece):
-    if isinstance(piece, dict):
-        yield from piece.get("properties", {}).items()
-    if isinstance(piece, dict | list):
-        for inner in piece.values() if isinstance(piece, dict) else piece:
-            yield from fields_in(inner)
 
 
 def test_the_schema_is_valid_and_describes_every_field():

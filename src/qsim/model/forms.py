@@ -173,9 +173,9 @@ FLAG = Form(_read_flag, {"type": "boolean"})
 
 
 def is_list(data: object) -> bool:
-    return isinstance(data, list | tuple | range) or (
-        isinstance(data, np.ndarray) and data.ndim > 0
-    )
+    if isinstance(data, np.ndarray):
+        return data.ndim > 0
+    return isinstance(data, list | tuple | range) or getattr(data, "ndim", None) == 1  # pandas
 
 
 def listing(item: Form, *, may_be_empty: bool = False) -> Form:
