@@ -1,6 +1,6 @@
 import socket
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import psutil
@@ -39,6 +39,13 @@ def test_other_processes_give_the_same_bits_and_need_no_trace_file(tmp_path):
 def test_a_fault_on_an_executor_reaches_the_caller():
     with ThreadPoolExecutor(1) as executor, pytest.raises(q.ModelError, match="max_jobs"):
         q.replicate(queue(gap=0.1, max_jobs=50), replications=40, executor=executor)
+
+
+def test_an_executor_that_fails_ends_the_study_with_the_reason():
+    executor = ThreadPoolExecutor(1)
+    executor.shutdown()
+    with pytest.raises(BrokenExecutor, match="after shutdown"):
+        q.replicate(queue(), replications=40, executor=executor)
 
 
 def test_a_worker_of_another_version_refuses_before_it_unpacks_anything():

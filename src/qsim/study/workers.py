@@ -4,13 +4,14 @@ import pickle
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, wait
+from concurrent.futures import BrokenExecutor, Executor, wait
 from contextlib import contextmanager
 from functools import lru_cache
 from threading import Event
 from typing import Any
 
 from qsim.lowering import Block, Program, Runner, Stopped
+from qsim.model import ModelError
 from qsim.study.errors import StudyError, StudyWarning
 from qsim.study.experiment import Experiment, Recipe
 from qsim.version import __version__
@@ -48,14 +49,23 @@ class RemoteWorker:
         self, experiment: Experiment, seeds: range, stop: Event, progress: Progress
     ) -> tuple[Block, float]:
         """The rows, and the seconds that they took there, without travel and queueing."""
-        future = self._executor.submit(run_chunk, __version__, experiment.recipe.pickled, seeds)
+        try:
+            result = self._fetch(experiment.recipe.pickled, seeds, stop)
+        except (Stopped, ModelError, StudyError, MemoryError, BrokenExecutor):
+            raise
+        except Exception as error:  # each executor has its own ways to fail
+            raise BrokenExecutor(f"the executor failed or was shut down: {error!r}") from error
+        progress(len(seeds))
+        return result
+
+    def _fetch(self, recipe: bytes, seeds: range, stop: Event) -> tuple[Block, float]:
+        future = self._executor.submit(run_chunk, __version__, recipe, seeds)
         try:
             while not wait([future], _POLL).done:
                 if stop.is_set():
                     raise Stopped
         finally:
             future.cancel()
-        progress(len(seeds))
         return future.result()
 
 
