@@ -17,12 +17,13 @@ compile_args = [
     "-ffp-contract=off",  # no fused multiply-add: a seed gives the same bits on every CPU
     "-fno-math-errno",  # lets sqrt vectorise; changes no result
     "-fno-trapping-math",  # lets selects vectorise; changes no result
+    "-fno-wrapv",  # Python's own flag keeps loops with int indices from vectorising
     "-fno-inline-functions",  # `cdef inline` alone decides what joins the hot path
 ]
 link_args = []
 if SANITIZE:
     link_args = ["-fsanitize=address,undefined"]
-    compile_args += [*link_args, "-O1", "-g", "-fno-wrapv", "-fno-sanitize-recover=all"]
+    compile_args += [*link_args, "-O1", "-g", "-fno-sanitize-recover=all"]
 
 
 class IncrementalBuild(build_ext):

@@ -9,9 +9,9 @@ Times are unsigned integers that sort like the times they stand for, such as the
 double that is not negative.
 """
 
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from qsim_core.compiler cimport rarely
+from qsim_core.compiler cimport rarely, take_less
 
 
 cdef extern from *:
@@ -27,13 +27,14 @@ cdef struct Match:
 cdef struct Timer:
     uint64_t order  # priority << PRIORITY_SHIFT | sequence number
     void* target
+    void* owner     # of the target; beside it, so that the two load at once
     int32_t kind
     int32_t next_free
 
 cdef struct Heap:
     Match* matches  # the winner is at 1, and slot s at capacity + s
     Timer* timers
-    int32_t capacity
+    int64_t capacity
     int32_t used
     int32_t first_free  # -1 if none
 
@@ -45,25 +46,25 @@ cdef void heap_clear(Heap* heap) noexcept nogil
 cdef void heap_close(Heap* heap) noexcept nogil
 
 
-cdef inline bint goes_first(const Heap* heap, Match one, Match other) noexcept nogil:
-    if rarely(one.time == other.time):
-        return heap.timers[one.slot].order < heap.timers[other.slot].order
-    return one.time < other.time
+cdef inline uint64_t first_in_order(const Heap* heap, uint64_t one, uint64_t other) noexcept nogil:
+    cdef uint64_t order = heap.timers[one].order
+    take_less(&order, &one, heap.timers[other].order, other)
+    return one
 
 
 cdef inline void heap_replay(Heap* heap, uint64_t slot, uint64_t time) noexcept nogil:
-    cdef Match* matches = heap.matches
-    cdef size_t place = heap.capacity + slot
-    cdef Match winner, rival
-    winner.time, winner.slot = time, slot
-    matches[place].time = time
-    while place > 1:
-        rival = matches[place ^ 1]
-        winner.slot ^= (winner.slot ^ rival.slot) & -<uint64_t>goes_first(heap, rival, winner)
-        winner.time = min(winner.time, rival.time)
-        place >>= 1
-        matches[place].time = winner.time
-        matches[place].slot = winner.slot
+    cdef char* matches = <char*>heap.matches
+    cdef size_t offset = (heap.capacity + slot) * sizeof(Match)
+    cdef Match* match = <Match*>(matches + offset)
+    match.time = time
+    while offset > sizeof(Match):
+        match = <Match*>(matches + (offset ^ sizeof(Match)))
+        if rarely(match.time == time):
+            slot = first_in_order(heap, slot, match.slot)
+        take_less(&time, &slot, match.time, match.slot)
+        offset = (offset >> 1) & -sizeof(Match)
+        match = <Match*>(matches + offset)
+        match.time, match.slot = time, slot
 
 
 cdef inline void heap_set(Heap* heap, int32_t slot, uint64_t time, uint64_t order) noexcept nogil:

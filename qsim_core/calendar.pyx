@@ -44,7 +44,9 @@ cdef void heap_rebuild(Heap* heap) noexcept nogil:
     cdef int32_t place
     for place in range(heap.capacity - 1, 0, -1):
         pair = heap.matches + 2 * place
-        heap.matches[place] = pair[goes_first(heap, pair[1], pair[0])]
+        heap.matches[place] = pair[pair[1].time < pair[0].time]
+        if pair[0].time == pair[1].time:
+            heap.matches[place].slot = first_in_order(heap, pair[0].slot, pair[1].slot)
 
 
 cdef void heap_clear(Heap* heap) noexcept nogil:

@@ -13,10 +13,12 @@
 #define qsim_rarely(condition) __builtin_expect(!!(condition), 0)
 #define qsim_prefetch(address) __builtin_prefetch(address)
 #define qsim_lowest_bit(word) __builtin_ctzll(word)
+#define qsim_load_now(pointer) __asm__ volatile("" ::"r"(pointer))
 #else
 #include <intrin.h>
 #define qsim_rarely(condition) (condition)
 #define qsim_prefetch(address) ((void)0)
+#define qsim_load_now(pointer) ((void)0)
 static inline int qsim_lowest_bit(uint64_t word) {
     unsigned long index;
     _BitScanForward64(&index, word);
@@ -42,6 +44,21 @@ static CYTHON_INLINE double qsim_from_bits(uint64_t bits) {
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* Take the other key, and its tag, if it is less. Compilers make a branch of two selects on one
+   condition, and this one cannot be predicted. */
+static CYTHON_INLINE void qsim_take_less(uint64_t *key, uint64_t *tag, uint64_t other_key,
+                                         uint64_t other_tag) {
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(QSIM_PORTABLE)
+    __asm__("cmp %0, %2; cmovb %2, %0; cmovb %3, %1"
+            : "+&r"(*key), "+r"(*tag)
+            : "r"(other_key), "rm"(other_tag)
+            : "cc");
+#else
+    *tag ^= (*tag ^ other_tag) & -(uint64_t)(other_key < *key);
+    *key = other_key < *key ? other_key : *key;
+#endif
 }
 
 /* The loop holds no Python objects and owns no memory on its stack, so a fault can leave it

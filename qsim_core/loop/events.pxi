@@ -11,6 +11,8 @@ cdef void run_events(Sim* sim) noexcept nogil:
     cdef int64_t left = sim.budget
     cdef Match ending, arrival
     cdef uint64_t time
+    cdef Source* source
+    cdef Timer timer
     while left > 0:
         ending, arrival = work.matches[1], arrivals.matches[1]
         time = min(ending.time, arrival.time)
@@ -18,13 +20,18 @@ cdef void run_events(Sim* sim) noexcept nogil:
             break
         sim.now = from_bits(time)
         left -= 1
+        # The branch below is a coin toss, so what either side needs first is fetched before it.
+        source, timer = <Source*>arrivals.timers[arrival.slot].target, work.timers[ending.slot]
+        load_now(source)
+        load_now(timer.target)
+        load_now(timer.owner)
         if arrival.time < ending.time or (
             rarely(arrival.time == ending.time)
             and arrivals.timers[arrival.slot].order < work.timers[ending.slot].order
         ):
-            jobs_arrive(sim, <Source*>arrivals.timers[arrival.slot].target)
+            jobs_arrive(sim, source)
         else:
-            end_work(sim, &work.timers[ending.slot], ending.slot)
+            end_work(sim, &timer, ending.slot)
         if sim.agenda.size:
             work_off_agenda(sim)
     sim.run.events += sim.budget - left
@@ -33,14 +40,15 @@ cdef void run_events(Sim* sim) noexcept nogil:
 
 cdef inline void end_work(Sim* sim, Timer* timer, int32_t slot) noexcept nogil:
     cdef Unit* unit = <Unit*>timer.target
+    cdef Server* server = <Server*>timer.owner
     if timer.kind != SERVICE_ENDS:
         end_other_work(sim, <Event>timer.kind, timer.target, slot)
-    elif unit.node.path == PLAIN_SERVER:
-        end_service(sim, <Server*>unit.node, unit, 0)
-    elif unit.node.path == LINE_SERVER:
-        end_line_service(sim, <Server*>unit.node, unit)
+    elif server.node.path == PLAIN_SERVER:
+        end_service(sim, server, unit, 0)
+    elif server.node.path == LINE_SERVER:
+        end_line_service(sim, server, unit)
     else:
-        end_any_service(sim, <Server*>unit.node, unit)
+        end_any_service(sim, server, unit)
 
 
 cdef void end_other_work(Sim* sim, Event event, void* target, int32_t slot) noexcept nogil:

@@ -69,6 +69,12 @@ cdef struct Value:
     Value* older       # chains the values that have a state
     bint is_route
 
+# A value as the node that takes it most often holds it: one load nearer to its draws.
+cdef struct Feed:
+    double* cursor
+    double* end
+    Value* value
+
 # A change of one label of a job.
 cdef struct Assignment:
     Assignment* next
@@ -110,6 +116,26 @@ cdef inline double evaluate(Sim* sim, Value* value, Node* node, Job* job) noexce
         return value.constant if value.form == CONSTANT else work_out(sim, value, node, job)
     value.cursor = cursor + 1
     return cursor[0]
+
+
+cdef inline double take(Sim* sim, Feed* feed, Node* node, Job* job) noexcept nogil:
+    cdef double* cursor = feed.cursor
+    if rarely(cursor == feed.end):
+        return feed.value.constant if feed.value.form == CONSTANT else restock(sim, feed, node, job)
+    feed.cursor = cursor + 1
+    return cursor[0]
+
+
+cdef double restock(Sim* sim, Feed* feed, Node* node, Job* job) noexcept nogil:
+    """Take over the draws that the value has left."""
+    cdef double first = work_out(sim, feed.value, node, job)
+    feed.cursor, feed.end = feed.value.cursor, feed.value.end
+    feed.value.cursor = feed.value.end
+    return first
+
+
+cdef inline void connect(Feed* feed, Value* value) noexcept nogil:
+    feed.cursor, feed.end, feed.value = NULL, NULL, value
 
 
 cdef double work_out(Sim* sim, Value* value, Node* node, Job* job) noexcept nogil:

@@ -25,7 +25,7 @@ cdef struct ServerCounts:
 cdef struct Server:
     Node node
     JobList line
-    Value* service
+    Feed service
     Unit** units
     int64_t in_play
     Intake waits
@@ -81,6 +81,7 @@ cdef void reset_server(Sim* sim, Server* server) noexcept nogil:
     for i in range(server.in_play):
         clear_bit(&server.taken, i)
     server.in_play = server.claiming = server.sharing = 0
+    connect(&server.service, server.service.value)
     server.staff = server.size = server.base_staff
     make_room_for_units(sim, server, server.size if server.node.type == SERVER else 0)
     memset(server.count, 0, sizeof(server.count))
@@ -173,15 +174,14 @@ cdef void serve_any(Sim* sim, Server* server) noexcept nogil:
 
 
 cdef inline double draw_service(Sim* sim, Server* server, Job* job, int features) noexcept nogil:
-    cdef Value* service = server.service
     if features & OWN_SERVICE:
         if job.step != NULL and job.step.node == &server.node and job.step.service != NULL:
-            service = job.step.service
-        elif not isnan(read_key(sim, server.own_service.key, job)):
-            service = server.own_service
-        elif service == NULL:
+            return evaluate(sim, job.step.service, &server.node, job)
+        if not isnan(read_key(sim, server.own_service.key, job)):
+            return work_out(sim, server.own_service, &server.node, job)
+        if server.service.value == NULL:
             fail(sim, NO_SERVICE, &server.node, sim.kinds[job.kind].label)
-    return evaluate(sim, service, &server.node, job)
+    return take(sim, &server.service, &server.node, job)
 
 
 cdef inline void note_start(Sim* sim, Server* server, Job* job, int features) noexcept nogil:
@@ -211,7 +211,7 @@ cdef inline void start(Sim* sim, Server* server, Unit* unit, Job* job, int featu
         list_service(sim, server, unit)
     if features & SETUPS:
         span += setup_time(sim, server, unit)
-    run_unit(sim, server, unit, span, server.service, features)
+    run_unit(sim, server, unit, span, server.service.value, features)
 
 
 cdef void start_any(Sim* sim, Server* server, Job* job) noexcept nogil:

@@ -7,7 +7,7 @@ cdef enum:
 
 cdef struct Source:
     Node node
-    Value* gap          # between arrivals; with `rate` its unit exponentials; a burst's `at`
+    Feed gap            # between arrivals; with `rate` its unit exponentials; a burst's `at`
     Value* batch        # NULL for one
     Assignment* labels  # NULL if `kind` and `priority` say it all
     int32_t kind
@@ -38,6 +38,7 @@ cdef struct Departure:
 
 cdef void start_source(Sim* sim, Source* source) noexcept nogil:
     source.left, source.row, source.crowd.first = source.limit, 0, NULL
+    connect(&source.gap, source.gap.value)
     source.timer = new_timer(sim, ARRIVALS, JOBS_ARRIVE, source)
     if source.node.type == BURST:
         gather_crowd(sim, source)
@@ -45,7 +46,7 @@ cdef void start_source(Sim* sim, Source* source) noexcept nogil:
         source.rate.cycle = source.rate.step = 0
         source.factor = number(sim, source.rate_factor, &source.node, NULL)
     if source.by_gap:
-        await_arrival(sim, source, source.start + evaluate(sim, source.gap, &source.node, NULL))
+        await_arrival(sim, source, source.start + take(sim, &source.gap, &source.node, NULL))
     else:
         # Listed arrivals all count as scheduled now, so ties go by the order of the nodes.
         set_timer(sim, ARRIVALS, source.timer, INFINITY, sim.arrival_phase)
@@ -60,8 +61,8 @@ cdef inline void await_arrival(Sim* sim, Source* source, double time) noexcept n
 
 
 cdef inline void await_gap(Sim* sim, Source* source) noexcept nogil:
-    cdef double gap = evaluate(sim, source.gap, &source.node, NULL)
-    await_arrival(sim, source, after(sim, gap, &source.node, source.gap))
+    cdef double gap = take(sim, &source.gap, &source.node, NULL)
+    await_arrival(sim, source, after(sim, gap, &source.node, source.gap.value))
 
 
 cdef void await_next(Sim* sim, Source* source) noexcept nogil:
@@ -86,7 +87,7 @@ cdef double next_at_rate(Sim* sim, Source* source) noexcept nogil:
     """Inversion: go on until the rate has added up to one unit exponential."""
     cdef Timetable* table = source.rate
     cdef double time = max(sim.now, source.start), rate, end, cycles, offered
-    cdef double wanted = evaluate(sim, source.gap, &source.node, NULL) / source.factor
+    cdef double wanted = take(sim, &source.gap, &source.node, NULL) / source.factor
     if not 0 < wanted < INFINITY or (table.period > 0 and not source.per_period > 0):
         return NO_ARRIVAL
     while time <= source.stop:
@@ -156,7 +157,7 @@ cdef void batch_arrives(Sim* sim, Source* source) noexcept nogil:
     source.left -= count
     source.node.completed += count
     source.row += 1
-    if count and (source.limit < INT64_MAX or source.gap == NULL):
+    if count and (source.limit < INT64_MAX or source.gap.value == NULL):
         sim.still_steps = 0  # a finite supply of jobs is no endless loop
     if count and waits_for_entry(source):
         cancel(sim, ARRIVALS, source.timer)
@@ -199,13 +200,13 @@ cdef void gather_crowd(Sim* sim, Source* source) noexcept nogil:
     source.node.present = source.limit  # so that a crowd past the limit on jobs is named
     for i in range(source.limit):
         job = make_job(sim, source)
-        job.entered = evaluate(sim, source.gap, &source.node, job)
+        job.entered = take(sim, &source.gap, &source.node, job)
         if not job.entered >= 0:
-            fail_in(sim, NOT_A_TIME, &source.node, job.entered, source.gap)
+            fail_in(sim, NOT_A_TIME, &source.node, job.entered, source.gap.value)
         departure = <Departure*>vector_extend(sim, &sim.departures, sizeof(Departure))
         departure[0] = Departure(job.entered, i, job)
     source.node.present = 0
-    if source.limit and source.gap.form != CONSTANT:
+    if source.limit and source.gap.value.form != CONSTANT:
         qsort(sim.departures.items, source.limit, sizeof(Departure), compare_departures)
     for i in range(source.limit):
         append(&source.crowd, (<Departure*>sim.departures.items)[i].job)

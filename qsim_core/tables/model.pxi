@@ -78,10 +78,10 @@ cdef int replace_time(Reader reader, Node* node, rows, int32_t index, weights) e
     for row in rows:
         read_value(reader, row, False)
     if is_server(node):
-        (<Server*>node).service = number_at(reader, index)
+        connect(&(<Server*>node).service, number_at(reader, index))
     else:
         require(node.type == SOURCE and (<Source*>node).by_gap, "the node has no such time")
-        (<Source*>node).gap = number_at(reader, index)
+        connect(&(<Source*>node).gap, number_at(reader, index))
     for i in range(reader.sim.weight_count):
         reader.sim.weights[i] = weights[i]
     return 0

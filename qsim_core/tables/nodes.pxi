@@ -112,14 +112,15 @@ cdef int read_source(Reader reader, Source* source, dict row) except -1:
     source.start, source.stop = amount(row.get("start", 0)), amount(row.get("stop", INFINITY))
     source.limit = whole(row.get("limit", INT64_MAX), 0, INT64_MAX)
     if source.node.type == BURST:
-        source.gap = number_at(reader, row["gap"])
+        source.gap.value = number_at(reader, row["gap"])
         return 0
     source.batch = number_if_any(reader, row.get("batch"))
     if "times" in row:
         source.times = instants(reader, row["times"], &count)
         source.time_count = count
         return 0
-    source.gap, source.rate, source.by_gap = number_at(reader, row["gap"]), rate, rate == NULL
+    source.gap.value = number_at(reader, row["gap"])
+    source.rate, source.by_gap = rate, rate == NULL
     source.one_by_one = (
         source.by_gap and source.batch == NULL and not source.blocks and not source.node.logged
     )

@@ -8,9 +8,9 @@ cdef int read_server(Reader reader, Server* server, dict row) except -1:
     cdef Node* node = &server.node
     server.base_staff = whole(row["units"], 1, MOST_UNITS)
     server.initial = whole(row.get("initial", 0), 0, INT64_MAX)
-    server.service = number_if_any(reader, row.get("duration"))
+    server.service.value = number_if_any(reader, row.get("duration"))
     server.own_service = number_if_any(reader, row.get("own_service"))
-    require(server.service != NULL or server.own_service != NULL, "a server has no service")
+    require(server.service.value != NULL or server.own_service != NULL, "a server has no service")
     if server.own_service != NULL:
         require(server.own_service.form == ATTRIBUTE, "a job's own service is no attribute")
         node.features |= OWN_SERVICE
