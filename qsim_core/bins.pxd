@@ -11,6 +11,11 @@ from libc.string cimport memcpy, memset
 from qsim_core.compiler cimport from_bits
 
 
+cdef extern from "summaries.h" nogil:
+    void count_keys "qsim_count_keys"(
+        int64_t* counts, const int32_t* keys, int count, int32_t base, int64_t each
+    )
+
 cdef struct Bins:
     int64_t* counts  # key 0 at index 0, any other at key - base
     int32_t base
@@ -50,11 +55,7 @@ cdef inline int bins_cover(Bins* bins, int32_t low, int32_t high) noexcept nogil
 
 
 cdef inline void bins_add(Bins* bins, const int32_t* keys, int count, int64_t each) noexcept nogil:
-    cdef int64_t* counts = bins.counts
-    cdef int32_t base = bins.base
-    cdef int i
-    for i in range(count):
-        counts[(keys[i] - base) & -<int32_t>(keys[i] != 0)] += each
+    count_keys(bins.counts, keys, count, bins.base, each)
 
 
 cdef inline int bins_merge(Bins* bins, const Bins* other) noexcept nogil:

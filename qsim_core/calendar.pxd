@@ -11,7 +11,7 @@ double that is not negative.
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from qsim_core.compiler cimport rarely, take_less
+from qsim_core.compiler cimport prefetch, rarely, take_less
 
 
 cdef extern from *:
@@ -19,6 +19,7 @@ cdef extern from *:
 
 cdef enum:
     PRIORITY_SHIFT = 56
+    LARGE = 16384
 
 cdef struct Match:
     uint64_t time
@@ -65,6 +66,27 @@ cdef inline void heap_replay(Heap* heap, uint64_t slot, uint64_t time) noexcept 
         offset = (offset >> 1) & -sizeof(Match)
         match = <Match*>(matches + offset)
         match.time, match.slot = time, slot
+
+
+cdef inline void heap_look_ahead(const Heap* heap) noexcept nogil:
+    """In a large heap, fetch what the next winners will need.
+
+    The quarter-finalists win within a few turns, and the semi-finalists' timers are in the cache
+    by now, so their targets can follow.
+    """
+    cdef const Match* matches = heap.matches
+    cdef size_t leaf, i
+    if heap.capacity < LARGE:
+        return
+    for i in range(4, 8):
+        prefetch(heap.timers + matches[i].slot)
+        leaf = heap.capacity + matches[i].slot
+        prefetch(matches + leaf)
+        prefetch(matches + (leaf >> 1))
+        prefetch(matches + (leaf >> 2))
+        prefetch(matches + (leaf >> 3))
+    prefetch(heap.timers[matches[2].slot].target)
+    prefetch(heap.timers[matches[3].slot].target)
 
 
 cdef inline void heap_set(Heap* heap, int32_t slot, uint64_t time, uint64_t order) noexcept nogil:

@@ -3,8 +3,17 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 
+cdef extern from "xoshiro.h" nogil:
+    enum:
+        LANES "QSIM_WORD_LANES"
+    uint32_t next_word "qsim_next_word"(uint32_t* state, int lane)
+    void next_words "qsim_next_words"(uint32_t* state, uint32_t* out, Py_ssize_t rounds)
+
+# A seeded stream takes its words from several generators in turn, so that they step as a vector.
 cdef struct Generator:
-    uint32_t state[4]
+    uint32_t state[4 * LANES]  # word w of a lane is at w * LANES + lane
+    int lanes
+    int turn
     bint xorshift  # uses state[0] alone
 
 
@@ -16,39 +25,31 @@ cdef inline uint64_t scramble(uint64_t word) noexcept nogil:
 
 
 cdef inline void seed_generator(Generator* generator, uint64_t seed, uint64_t key) noexcept nogil:
-    """A Feistel network, so that no two pairs of seed and key share a state."""
-    cdef uint64_t left = scramble(seed + 0x9E3779B97F4A7C15ULL)
-    cdef uint64_t right = scramble(key ^ left)
-    left ^= scramble(right + 0x9E3779B97F4A7C15ULL)
-    generator.state[0] = <uint32_t>left
-    generator.state[1] = <uint32_t>(left >> 32)
-    generator.state[2] = <uint32_t>right
-    generator.state[3] = <uint32_t>(right >> 32) | (left == 0 and right == 0)
-    generator.xorshift = False
-
-
-cdef inline uint32_t rotate(uint32_t word, int places) noexcept nogil:
-    return (word << places) | (word >> (32 - places))
+    """A Feistel network, so that in a lane no two pairs of seed and key share a state."""
+    cdef uint64_t golden = 0x9E3779B97F4A7C15ULL, mixed = scramble(seed + golden), left, right
+    cdef int lane
+    for lane in range(LANES):
+        right = scramble((key + lane * golden) ^ mixed)
+        left = mixed ^ scramble(right + golden)
+        generator.state[lane] = <uint32_t>left
+        generator.state[LANES + lane] = <uint32_t>(left >> 32)
+        generator.state[2 * LANES + lane] = <uint32_t>right
+        generator.state[3 * LANES + lane] = <uint32_t>(right >> 32) | ((left | right) == 0)
+    generator.lanes, generator.turn, generator.xorshift = LANES, 0, False
 
 
 cdef inline void fill_words(Generator* generator, uint32_t* out, Py_ssize_t count) noexcept nogil:
-    cdef uint32_t a = generator.state[0], b = generator.state[1]
-    cdef uint32_t c = generator.state[2], d = generator.state[3], shifted
-    cdef Py_ssize_t i
-    if generator.xorshift:
-        for i in range(count):
-            a ^= a << 13
-            a ^= a >> 17
-            a ^= a << 5
-            out[i] = a
-    else:
-        for i in range(count):
-            out[i] = rotate(b * 5U, 7) * 9U
-            shifted = b << 9
-            c ^= a
-            d ^= b
-            b ^= c
-            a ^= d
-            c ^= shifted
-            d = rotate(d, 11)
-    generator.state[0], generator.state[1], generator.state[2], generator.state[3] = a, b, c, d
+    cdef uint32_t* state = generator.state
+    cdef Py_ssize_t i, done = 0
+    if generator.lanes == LANES and generator.turn == 0:
+        next_words(state, out, count // LANES)
+        done = count - count % LANES
+    for i in range(done, count):
+        if generator.xorshift:
+            state[0] ^= state[0] << 13
+            state[0] ^= state[0] >> 17
+            state[0] ^= state[0] << 5
+            out[i] = state[0]
+        else:
+            out[i] = next_word(state, generator.turn)
+            generator.turn = (generator.turn + 1) % generator.lanes

@@ -1,5 +1,7 @@
 """A quantity that changes in steps, integrated over time."""
 
+from qsim_core.compiler cimport rarely
+
 
 cdef struct Level:
     double value
@@ -9,10 +11,10 @@ cdef struct Level:
 
 
 cdef inline void level_advance(Level* level, double now) noexcept nogil:
-    if now > level.since:
-        level.area += level.value * (now - level.since)
-        level.highest = max(level.value, level.highest)
-        level.since = now
+    level.area += level.value * (now - level.since)
+    if rarely(level.value > level.highest) and now > level.since:
+        level.highest = level.value
+    level.since = now
 
 
 cdef inline void level_set(Level* level, double now, double value) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from qsim_core.arrays cimport data_of
-from qsim_core.generator cimport Generator, fill_words, seed_generator
+from qsim_core.generator cimport LANES, Generator, fill_words, seed_generator
 from qsim_core.samplers cimport DRAWS, Distribution, draw_block, read_distribution
 
 from hashlib import blake2b
@@ -23,7 +23,7 @@ def _key(str name not None):
 
 @cython.final
 cdef class Stream:
-    """xoshiro128**, its state mixed from a seed and a name.
+    """Eight xoshiro128** generators in turn, their states mixed from a seed and a name.
 
     Each sampler returns `size` draws as an array. Draws are made in blocks and a call drops
     what is left of its last one, so two short calls do not add up to one long call.
@@ -36,11 +36,13 @@ cdef class Stream:
 
     @staticmethod
     def xoshiro128(uint32_t a, uint32_t b, uint32_t c, uint32_t d):
-        """xoshiro128** from the four words of its state."""
+        """One xoshiro128** from the four words of its state."""
         if not (a or b or c or d):
             raise ValueError("the state must not be all zeros")
         cdef Stream stream = Stream()
-        stream.generator.state = [a, b, c, d]
+        cdef uint32_t* state = stream.generator.state
+        state[0], state[<int>LANES], state[2 * LANES], state[3 * LANES] = a, b, c, d
+        stream.generator.lanes = 1
         return stream
 
     @staticmethod

@@ -5,6 +5,7 @@
 
 #include "compiler.h"
 
+#define QSIM_BLOCK 256
 #define QSIM_LANES 8
 #define QSIM_KEY_LANES 16
 
@@ -72,24 +73,39 @@ QSIM_KERNEL void qsim_block_keys(const double *values, int count, double scale, 
     *highest = high;
 }
 
-static CYTHON_INLINE int qsim_keys_at_most(const int32_t *keys, int padded, int32_t bound) {
+/* Add `each` to the count of every key: key 0 at index 0, any other at key - base. */
+QSIM_KERNEL void qsim_count_keys(int64_t *counts, const int32_t *keys, int count, int32_t base,
+                                 int64_t each) {
+    uint32_t places[QSIM_BLOCK];
+    for (int i = 0; i < count; i++) places[i] = keys[i] ? keys[i] - base : 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++) counts[places[i]] += each;
+}
+
+/* How many keys are at most each of two bounds: the first count, plus the second times 2^16. */
+static CYTHON_INLINE int32_t qsim_keys_at_most(const int32_t *keys, int padded, int32_t first,
+                                               int32_t second) {
     int32_t found = 0;
-    for (int i = 0; i < padded; i++) found += keys[i] <= bound;
+    for (int i = 0; i < padded; i++) found += (keys[i] <= first) + (keys[i] <= second ? 65536 : 0);
     return found;
 }
 
-/* sorted(keys)[rank] by bisection on the key: counting vectorises and, unlike quickselect, has
-   no branch to mispredict. `keys` has room up to the next multiple of QSIM_KEY_LANES. */
-QSIM_KERNEL int32_t qsim_select_key(int32_t *keys, int count, int rank, int32_t low,
-                                    int32_t high) {
+/* sorted(keys)[rank] for two ranks at once, by bisection on the key: counting vectorises and,
+   unlike quickselect, has no branch to mispredict. `keys` has room up to the next multiple of
+   QSIM_KEY_LANES, and all but the zeros among them lie from `low` to `high`. */
+QSIM_KERNEL void qsim_select_keys(int32_t *keys, int count, int32_t low, int32_t high,
+                                  const int64_t *ranks, int32_t *out) {
     int padded = (count + QSIM_KEY_LANES - 1) & -QSIM_KEY_LANES;
     for (int i = count; i < padded; i++) keys[i] = INT32_MAX;
-    if (qsim_keys_at_most(keys, padded, -1) <= rank && rank < qsim_keys_at_most(keys, padded, 0))
-        return 0;
-    int32_t step = 1;
-    while (step <= (high - low) / 2) step *= 2;
-    for (; step; step /= 2) low += step & -(qsim_keys_at_most(keys, padded, low + step - 1) <= rank);
-    return low;
+    int32_t step = 1, first = low, second = low, around = qsim_keys_at_most(keys, padded, -1, 0);
+    while (low < high && step <= (high - low) / 2) step *= 2;
+    for (; step && low < high; step /= 2) {
+        int32_t found = qsim_keys_at_most(keys, padded, first + step - 1, second + step - 1);
+        first += step & -((found & 65535) <= ranks[0]);
+        second += step & -((found >> 16) <= ranks[1]);
+    }
+    out[0] = (around & 65535) <= ranks[0] && ranks[0] < around >> 16 ? 0 : first;
+    out[1] = (around & 65535) <= ranks[1] && ranks[1] < around >> 16 ? 0 : second;
 }
 
 #endif

@@ -16,8 +16,8 @@ cdef extern from "summaries.h" nogil:
         double least
         double most
 
-cdef enum:
-    BLOCK = 256
+    enum:
+        BLOCK "QSIM_BLOCK"
 
 cdef struct Ledger:
     bint keeps_moments
@@ -53,7 +53,9 @@ cdef void tally_clear(Intake* tally) noexcept nogil
 cdef int tally_flush(Intake* tally) noexcept nogil
 cdef int tally_read(const Intake* tally, Reading* reading) noexcept nogil
 cdef void reading_close(Reading* reading) noexcept nogil
-cdef double reading_percentile(Reading* reading, double percent) noexcept nogil
+cdef void reading_percentiles(
+    Reading* reading, const double* percents, int count, double* out
+) noexcept nogil
 cdef int64_t reading_within(const Reading* reading, int bound) noexcept nogil
 cdef int reading_pool(const Reading* reading, Bins* pool) noexcept nogil
 

@@ -19,8 +19,8 @@ cdef extern from "summaries.h" nogil:
     void block_keys "qsim_block_keys"(
         const double* values, int count, double scale, int32_t* keys, int32_t* low, int32_t* high
     )
-    int32_t select_key "qsim_select_key"(
-        int32_t* keys, int count, int rank, int32_t low, int32_t high
+    void select_keys "qsim_select_keys"(
+        int32_t* keys, int count, int32_t low, int32_t high, const int64_t* ranks, int32_t* out
     )
 
 
@@ -93,18 +93,26 @@ cdef int64_t rank_of(double percent, int64_t count) noexcept nogil:
     return min(count // whole * parts + count % whole * parts // whole, count - 1)
 
 
-cdef double reading_percentile(Reading* reading, double percent) noexcept nogil:
-    """In the unit of the bins."""
+cdef void reading_percentiles(
+    Reading* reading, const double* percents, int count, double* out
+) noexcept nogil:
+    """In the unit of the bins. A lone block is searched as it is, for two at a time."""
     cdef Ledger* ledger = reading.ledger
-    cdef int32_t key
-    if reading.count == 0 or not ledger.keeps_bins:
-        return NAN
-    cdef int64_t rank = rank_of(percent, reading.count)
-    if ledger.count:
-        key = bins_select(&ledger.bins, reading.count - 1 - rank)
-    else:
-        key = select_key(reading.keys, reading.pending, rank, reading.low, reading.high)
-    return middle_of(key)
+    cdef int64_t ranks[2]
+    cdef int32_t keys[2]
+    cdef int i
+    for i in range(count):
+        if reading.count == 0 or not ledger.keeps_bins:
+            out[i] = NAN
+        elif ledger.count:
+            ranks[0] = rank_of(percents[i], reading.count)
+            out[i] = middle_of(bins_select(&ledger.bins, reading.count - 1 - ranks[0]))
+        else:
+            if i % 2 == 0:
+                ranks[0] = rank_of(percents[i], reading.count)
+                ranks[1] = rank_of(percents[min(i + 1, count - 1)], reading.count)
+                select_keys(reading.keys, reading.pending, reading.low, reading.high, ranks, keys)
+            out[i] = middle_of(keys[i % 2])
 
 
 cdef int64_t reading_within(const Reading* reading, int bound) noexcept nogil:
@@ -166,7 +174,8 @@ cdef class Tally:
             raise ValueError("the percent must be from 0 to 100")
         if tally_read(&self.intake, &reading) < 0:
             raise MemoryError
-        cdef double value = reading_percentile(&reading, percent)
+        cdef double value
+        reading_percentiles(&reading, &percent, 1, &value)
         reading_close(&reading)
         return min(max(value, reading.moments.least), reading.moments.most) if self.n else NAN
 

@@ -43,7 +43,7 @@ cdef inline void log_passage(
     Sim* sim, Node* node, Job* job, Outcome outcome, double entry
 ) noexcept nogil:
     """A visit that ends now and had no service."""
-    if node.logged:
+    if node.features & LOGGED:
         add_visit(sim, Visit(
             sim.rows.filled, job.number, job.kind, node.index, -1, outcome, entry, NAN, NAN, sim.now
         ))
@@ -56,7 +56,7 @@ cdef void log_unfinished(Sim* sim) noexcept nogil:
     cdef Job* job = <Job*>walk_on(&walk)
     sim.log.muted = False
     while job != NULL:
-        if job.node != NULL and job.number and job.node.logged:
+        if job.node != NULL and job.number and job.node.features & LOGGED:
             log_visit(sim, job.node, job, UNFINISHED, NAN)
         job = <Job*>walk_on(&walk)
 

@@ -114,6 +114,8 @@ cdef Books books_now(Sim* sim, Server* server) noexcept nogil:
     """A copy, because reading a figure must not change a later one."""
     cdef Books books = server.books
     book(server, &books, sim.now - books.since, server.node.features)
+    books.most_waiting = max(books.most_waiting, server.node.waiting)
+    books.most_present = max(books.most_present, server.node.present)
     return books
 
 

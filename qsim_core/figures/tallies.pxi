@@ -2,7 +2,7 @@
 
 from qsim_core.bins cimport Bins, bins_clear
 from qsim_core.tally cimport (
-    Intake, Ledger, Reading, reading_close, reading_percentile, reading_pool, reading_within,
+    Intake, Ledger, Reading, reading_close, reading_percentiles, reading_pool, reading_within,
     tally_add, tally_clear, tally_flush, tally_read,
 )
 
@@ -60,8 +60,9 @@ cdef void write_tally(Sim* sim, Tallied* tally, double* out) noexcept nogil:
     pool.count += reading.count
     add_exactly(pool.sum, out[5])
     out += 6
+    reading_percentiles(&reading, tally.percents, tally.percent_count, out)
     for i in range(tally.percent_count):
-        out[i] = min(max(reading_percentile(&reading, tally.percents[i]), least), most)
+        out[i] = min(max(out[i], least), most)
     out += tally.percent_count
     for i in range(tally.ledger.bound_count):
         within = reading_within(&reading, i)

@@ -60,24 +60,24 @@ cdef inline void watch_entry(Sim* sim, Node* node, Job* job) noexcept nogil:
     watch_level(sim, node, IS_PRESENT, job.kind, 1)
 
 
-cdef void watch_start(Sim* sim, Node* node, Job* job) noexcept nogil:
+cdef inline void watch_start(Sim* sim, Node* node, Job* job) noexcept nogil:
     job.start = sim.now
     watch_value(sim, node, STARTS, job, sim.now - job.entered)
     watch_kind(sim, node, 0, job, sim.now - job.entered)
 
 
-cdef void watch_end(Sim* sim, Node* node, Job* job) noexcept nogil:
+cdef inline void watch_end(Sim* sim, Node* node, Job* job) noexcept nogil:
     job.end = sim.now
     watch_value(sim, node, FINISHES, job, job.start - job.entered)
     watch_value(sim, node, RESPONDS, job, sim.now - job.entered)
     watch_kind(sim, node, 1, job, sim.now - job.entered)
 
 
-cdef void watch_exit(Sim* sim, Node* node, Job* job, Outcome outcome) noexcept nogil:
+cdef inline void watch_exit(Sim* sim, Node* node, Job* job, Outcome outcome) noexcept nogil:
     watch_level(sim, node, IS_PRESENT, job.entry_kind, -1)
     if outcome == RENEGED:
         watch_value(sim, node, GIVES_UP, job, sim.now - job.entered)
-    if node.logged:
+    if node.features & LOGGED:
         log_visit(sim, node, job, outcome, sim.now)
 
 

@@ -2,7 +2,8 @@
 
 from qsim_core.calendar cimport (
     PRIORITY_SHIFT, UNSET, Heap, Match, Timer, heap_acquire, heap_cancel, heap_clear, heap_close,
-    heap_open, heap_rebuild, heap_release, heap_replay, heap_set, heap_time,
+    heap_look_ahead, heap_open, heap_rebuild, heap_release, heap_replay, heap_set,
+    heap_time,
 )
 
 # The calendar is three heaps. Arrivals and edges are few, so theirs stay shallow however much
@@ -12,6 +13,7 @@ cdef enum Lane:
     WORK_ENDS
     ARRIVALS
 
+# The order within an instant. A lane has at most two phases, so a timer stores only "the later".
 cdef enum Phase:
     EDGE
     SETTLING  # work starts once all of an instant's edges have taken effect
@@ -52,7 +54,8 @@ cdef inline int32_t new_timer(Sim* sim, Lane lane, Event event, void* target) no
 cdef inline void set_timer(
     Sim* sim, Lane lane, int32_t slot, double time, Phase phase
 ) noexcept nogil:
-    cdef uint64_t order = (<uint64_t>phase << PRIORITY_SHIFT) + take_number(sim)
+    cdef uint64_t order = take_number(sim)
+    order += <uint64_t>(phase == PATIENCE or phase == SETTLING) << PRIORITY_SHIFT
     heap_set(&sim.lanes[<int>lane], slot, bits_of(time), order)
     if lane == EDGES:
         sim.barrier = min(sim.barrier, bits_of(time))

@@ -46,4 +46,4 @@ cdef void adjust(Sim* sim, Node* node, int64_t amount) noexcept nogil:
 
 cdef void finish_moves(Sim* sim) noexcept nogil:
     while sim.agenda.size:
-        work_agenda(sim)
+        work_off_agenda(sim)

@@ -25,8 +25,9 @@ cdef void run_events(Sim* sim) noexcept nogil:
         load_now(source)
         load_now(timer.target)
         load_now(timer.owner)
+        # Work that ends goes first; but on a plain clock, whichever was scheduled first.
         if arrival.time < ending.time or (
-            rarely(arrival.time == ending.time)
+            rarely(arrival.time == ending.time and sim.plain_clock)
             and arrivals.timers[arrival.slot].order < work.timers[ending.slot].order
         ):
             jobs_arrive(sim, source)
@@ -47,12 +48,15 @@ cdef inline void end_work(Sim* sim, Timer* timer, int32_t slot) noexcept nogil:
         end_service(sim, server, unit, 0)
     elif server.node.path == LINE_SERVER:
         end_line_service(sim, server, unit)
+    elif server.node.path == DESK_SERVER:
+        end_desk_service(sim, server, unit)
     else:
         end_any_service(sim, server, unit)
 
 
 cdef void end_other_work(Sim* sim, Event event, void* target, int32_t slot) noexcept nogil:
     if event == DELAY_ENDS:
+        heap_look_ahead(&sim.lanes[<int>WORK_ENDS])
         end_delay(sim, <Job*>target, slot)
     elif event == SHARE_ENDS:
         end_share(sim, <Server*>target)

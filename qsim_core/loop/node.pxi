@@ -19,8 +19,8 @@ cdef enum NodeType:
     COMBINE
     SEPARATE
 
-# Hot functions take these as an argument. They are inlined once with none set, once with
-# LINE_FEATURES at most and once in full, so a node pays only for what it uses.
+# Hot functions take these as an argument. They are inlined once with none set, once for each of
+# the two common sets at the end and once in full, so a node pays only for what it uses.
 cdef enum Feature:
     LIMITED = 1 << 0      # may refuse a job
     STALLS = 1 << 1       # has units that are neither free nor working
@@ -43,12 +43,16 @@ cdef enum Feature:
     IN_ORDER = 1 << 18    # a refused job holds up those behind it
     ALL_WAIT = 1 << 19    # every job present counts as waiting
     MAKES_JOBS = 1 << 20
+    LOGGED = 1 << 21
+    NUMBERED = BREAKS | SETUPS | LOGGED  # it matters which unit a job gets
     LINE_FEATURES = LIMITED | STALLS | BREAKS
+    DESK_FEATURES = LIMITED | STALLS | SCHEDULED | RANKED | RENEGES | WATCHED
 
 # Which inlined copy serves a node.
 cdef enum Path:
     PLAIN_SERVER
     LINE_SERVER
+    DESK_SERVER
     PLAIN_SINK
     GENERAL
 
@@ -77,7 +81,6 @@ cdef struct Node:
     Timetable* timetable
     Node* next_stirred
     bint stirred
-    bint logged
 
 cdef enum:
     EVERY_RESOURCE = -1
@@ -98,6 +101,8 @@ cdef bint includes(const NodeSet* nodes, const Node* node) noexcept nogil:
 cdef void choose_path(Node* node) noexcept nogil:
     if node.type == SERVER and not node.features & ~LINE_FEATURES:
         node.path = LINE_SERVER if node.features else PLAIN_SERVER
+    elif node.type == SERVER and not node.features & ~DESK_FEATURES:
+        node.path = DESK_SERVER
     else:
         node.path = PLAIN_SINK if node.type == SINK and not node.features else GENERAL
 
@@ -184,14 +189,15 @@ cdef inline void deliver(Sim* sim, Node* node, Job* job) noexcept nogil:
         enter_server(sim, <Server*>node, job, 0)
     elif node.path == PLAIN_SINK:
         enter_sink(sim, <Sink*>node, job, 0)
+    elif node.path == LINE_SERVER:
+        enter_line_server(sim, <Server*>node, job)
+    elif node.path == DESK_SERVER:
+        enter_desk_server(sim, <Server*>node, job)
     else:
         deliver_anywhere(sim, node, job)
 
 
 cdef void deliver_anywhere(Sim* sim, Node* node, Job* job) noexcept nogil:
-    if node.path == LINE_SERVER:
-        enter_server(sim, <Server*>node, job, node.features & LINE_FEATURES)
-        return
     if node.features & (SETS | NEEDS | PICKY):
         if job.prepared != node:
             prepare(sim, node, job)
@@ -247,6 +253,6 @@ cdef void depart(Sim* sim, Node* node, Unit* unit, Job* job, Node* destination) 
     else:
         node.completed += node.type == GATE
         let_go(sim, node, job)
-    deliver_anywhere(sim, destination, job)
+    deliver(sim, destination, job)
     if node.features & JOCKEYS:
         invite_jockey(sim, <Server*>node)

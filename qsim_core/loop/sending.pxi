@@ -48,9 +48,16 @@ cdef inline Node* place(Sim* sim, Node* sender, Job* job) noexcept nogil:
         if route.form != TARGET:
             return place_by(sim, sender, job, route)
         node = route.node
+    return try_node(sim, sender, job, node)
+
+
+cdef inline Node* try_node(Sim* sim, Node* sender, Job* job, Node* node) noexcept nogil:
     if node.features & (LIMITED | INDIRECT):
-        if node.features & INDIRECT or not (has_room(sim, node, job) or node == sender):
+        if node.features & INDIRECT:
             return plan_exit(sim, sender, job, NULL, node)
+        if not (has_room(sim, node, job) or node == job.node):
+            plan_wait(sim, sender, job, node)
+            return NULL
     return node
 
 
@@ -59,14 +66,22 @@ cdef Node* place_by(Sim* sim, Node* sender, Job* job, Value* route) noexcept nog
     if route.form == FIRST:
         return plan_exit(sim, sender, job, route, NULL)
     cdef Node* node = next_step(sim, sender, job) if route.form == NEXT else route.node
-    if node.features & (LIMITED | INDIRECT):
-        return plan_exit(sim, sender, job, NULL, node)
-    return node
+    return try_node(sim, sender, job, node)
+
+
+cdef inline Exit* new_exit(Sim* sim, Node* sender, Job* job) noexcept nogil:
+    cdef Exit* exit = <Exit*>pool_take(sim, &sim.exits)
+    exit.stops, exit.sender, exit.job, exit.size = NULL, sender, job, 0
+    return exit
+
+
+cdef void plan_wait(Sim* sim, Node* sender, Job* job, Node* node) noexcept nogil:
+    sim.plan = new_exit(sim, sender, job)
+    add_stop(sim, sim.plan, NULL, node, ENTERS)
 
 
 cdef Node* plan_exit(Sim* sim, Node* sender, Job* job, Value* route, Node* node) noexcept nogil:
-    cdef Exit* exit = <Exit*>pool_take(sim, &sim.exits)
-    exit.stops, exit.sender, exit.job, exit.size = NULL, sender, job, 0
+    cdef Exit* exit = new_exit(sim, sender, job)
     cdef Stop* way = explore(sim, exit, NULL, route, node, 0)
     if way == NULL:
         way = overflow(sim, exit)
@@ -182,7 +197,7 @@ cdef Stop* overflow(Sim* sim, Exit* exit) noexcept nogil:
     return NULL
 
 
-cdef Node* take_exit(Sim* sim, Exit* exit, Stop* way) noexcept nogil:
+cdef inline Node* take_exit(Sim* sim, Exit* exit, Stop* way) noexcept nogil:
     """Let the stops on the way take effect, and return the destination."""
     cdef Node* destination = way.node
     cdef Job* job = exit.job

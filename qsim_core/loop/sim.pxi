@@ -12,7 +12,6 @@ cdef struct Sim:
     int64_t entered   # jobs, in this window
     int32_t window    # counts the resets of the statistics, from 1
     bint detailed     # jobs are more than their first cache line
-    Phase arrival_phase
 
     # The model
     Node** nodes

@@ -58,7 +58,7 @@ cdef struct Value:
     Value** branches
     double constant
     Value* otherwise
-    Sampler* sampler
+    Sampler* sampler   # of DRAW; and of a MIX of draws and constants, which is drawn ahead too
     Key key
     Count counts
     bint is_time
@@ -140,8 +140,9 @@ cdef inline void connect(Feed* feed, Value* value) noexcept nogil:
 
 cdef double work_out(Sim* sim, Value* value, Node* node, Job* job) noexcept nogil:
     cdef double found
-    value = select(sim, value, node, job)
-    if value.form == DRAW:
+    if value.sampler == NULL:
+        value = select(sim, value, node, job)
+    if value.sampler != NULL:
         if value.cursor == value.end:
             refill(sim, value)
         value.cursor += 1
@@ -159,6 +160,12 @@ cdef double work_out(Sim* sim, Value* value, Node* node, Job* job) noexcept nogi
 cdef void refill(Sim* sim, Value* value) noexcept nogil:
     cdef Sampler* sampler = value.sampler
     cdef Generator* generator = &sim.shared if sim.shared.xorshift else &sampler.generator
+    cdef int i
+    if value.form == MIX:
+        for i in range(DRAWS):
+            sampler.draws[i] = evaluate(sim, pick_at_random(sim, value, NULL), NULL, NULL)
+        value.cursor, value.end = sampler.draws, &sampler.draws[0] + <int>DRAWS
+        return
     if not sampler.seeded:
         seed_generator(&sampler.generator, sim.seed, sampler.stream)
         sampler.seeded = True

@@ -128,7 +128,7 @@ cdef inline bint wake_oldest(Sim* sim, Node* node) noexcept nogil:
     return False
 
 
-cdef void work_agenda(Sim* sim) noexcept nogil:
+cdef inline void work_agenda(Sim* sim) noexcept nogil:
     """Move one job for the node on top, or strike the node off."""
     cdef Node* node = (<Node**>sim.agenda.items)[sim.agenda.size - 1]
     if (node.path == GENERAL and send_next(sim, node)) or wake_oldest(sim, node):

@@ -107,7 +107,7 @@ cdef void end_repair(Sim* sim, Unit* unit) noexcept nogil:
     else:
         touch(sim, server, server.node.features)
         if unit.state == FAILED_EMPTY:
-            empty_unit(server, unit, 0)
+            empty_unit(server, unit, server.node.features)
         elif unit.state == FAILED_HOLDING and unit.done:
             set_state(server, unit, BLOCKED)
         elif unit.state == FAILED_HOLDING:

@@ -26,8 +26,7 @@ cdef struct Server:
     Node node
     JobList line
     Feed service
-    Unit** units
-    int64_t in_play
+    Unit* freed_last
     Intake waits
     Intake services
     Intake responses
@@ -35,6 +34,8 @@ cdef struct Server:
     int64_t count[UNIT_STATES]
     ServerCounts counts
     Bitmap taken
+    Unit** units
+    int64_t in_play
 
     int64_t base_staff   # `units` in the model, or the top of its schedule
     int64_t staff        # the same, as a stepped simulation has set it
@@ -78,7 +79,7 @@ cdef inline bint is_server(const Node* node) noexcept nogil:
 
 cdef void reset_server(Sim* sim, Server* server) noexcept nogil:
     cdef int64_t i
-    for i in range(server.in_play):
+    for i in range(server.in_play if server.node.features & NUMBERED else 0):
         clear_bit(&server.taken, i)
     server.in_play = server.claiming = server.sharing = 0
     connect(&server.service, server.service.value)
@@ -86,7 +87,7 @@ cdef void reset_server(Sim* sim, Server* server) noexcept nogil:
     make_room_for_units(sim, server, server.size if server.node.type == SERVER else 0)
     memset(server.count, 0, sizeof(server.count))
     server.count[<int>FREE] = server.size
-    server.line.first, server.last_claiming, server.clock = NULL, NULL, 0
+    server.line.first, server.freed_last, server.last_claiming, server.clock = NULL, NULL, NULL, 0
     ordered_clear(&server.ranked_line)
     ordered_clear(&server.started)
     ordered_clear(&server.parked)
@@ -121,10 +122,11 @@ cdef inline void note_arrival(Sim* sim, Server* server, Job* job, int features) 
 
 cdef inline void enter_server(Sim* sim, Server* server, Job* job, int features) noexcept nogil:
     note_arrival(sim, server, job, features)
-    if features & RANKED:
-        enter_ranked(sim, server, job)
-    elif startable(server, features) > 0:
-        start(sim, server, take_free_unit(sim, server), job, features)
+    cdef double deadline = draw_on_entry(sim, server, job, features) if features & RANKED else 0
+    if not features & NEEDS and startable(server, features) > 0:
+        start(sim, server, take_free_unit(sim, server, features), job, features)
+    elif features & RANKED:
+        wait_in_rank(sim, server, job, deadline)
     else:
         append(&server.line, job)
         count_waiting(sim, &server.node, job, 1, features)
@@ -165,7 +167,7 @@ cdef inline void serve(Sim* sim, Server* server, int features) noexcept nogil:
         return
     while has_line(server, features) and startable(server, features) > 0:
         job = next_in_line(sim, server, features)
-        start(sim, server, take_free_unit(sim, server), job, features)
+        start(sim, server, take_free_unit(sim, server, features), job, features)
 
 
 cdef void serve_any(Sim* sim, Server* server) noexcept nogil:
@@ -215,7 +217,8 @@ cdef inline void start(Sim* sim, Server* server, Unit* unit, Job* job, int featu
 
 
 cdef void start_any(Sim* sim, Server* server, Job* job) noexcept nogil:
-    start(sim, server, take_free_unit(sim, server), job, server.node.features)
+    cdef int features = server.node.features
+    start(sim, server, take_free_unit(sim, server, features), job, features)
 
 
 cdef double setup_time(Sim* sim, Server* server, Unit* unit) noexcept nogil:
@@ -328,6 +331,18 @@ cdef void vacate_any(Sim* sim, Server* server, Unit* unit, Node* destination) no
 
 cdef void end_line_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
     end_service(sim, server, unit, server.node.features & LINE_FEATURES)
+
+
+cdef void end_desk_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
+    end_service(sim, server, unit, server.node.features & DESK_FEATURES)
+
+
+cdef void enter_line_server(Sim* sim, Server* server, Job* job) noexcept nogil:
+    enter_server(sim, server, job, server.node.features & LINE_FEATURES)
+
+
+cdef void enter_desk_server(Sim* sim, Server* server, Job* job) noexcept nogil:
+    enter_server(sim, server, job, server.node.features & DESK_FEATURES)
 
 
 cdef void end_any_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:

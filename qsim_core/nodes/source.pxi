@@ -2,9 +2,6 @@
 
 from libc.stdlib cimport qsort
 
-cdef enum:
-    NO_ARRIVAL = -1
-
 cdef struct Source:
     Node node
     Feed gap            # between arrivals; with `rate` its unit exponentials; a burst's `at`
@@ -17,11 +14,13 @@ cdef struct Source:
     int64_t left        # of `limit`
     bint blocks
     bint by_gap
-    bint one_by_one     # single jobs by gap, neither held nor logged
+    bint one_by_one     # single jobs by gap or rate, neither held nor logged
     int64_t lost
     int64_t limit       # `max`, or a burst's count
     double start
     Timetable* rate     # arrivals per tick
+    double mean_gap     # in the step of the last arrival drawn
+    double steady_until  # that step's end
     double per_period   # arrivals
     Value* rate_factor
     double factor
@@ -43,58 +42,70 @@ cdef void start_source(Sim* sim, Source* source) noexcept nogil:
     if source.node.type == BURST:
         gather_crowd(sim, source)
     elif source.rate != NULL:
-        source.rate.cycle = source.rate.step = 0
+        source.rate.cycle, source.rate.step, source.steady_until = 0, 0, 0
         source.factor = number(sim, source.rate_factor, &source.node, NULL)
     if source.by_gap:
-        await_arrival(sim, source, source.start + take(sim, &source.gap, &source.node, NULL))
+        await_arrival(sim, source, source.start + first_gap(sim, source))
     else:
         # Listed arrivals all count as scheduled now, so ties go by the order of the nodes.
-        set_timer(sim, ARRIVALS, source.timer, INFINITY, sim.arrival_phase)
+        set_timer(sim, ARRIVALS, source.timer, INFINITY, ARRIVAL)
         await_next(sim, source)
 
 
+cdef double first_gap(Sim* sim, Source* source) noexcept nogil:
+    cdef double gap = take(sim, &source.gap, &source.node, NULL)
+    if not gap >= 0:
+        fail_in(sim, NOT_A_TIME, &source.node, gap, source.gap.value)
+    return gap
+
+
 cdef inline void await_arrival(Sim* sim, Source* source, double time) noexcept nogil:
-    if rarely(not (sim.now <= time <= source.stop and source.left > 0)):
+    """A time of nan says that no more will come."""
+    if rarely(not time <= source.stop or source.left == 0):
         cancel(sim, ARRIVALS, source.timer)
     else:
-        set_timer(sim, ARRIVALS, source.timer, time, sim.arrival_phase)
+        set_timer(sim, ARRIVALS, source.timer, time, ARRIVAL)
 
 
-cdef inline void await_gap(Sim* sim, Source* source) noexcept nogil:
-    cdef double gap = take(sim, &source.gap, &source.node, NULL)
-    await_arrival(sim, source, after(sim, gap, &source.node, source.gap.value))
+cdef inline void await_drawn(Sim* sim, Source* source) noexcept nogil:
+    """The next arrival by gap or at a rate, which mostly falls within the rate's present step."""
+    cdef double time, draw = take(sim, &source.gap, &source.node, NULL)
+    if source.rate == NULL:
+        time = after(sim, draw, &source.node, source.gap.value)
+    else:
+        time = sim.now + draw * source.mean_gap
+        if rarely(not sim.now < time < source.steady_until):
+            time = next_at_rate(sim, source, draw / source.factor)
+    await_arrival(sim, source, time)
 
 
 cdef void await_next(Sim* sim, Source* source) noexcept nogil:
-    cdef double time = NO_ARRIVAL
-    if source.by_gap:
-        await_gap(sim, source)
-        return
-    if source.rate != NULL:
-        await_arrival(sim, source, next_at_rate(sim, source))
+    cdef double time = NAN
+    if source.by_gap or source.rate != NULL:
+        await_drawn(sim, source)
         return
     if source.crowd.first != NULL:
         time = source.crowd.first.entered
     elif source.row < source.time_count and source.left > 0:
         time = source.times[source.row]
-    if time < 0:
+    if isnan(time):
         cancel(sim, ARRIVALS, source.timer)
     else:
         heap_replay(&sim.lanes[<int>ARRIVALS], source.timer, bits_of(max(time, sim.now)))
 
 
-cdef double next_at_rate(Sim* sim, Source* source) noexcept nogil:
-    """Inversion: go on until the rate has added up to one unit exponential."""
+cdef double next_at_rate(Sim* sim, Source* source, double wanted) noexcept nogil:
+    """Inversion: go on until the rate has added up to `wanted`."""
     cdef Timetable* table = source.rate
     cdef double time = max(sim.now, source.start), rate, end, cycles, offered
-    cdef double wanted = take(sim, &source.gap, &source.node, NULL) / source.factor
     if not 0 < wanted < INFINITY or (table.period > 0 and not source.per_period > 0):
-        return NO_ARRIVAL
+        return NAN
     while time <= source.stop:
         rate, end = table.values[table.step], step_end(table)
         if time < end and rate > 0:
             offered = rate * (end - time)
             if wanted < offered:
+                source.mean_gap, source.steady_until = 1 / (rate * source.factor), end
                 # Rounding must not push the arrival into a step where the rate may be 0.
                 time = min(time + wanted / rate, from_bits(bits_of(end) - 1))
                 return time if time > sim.now else no_time_passes(sim, 0, &source.node, NULL)
@@ -111,7 +122,7 @@ cdef double next_at_rate(Sim* sim, Source* source) noexcept nogil:
                 break
             table.cycle += <int64_t>max(cycles, 0)
         time = max(time, step_start(table))
-    return NO_ARRIVAL
+    return NAN
 
 
 cdef inline Job* make_job(Sim* sim, Source* source) noexcept nogil:
@@ -130,7 +141,7 @@ cdef inline void jobs_arrive(Sim* sim, Source* source) noexcept nogil:
         return
     source.left -= 1
     source.node.completed += 1
-    await_gap(sim, source)
+    await_drawn(sim, source)
     job = make_job(sim, source)
     destination = place(sim, &source.node, job)
     if destination == NULL:

@@ -18,6 +18,7 @@ cdef enum:
 cdef struct Unit:
     Node* node
     Job* job
+    Unit* freed_before
     double due
     int32_t timer
     int32_t index
@@ -86,7 +87,7 @@ cdef void make_room_for_units(Sim* sim, Server* server, int64_t size) noexcept n
         server.taken.levels[server.taken.depth] = <uint64_t*>allocate(sim, words * 8)
         server.taken.depth += 1
     for i in range(server.in_play):
-        if units[i].state != FREE:
+        if units[i].state != FREE and server.node.features & NUMBERED:
             set_bit(&server.taken, i)
 
 
@@ -98,7 +99,7 @@ cdef void reset_unit(Sim* sim, Unit* unit, Node* node, int32_t index, Event even
     sim.lanes[<int>WORK_ENDS].timers[unit.timer].owner = node
 
 
-cdef void bring_into_play(Sim* sim, Server* server) noexcept nogil:
+cdef Unit* bring_into_play(Sim* sim, Server* server) noexcept nogil:
     """Units are set up when first needed, so those never used cost nothing."""
     cdef Unit* unit = server.units[server.in_play]
     if unit == NULL:
@@ -110,17 +111,25 @@ cdef void bring_into_play(Sim* sim, Server* server) noexcept nogil:
     server.in_play += 1
     if server.breakdown != NULL:
         start_ageing(sim, unit)
+    return unit
 
 
-cdef inline Unit* take_free_unit(Sim* sim, Server* server) noexcept nogil:
-    cdef int64_t index = lowest_clear(&server.taken)
-    if rarely(index == server.in_play):
-        bring_into_play(sim, server)
-    set_bit(&server.taken, index)
+cdef inline Unit* take_free_unit(Sim* sim, Server* server, int features) noexcept nogil:
+    """The lowest-numbered; or, where no figure can tell units apart, the one freed last."""
+    cdef Unit* unit = server.freed_last
+    cdef int64_t index
+    if features & NUMBERED:
+        index = lowest_clear(&server.taken)
+        unit = server.units[index] if index < server.in_play else bring_into_play(sim, server)
+        set_bit(&server.taken, index)
+    elif rarely(unit == NULL):
+        unit = bring_into_play(sim, server)
+    else:
+        server.freed_last = unit.freed_before
     server.count[<int>FREE] -= 1
     server.count[<int>WORKING] += 1
-    server.units[index].state = WORKING
-    return server.units[index]
+    unit.state = WORKING
+    return unit
 
 
 cdef inline void set_state(Server* server, Unit* unit, UnitState state) noexcept nogil:
@@ -133,9 +142,14 @@ cdef inline void empty_unit(Server* server, Unit* unit, int features) noexcept n
     unit.job = NULL
     if features & BREAKS and unit.failed:
         set_state(server, unit, FAILED_EMPTY)
-    else:
-        set_state(server, unit, FREE)
+        return
+    if not features & STALLS:
+        unit.state = WORKING  # which it is; saying so lets the compiler fold the counts
+    set_state(server, unit, FREE)
+    if features & NUMBERED:
         clear_bit(&server.taken, unit.index)
+    else:
+        unit.freed_before, server.freed_last = server.freed_last, unit
 
 
 cdef inline int64_t occupied(const Server* server) noexcept nogil:
@@ -155,10 +169,9 @@ cdef inline int64_t startable(const Server* server, int features) noexcept nogil
 
 cdef inline void touch(Sim* sim, Server* server, int features) noexcept nogil:
     """Bring the time averages up to now. It comes before every change of a server's state."""
-    cdef double span = sim.now - server.books.since
-    if span > 0:
-        book(server, &server.books, span, features)
-        server.books.since = sim.now
+    cdef double now = sim.now, span = now - server.books.since
+    server.books.since = now
+    book(server, &server.books, span, features)
 
 
 cdef inline void book(const Server* server, Books* books, double span, int features) noexcept nogil:
@@ -166,8 +179,10 @@ cdef inline void book(const Server* server, Books* books, double span, int featu
     cdef int64_t blocked, spare, idle, units
     books.waiting += waiting * span
     books.working += working * span
-    books.most_waiting = max(books.most_waiting, waiting)
-    books.most_present = max(books.most_present, server.node.present)
+    if rarely(waiting > books.most_waiting or server.node.present > books.most_present):
+        if span > 0:
+            books.most_waiting = max(books.most_waiting, waiting)
+            books.most_present = max(books.most_present, server.node.present)
     if not features & STALLS:
         return
     books.stalled += (server.node.present - waiting - working) * span

@@ -9,22 +9,26 @@ cdef enum Discipline:
     LOWEST
 
 
-cdef void enter_ranked(Sim* sim, Server* server, Job* job) noexcept nogil:
-    cdef int features = server.node.features
+cdef inline double draw_on_entry(Sim* sim, Server* server, Job* job, int features) noexcept nogil:
+    """Returns when the job's patience ends. That is drawn even for a job that will not wait, so
+    that scenarios stay aligned job by job."""
     cdef double deadline = sim.jockey.deadline
-    cdef Unit* victim
     job.timer, job.left, job.claim = -1, NAN, NULL
-    # Drawn even for a job that will not wait, so that scenarios stay aligned job by job.
-    if features & RENEGES and not (job == sim.jockey.job and sim.jockey.deadline >= 0):
-        deadline = after(sim, evaluate(sim, server.patience, &server.node, job), &server.node, NULL)
+    if features & RENEGES and not (features & JOCKEYS and job == sim.jockey.job and deadline >= 0):
+        deadline = sim.now + evaluate(sim, server.patience, &server.node, job)
     if server.discipline == SHORTEST:
         job.service = draw_service(sim, server, job, features)
-    if not features & NEEDS and startable(server, features) > 0:
-        start_any(sim, server, job)
-        return
+    return deadline
+
+
+cdef void wait_in_rank(Sim* sim, Server* server, Job* job, double deadline) noexcept nogil:
+    cdef int features = server.node.features
+    cdef Unit* victim
     join_line(sim, server, job, line_key(sim, server, job), take_number(sim))
     count_waiting(sim, &server.node, job, 1, features)
     if features & RENEGES:
+        if not deadline > sim.now:
+            no_time_passes(sim, deadline - sim.now, &server.node, NULL)
         start_patience(sim, job, deadline)
     if features & NEEDS:
         match_claims_to_units(sim, server)

@@ -50,8 +50,6 @@ cdef int read_clock(Reader reader, dict tables) except -1:
     sim.exact_ticks = amounts(reader, ticks, &count)
     require(count == sim.exact_count, "an exact time has no ticks")
     sim.plain_clock, sim.shared.xorshift = tables["plain_clock"], tables["shared_generator"]
-    # On a plain clock ties go to the event scheduled first, whatever it is.
-    sim.arrival_phase = WORK_END if sim.plain_clock else ARRIVAL
     return 0
 
 

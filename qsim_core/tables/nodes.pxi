@@ -50,8 +50,8 @@ cdef int read_node(Reader reader, Node* node, dict row) except -1:
     if node.changes != NULL and type != JOIN and type != SEPARATE:
         node.features |= SETS
     if row.get("logged"):
-        node.logged = reader.sim.log.is_on = True
-        node.features |= WATCHED
+        reader.sim.log.is_on = True
+        node.features |= WATCHED | LOGGED
     if row.get("places") is not None:
         require(type in (SERVER, SHARER, CONVEYOR, FLEET, GATE, SEIZE, COMBINE), "a bad limit")
         node.places = whole(row["places"], 0, INT64_MAX)
@@ -122,7 +122,7 @@ cdef int read_source(Reader reader, Source* source, dict row) except -1:
     source.gap.value = number_at(reader, row["gap"])
     source.rate, source.by_gap = rate, rate == NULL
     source.one_by_one = (
-        source.by_gap and source.batch == NULL and not source.blocks and not source.node.logged
+        source.batch == NULL and not source.blocks and not source.node.features & LOGGED
     )
     if rate != NULL:
         source.rate_factor = number_at(reader, row["factor"])

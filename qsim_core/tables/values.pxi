@@ -30,7 +30,7 @@ cdef int read_value(Reader reader, tuple row, bint may_route) except -1:
         sim.detailed = True
     else:
         read_choice(reader, value, row)
-    if form == DRAW or form == CYCLE:
+    if value.sampler != NULL or form == CYCLE:
         value.older, sim.stateful = sim.stateful, value
     reader.values.append(<size_t>value)
     return 0
@@ -74,6 +74,8 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
     if value.form == MIX:
         value.chance = number_at(reader, row[3])
         require(value.chance.form == DRAW, "a mix has no chance")
+        if all([value.branches[i].form <= DRAW for i in range(value.count)]):
+            value.sampler = <Sampler*>reserve(reader, 1, sizeof(Sampler))
     elif value.form == TABLE:
         read_key_row(reader, &value.key, row[3])
     elif value.form == STEPS:
