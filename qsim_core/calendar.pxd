@@ -21,10 +21,6 @@ cdef enum:
     PRIORITY_SHIFT = 56
     LARGE = 16384
 
-cdef struct Match:
-    uint64_t time
-    uint64_t slot
-
 cdef struct Timer:
     uint64_t order  # priority << PRIORITY_SHIFT | sequence number
     void* target
@@ -33,7 +29,8 @@ cdef struct Timer:
     int32_t next_free
 
 cdef struct Heap:
-    Match* matches  # the winner is at 1, and slot s at capacity + s
+    uint64_t* times    # of the matches: the final is at 1, and slot s at capacity + s
+    uint64_t* winners  # their slots
     Timer* timers
     int64_t capacity
     int32_t used
@@ -54,18 +51,15 @@ cdef inline uint64_t first_in_order(const Heap* heap, uint64_t one, uint64_t oth
 
 
 cdef inline void heap_replay(Heap* heap, uint64_t slot, uint64_t time) noexcept nogil:
-    cdef char* matches = <char*>heap.matches
-    cdef size_t offset = (heap.capacity + slot) * sizeof(Match)
-    cdef Match* match = <Match*>(matches + offset)
-    match.time = time
-    while offset > sizeof(Match):
-        match = <Match*>(matches + (offset ^ sizeof(Match)))
-        if rarely(match.time == time):
-            slot = first_in_order(heap, slot, match.slot)
-        take_less(&time, &slot, match.time, match.slot)
-        offset = (offset >> 1) & -sizeof(Match)
-        match = <Match*>(matches + offset)
-        match.time, match.slot = time, slot
+    cdef uint64_t* times = heap.times
+    cdef uint64_t* winners = heap.winners
+    cdef size_t place = heap.capacity + slot
+    times[place] = time
+    while place > 1:
+        if rarely(take_less(&time, &slot, times[place ^ 1], winners[place ^ 1])):
+            slot = first_in_order(heap, slot, winners[place ^ 1])
+        place >>= 1
+        times[place], winners[place] = time, slot
 
 
 cdef inline void heap_look_ahead(const Heap* heap) noexcept nogil:
@@ -74,19 +68,19 @@ cdef inline void heap_look_ahead(const Heap* heap) noexcept nogil:
     The quarter-finalists win within a few turns, and the semi-finalists' timers are in the cache
     by now, so their targets can follow.
     """
-    cdef const Match* matches = heap.matches
     cdef size_t leaf, i
     if heap.capacity < LARGE:
         return
     for i in range(4, 8):
-        prefetch(heap.timers + matches[i].slot)
-        leaf = heap.capacity + matches[i].slot
-        prefetch(matches + leaf)
-        prefetch(matches + (leaf >> 1))
-        prefetch(matches + (leaf >> 2))
-        prefetch(matches + (leaf >> 3))
-    prefetch(heap.timers[matches[2].slot].target)
-    prefetch(heap.timers[matches[3].slot].target)
+        prefetch(heap.timers + heap.winners[i])
+        leaf = heap.capacity + heap.winners[i]
+        prefetch(heap.times + leaf)
+        prefetch(heap.times + (leaf >> 1))
+        prefetch(heap.winners + (leaf >> 1))
+        prefetch(heap.times + (leaf >> 2))
+        prefetch(heap.winners + (leaf >> 2))
+    prefetch(heap.timers[heap.winners[2]].target)
+    prefetch(heap.timers[heap.winners[3]].target)
 
 
 cdef inline void heap_set(Heap* heap, int32_t slot, uint64_t time, uint64_t order) noexcept nogil:
@@ -99,7 +93,7 @@ cdef inline void heap_cancel(Heap* heap, int32_t slot) noexcept nogil:
 
 
 cdef inline uint64_t heap_time(const Heap* heap, int32_t slot) noexcept nogil:
-    return heap.matches[heap.capacity + slot].time
+    return heap.times[heap.capacity + slot]
 
 
 cdef inline int32_t heap_acquire(Heap* heap, int32_t kind, void* target) noexcept nogil:

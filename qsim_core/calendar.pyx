@@ -5,7 +5,7 @@ from libc.math cimport isnan
 from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free, malloc, realloc
 
-from qsim_core.compiler cimport bits_of, from_bits
+from qsim_core.compiler cimport bits_of, from_bits, take_less
 
 __all__ = ["Calendar"]
 
@@ -13,7 +13,7 @@ cdef uint64_t SIGN = 1ULL << 63
 
 
 cdef int heap_open(Heap* heap) noexcept nogil:
-    heap[0] = Heap(NULL, NULL, 0, 0, -1)
+    heap[0] = Heap(NULL, NULL, NULL, 0, 0, -1)
     return heap_grow(heap)
 
 
@@ -26,39 +26,40 @@ cdef int heap_grow(Heap* heap) noexcept nogil:
     if timers == NULL:
         return -1
     heap.timers = timers
-    cdef Match* matches = <Match*>malloc(2 * capacity * sizeof(Match))
-    if matches == NULL:
+    cdef uint64_t* times = <uint64_t*>malloc(4 * <size_t>capacity * sizeof(uint64_t))
+    if times == NULL:
         return -1
+    cdef uint64_t* winners = times + 2 * capacity
     for slot in range(capacity):
-        matches[capacity + slot].time = heap_time(heap, slot) if slot < old else UNSET + slot
-        matches[capacity + slot].slot = slot
-    free(heap.matches)
-    heap.matches, heap.capacity = matches, capacity
+        times[capacity + slot] = heap_time(heap, slot) if slot < old else UNSET + slot
+        winners[capacity + slot] = slot
+    free(heap.times)
+    heap.times, heap.winners, heap.capacity = times, winners, capacity
     heap_rebuild(heap)
     return 0
 
 
 cdef void heap_rebuild(Heap* heap) noexcept nogil:
     """Play every match again, after the leaves were changed directly."""
-    cdef Match* pair
+    cdef uint64_t time, slot
     cdef int32_t place
     for place in range(heap.capacity - 1, 0, -1):
-        pair = heap.matches + 2 * place
-        heap.matches[place] = pair[pair[1].time < pair[0].time]
-        if pair[0].time == pair[1].time:
-            heap.matches[place].slot = first_in_order(heap, pair[0].slot, pair[1].slot)
+        time, slot = heap.times[2 * place], heap.winners[2 * place]
+        if take_less(&time, &slot, heap.times[2 * place + 1], heap.winners[2 * place + 1]):
+            slot = first_in_order(heap, slot, heap.winners[2 * place + 1])
+        heap.times[place], heap.winners[place] = time, slot
 
 
 cdef void heap_clear(Heap* heap) noexcept nogil:
     cdef int32_t slot
     for slot in range(heap.used):
-        heap.matches[heap.capacity + slot].time = UNSET + slot
+        heap.times[heap.capacity + slot] = UNSET + slot
     heap.used, heap.first_free = 0, -1
     heap_rebuild(heap)
 
 
 cdef void heap_close(Heap* heap) noexcept nogil:
-    free(heap.matches)
+    free(heap.times)
     free(heap.timers)
 
 
@@ -99,16 +100,16 @@ cdef class Calendar:
 
     def peek(self):
         """The first (time, item)."""
-        cdef Match first = self.heap.matches[1]
-        if first.time >= UNSET:
+        cdef uint64_t bits = self.heap.times[1]
+        if bits >= UNSET:
             raise IndexError("the calendar is empty")
-        time = from_bits(first.time ^ SIGN if first.time & SIGN else ~first.time)
-        return time, self.entries[self.heap.timers[first.slot].order][1]
+        time = from_bits(bits ^ SIGN if bits & SIGN else ~bits)
+        return time, self.entries[self.heap.timers[self.heap.winners[1]].order][1]
 
     def pop(self):
         """Remove and return the first (time, item)."""
         first = self.peek()
-        self.cancel(self.heap.timers[self.heap.matches[1].slot].order)
+        self.cancel(self.heap.timers[self.heap.winners[1]].order)
         return first
 
     def cancel(self, uint64_t ticket):

@@ -46,19 +46,21 @@ static CYTHON_INLINE double qsim_from_bits(uint64_t bits) {
     return value;
 }
 
-/* Take the other key, and its tag, if it is less. Compilers make a branch of two selects on one
-   condition, and this one cannot be predicted. */
-static CYTHON_INLINE void qsim_take_less(uint64_t *key, uint64_t *tag, uint64_t other_key,
-                                         uint64_t other_tag) {
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(QSIM_PORTABLE)
-    __asm__("cmp %0, %2; cmovb %2, %0; cmovb %3, %1"
-            : "+&r"(*key), "+r"(*tag)
-            : "r"(other_key), "rm"(other_tag)
-            : "cc");
+/* Take the other key, and its tag, if it is less, and return whether the keys are equal.
+   Compilers make a branch of two selects on one condition, and this one cannot be predicted. */
+static CYTHON_INLINE int qsim_take_less(uint64_t *key, uint64_t *tag, uint64_t other_key,
+                                        uint64_t other_tag) {
+#if defined(__GCC_ASM_FLAG_OUTPUTS__) && defined(__x86_64__) && !defined(QSIM_PORTABLE)
+    _Bool equal;
+    __asm__("cmp %0, %3; cmovb %3, %0; cmovb %4, %1"
+            : "+&r"(*key), "+r"(*tag), "=@ccz"(equal)
+            : "r"(other_key), "r"(other_tag));
 #else
+    int equal = other_key == *key;
     *tag ^= (*tag ^ other_tag) & -(uint64_t)(other_key < *key);
     *key = other_key < *key ? other_key : *key;
 #endif
+    return equal;
 }
 
 /* The loop holds no Python objects and owns no memory on its stack, so a fault can leave it

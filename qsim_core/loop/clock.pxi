@@ -1,7 +1,7 @@
 # Timers, the order of things within an instant, and the guard against time standing still.
 
 from qsim_core.calendar cimport (
-    PRIORITY_SHIFT, UNSET, Heap, Match, Timer, heap_acquire, heap_cancel, heap_clear, heap_close,
+    PRIORITY_SHIFT, UNSET, Heap, Timer, heap_acquire, heap_cancel, heap_clear, heap_close,
     heap_look_ahead, heap_open, heap_rebuild, heap_release, heap_replay, heap_set,
     heap_time,
 )

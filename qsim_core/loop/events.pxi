@@ -9,31 +9,31 @@ cdef void run_events(Sim* sim) noexcept nogil:
     cdef Heap* work = &sim.lanes[<int>WORK_ENDS]
     cdef Heap* arrivals = &sim.lanes[<int>ARRIVALS]
     cdef int64_t left = sim.budget
-    cdef Match ending, arrival
-    cdef uint64_t time
+    cdef uint64_t ending, arrival, slot
+    cdef Timer* source_timer
     cdef Source* source
     cdef Timer timer
     while left > 0:
-        ending, arrival = work.matches[1], arrivals.matches[1]
-        time = min(ending.time, arrival.time)
-        if rarely(time >= sim.barrier):
+        ending, arrival, slot = work.times[1], arrivals.times[1], work.winners[1]
+        if rarely(min(ending, arrival) >= sim.barrier):
             break
-        sim.now = from_bits(time)
+        sim.now = from_bits(min(ending, arrival))
         left -= 1
         # The branch below is a coin toss, so what either side needs first is fetched before it.
-        source, timer = <Source*>arrivals.timers[arrival.slot].target, work.timers[ending.slot]
+        source_timer, timer = &arrivals.timers[arrivals.winners[1]], work.timers[slot]
+        source = <Source*>source_timer.target
         load_now(source)
         load_now(timer.target)
         load_now(timer.owner)
         # Work that ends goes first; but on a plain clock, whichever was scheduled first.
-        if arrival.time < ending.time or (
-            rarely(arrival.time == ending.time and sim.plain_clock)
-            and arrivals.timers[arrival.slot].order < work.timers[ending.slot].order
+        if arrival < ending or (
+            rarely(arrival == ending) and sim.plain_clock
+            and source_timer.order < work.timers[slot].order
         ):
             jobs_arrive(sim, source)
         else:
-            end_work(sim, &timer, ending.slot)
-        if sim.agenda.size:
+            end_work(sim, &timer, slot)
+        if rarely(sim.agenda.size):
             work_off_agenda(sim)
     sim.run.events += sim.budget - left
     sim.budget = left
@@ -84,8 +84,8 @@ cdef void work_off_agenda(Sim* sim) noexcept nogil:
 
 cdef void take_edge(Sim* sim) noexcept nogil:
     cdef Heap* edges = &sim.lanes[<int>EDGES]
-    cdef Timer timer = edges.timers[edges.matches[1].slot]
-    sim.now = from_bits(edges.matches[1].time)
+    cdef Timer timer = edges.timers[edges.winners[1]]
+    sim.now = from_bits(edges.times[1])
     sim.budget -= 1
     if timer.kind == EDGES_DONE:
         settle(sim)

@@ -98,7 +98,7 @@ cdef void reset_node(Sim* sim, Node* node) noexcept nogil:
 
 
 cdef inline uint64_t next_move(Sim* sim) noexcept nogil:
-    return min(sim.lanes[<int>WORK_ENDS].matches[1].time, sim.lanes[<int>ARRIVALS].matches[1].time)
+    return min(sim.lanes[<int>WORK_ENDS].times[1], sim.lanes[<int>ARRIVALS].times[1])
 
 
 cdef inline bint is_at_rest(Sim* sim) noexcept nogil:
@@ -122,7 +122,7 @@ cdef bint run_on(Sim* sim) noexcept nogil:
             continue
         if sim.goal_reached:
             return True
-        edge = sim.lanes[<int>EDGES].matches[1].time
+        edge = sim.lanes[<int>EDGES].times[1]
         if run.ending != AT_HORIZON and is_over(sim, edge):
             fix_horizon(sim)
             continue

@@ -179,10 +179,10 @@ cdef inline void book(const Server* server, Books* books, double span, int featu
     cdef int64_t blocked, spare, idle, units
     books.waiting += waiting * span
     books.working += working * span
-    if rarely(waiting > books.most_waiting or server.node.present > books.most_present):
-        if span > 0:
-            books.most_waiting = max(books.most_waiting, waiting)
-            books.most_present = max(books.most_present, server.node.present)
+    if rarely(waiting > books.most_waiting):
+        books.most_waiting = waiting if span > 0 else books.most_waiting
+    if rarely(server.node.present > books.most_present):
+        books.most_present = server.node.present if span > 0 else books.most_present
     if not features & STALLS:
         return
     books.stalled += (server.node.present - waiting - working) * span
