@@ -1,5 +1,6 @@
 import copy
 import dataclasses
+import inspect
 import math
 import pickle
 
@@ -124,3 +125,9 @@ def test_the_camel_case_of_cc_des_is_read():
 
 def test_names_keep_their_letter_case():
     assert "did you mean 'out'" in faults(model, "to: Out")[0]
+
+
+def test_help_shows_the_keywords_of_a_constructor():
+    q.Uniform(low=1, high=2)
+    assert str(inspect.signature(q.Uniform)) == "(*, low: float, high: float)"
+    assert str(inspect.signature(q.Delay)).startswith("(name: str, *, set:")

@@ -1,9 +1,10 @@
 """The base of the classes that a model is made of."""
 
 import dataclasses
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple, TypeVar, dataclass_transform
+from typing import Any, NamedTuple, TypeVar, dataclass_transform, get_args
 
 from pydantic import ConfigDict, ValidationError
 from pydantic.dataclasses import dataclass
@@ -80,6 +81,28 @@ class _Checked(type):
         name = args[0] if args and "name" in layout(cls).forms else given.get("name")
         refuse(fault._replace(node=name) if isinstance(name, str) else fault for fault in faults)
         return instance
+
+    @property
+    def __signature__(cls) -> inspect.Signature | None:
+        """What help() and notebooks show, which would otherwise be that of `__call__`."""
+        if not dataclasses.is_dataclass(cls):
+            return None
+        argument, defaults = inspect.Parameter, layout(cls).defaults
+        return inspect.Signature(
+            [
+                argument(
+                    field.name,
+                    argument.KEYWORD_ONLY if field.kw_only else argument.POSITIONAL_OR_KEYWORD,
+                    default=argument.empty if defaults[field.name] is REQUIRED else field.default,
+                    annotation=get_args(field.type)[0],
+                )
+                for field in dataclasses.fields(cls)
+            ]
+        )
+
+    @__signature__.setter
+    def __signature__(cls, signature: object) -> None:
+        """Ignores pydantic's, which comes only with the first call."""
 
 
 def _given(cls: type, data: object, faults: list[Fault]) -> dict[str, Any]:
