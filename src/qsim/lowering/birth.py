@@ -39,7 +39,7 @@ def birth_row(draft: Draft, maker: Maker, rows: Any) -> Row:
 
 class _Birth:
     def __init__(self, draft: Draft, maker: Maker) -> None:
-        self._draft, self._name = draft, maker.name
+        self._draft, self._name, self._kind = draft, maker.name, maker.kind
         self._own: dict[Key, int] = {}
         self._cells: dict[Key, int] = {}
         self._reads: dict[Key, list[Key]] = {}
@@ -80,8 +80,10 @@ class _Birth:
 
     def _read_by_defaults(self) -> list[Key]:
         """Leaves out the maker's values that must wait for the kind themselves."""
-        draft, found = self._draft, []
-        for kind in draft.model.kinds.values():
+        draft, kinds, found = self._draft, self._draft.model.kinds, []
+        if isinstance(self._kind, str) and KIND not in self._cells:
+            kinds = {self._kind: kinds[self._kind]} if self._kind in kinds else {}
+        for kind in kinds.values():
             known = [(draft.labels.slot(name), None) for name in kind["attrs"]] + [PRIORITY]
             for value in (kind["priority"], *kind["attrs"].values()):
                 found += [key for key in _keys_read(draft, value) if key not in known]
