@@ -1,5 +1,7 @@
 """The command `qsim`: starts a command, and turns what goes wrong into a message and a status."""
 
+import atexit
+import gc
 import sys
 import warnings
 from concurrent.futures import BrokenExecutor
@@ -15,6 +17,7 @@ _FAILED, _BAD_INPUT = 1, 2  # Typer itself gives 2 for a bad flag and 130 for Ct
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # the last sweep for garbage takes a quarter of a short run's time
     with warnings.catch_warnings():
         warnings.simplefilter("always", StudyWarning)
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
