@@ -1,7 +1,7 @@
 # Who waits on whom when figures are read. Looking only then costs the event loop nothing.
 #
-# Vertex i stands for "a job can leave node i, or start there". Where there is doubt, a vertex
-# can move: a deadlock that is reported is certain.
+# Vertex i stands for "node i can make room", and the same after all nodes for "a unit of server i
+# can come free". Where there is doubt, a vertex can move: a deadlock that is reported is certain.
 
 cdef enum:
     NOT_PLACED = -2
@@ -12,8 +12,8 @@ cdef void find_deadlocks(Sim* sim) noexcept nogil:
     cdef Node* node
     cdef int32_t i
     sim.graph.vertices.size = sim.graph.waits.size = 0
-    for i in range(sim.node_count):
-        add_vertex(sim, sim.nodes[i], 1)
+    for i in range(2 * sim.node_count):
+        add_vertex(sim, sim.nodes[i % sim.node_count], 1)
     while claimant != NULL:
         add_claimant(sim, claimant)
         claimant = claimant.older
@@ -23,6 +23,10 @@ cdef void find_deadlocks(Sim* sim) noexcept nogil:
         node = sim.nodes[i]
         if node.type == SERVER:
             add_server(sim, <Server*>node)
+        elif node.type == RESOURCE and not (<Resource*>node).overtake:
+            add_turns(sim, <Resource*>node)
+        elif node.type == CONVEYOR and (<Conveyor*>node).drive.repair_claim != NULL:
+            add_wait(sim, i, breakdown_of(node).crew.vertex, 1, (<Conveyor*>node).drive.failed_at)
         elif node.type == SEIZE and ((<Seize*>node).claiming or not node.present):
             add_wait(sim, i, claimant_of(node).vertex, 1, 0)
         elif moves_by_itself(node):
@@ -76,6 +80,35 @@ cdef void add_claimant(Sim* sim, Claimant* claimant) noexcept nogil:
         add_wait(sim, claimant.vertex, need.vertex, 1, 0)
 
 
+cdef bint keeps_its_turn(Claimant* claimant) noexcept nogil:
+    """Its best claim is never withdrawn, nor passed by a later one of its own."""
+    cdef int32_t i
+    for i in range(claimant.count):
+        if claimant.needs[i].priority.form != CONSTANT:
+            return False
+    return claimant.purpose != FOR_SERVICE or not claimant.node.features & (
+        RENEGES | JOCKEYS | SCHEDULED | BREAKS | VICTIMS
+    )
+
+
+cdef void add_turns(Sim* sim, Resource* resource) noexcept nogil:
+    """Where nobody may overtake, a claimant also waits on the one ahead."""
+    cdef Entry* entry = resource.claimants.first
+    cdef int64_t ahead = CAN_MOVE
+    cdef Claimant* claimant
+    while entry != NULL:
+        claimant, entry = <Claimant*>entry.item, entry.next
+        if keeps_its_turn(claimant):
+            vertex_at(sim, claimant.vertex).lacks += 1
+            add_wait(sim, claimant.vertex, ahead, 1, claimed_since(claimant))
+            ahead = claimant.vertex
+
+
+cdef double claimed_since(Claimant* claimant) noexcept nogil:
+    cdef void* item = claimant.claims.first.item
+    return (<Unit*>item).failed_at if claimant.purpose == FOR_REPAIR else (<Job*>item).entered
+
+
 cdef void add_holder(
     Sim* sim, Resource* resource, int64_t amount, int64_t holder, double since
 ) noexcept nogil:
@@ -123,41 +156,53 @@ cdef void add_exit(Sim* sim, Exit* exit) noexcept nogil:
             )
             add_wait(sim, vertex, CAN_MOVE if has_way else stop.node.index, 1, exit.since)
         stop = stop.next
-    add_wait(sim, sender.index, vertex, 1, exit.since)
+    add_wait(sim, freed_at(sim, sender), vertex, 1, exit.since)
     place_job(exit.job, vertex, exit.since)
     while job != NULL:
         place_job(job, vertex, job.entered)
         job = job.next
 
 
+cdef inline int64_t freed_at(Sim* sim, Node* node) noexcept nogil:
+    """The vertex that can move if one of the node's jobs can leave."""
+    return node.index + sim.node_count * (node.type == SERVER)
+
+
 cdef void add_server(Sim* sim, Server* server) noexcept nogil:
+    """Room comes when a job starts, which takes a unit and the needs, or when one gives up."""
     cdef Node* node = &server.node
-    cdef int64_t i, awaited, holding = 0
+    cdef int64_t start = add_vertex(sim, node, 2)
+    add_wait(sim, node.index, start, 1, 0)
+    add_wait(sim, start, freed_at(sim, node), 1, 0)
+    add_wait(sim, start, server.claimant.vertex if node.features & NEEDS else CAN_MOVE, 1, 0)
+    if node.waiting and node.features & (RENEGES | JOCKEYS):
+        add_wait(sim, node.index, CAN_MOVE, 1, 0)
+    add_units(sim, server)
+
+
+cdef void add_units(Sim* sim, Server* server) noexcept nogil:
+    cdef Node* node = &server.node
+    cdef int64_t i, awaited, vertex = freed_at(sim, node)
+    cdef int64_t loaded = occupied(server) + server.count[<int>PARKED]
+    cdef bint has_opening = loaded < most_on_duty(server)
     cdef Unit* unit
     cdef int32_t need
+    if has_opening and server.count[<int>FREE]:
+        add_wait(sim, vertex, CAN_MOVE, 1, 0)
     for i in range(server.in_play):
         unit = server.units[i]
-        holding += unit.job != NULL
-        if unit.state == FREE or (unit.job != NULL and unit.done):
-            continue
         awaited = CAN_MOVE if unit.repair_claim == NULL else server.breakdown.crew.vertex
-        add_wait(sim, node.index, awaited, 1, unit.failed_at)
-        if unit.job == NULL:
+        if unit.state == FAILED_EMPTY and has_opening:
+            add_wait(sim, vertex, awaited, 1, unit.failed_at)
+        if unit.job == NULL or unit.done:
             continue
+        add_wait(sim, vertex, awaited, 1, unit.failed_at)
         place_job(unit.job, awaited, unit.failed_at)
         for need in range(server.claimant.count if node.features & NEEDS else 0):
             add_holder(
                 sim, server.claimant.needs[need].resource, server.claimant.needs[need].amount,
                 awaited, unit.failed_at,
             )
-    if node.waiting and node.features & (RENEGES | JOCKEYS):
-        add_wait(sim, node.index, CAN_MOVE, 1, 0)
-    if server.count[<int>FREE] == 0 or holding >= most_on_duty(server):
-        return
-    if node.features & NEEDS:
-        add_wait(sim, node.index, server.claimant.vertex, 1, 0)
-    else:
-        add_wait(sim, node.index, CAN_MOVE, 1, 0)
 
 
 cdef inline int64_t most_on_duty(Server* server) noexcept nogil:

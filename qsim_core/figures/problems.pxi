@@ -18,7 +18,7 @@ cdef void note_problems(Sim* sim) noexcept nogil:
         elif node.waiting:
             sim.rows.troubled[i] += is_saturated(sim, node)
     sim.rows.troubled[sim.node_count] += sim.has_sinks and is_unfinished(sim)
-    if sim.refused or sim.claims:
+    if sim.refused or sim.claims or sim.holds.made:  # a claim lapses while no unit is up
         find_deadlocks(sim)
 
 

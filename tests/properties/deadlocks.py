@@ -2,6 +2,8 @@
 
 from math import isnan
 
+from tests.oracle.timetables import duty
+
 
 def stuck(run, nodes):
     """The visits to these nodes that the run left unfinished."""
@@ -11,6 +13,11 @@ def stuck(run, nodes):
         for visit in run.visits[name]
         if isnan(visit["exit"])
     }
+
+
+def has_last_step(node):
+    hours = node.get("schedule") or node.get("shifts")
+    return bool(hours) and not duty(node, 1).period
 
 
 def a_reported_deadlock_lasts(trial):
@@ -32,7 +39,8 @@ def a_deadlock_is_dated_when_it_closed(trial):
 
     for deadlock in trial.run.deadlocks:
         assert deadlock.time <= trial.end
-        if deadlock.time:
+        # A last drop in a schedule can be what seals a circle in which all were waiting already.
+        if deadlock.time and not any(map(has_last_step, trial.nodes.values())):
             assert shows(deadlock, deadlock.time * (1 + 1e-9)), deadlock
             assert not shows(deadlock, deadlock.time * (1 - 1e-9)), deadlock
 
@@ -40,7 +48,7 @@ def a_deadlock_is_dated_when_it_closed(trial):
 def may_strand_jobs(node):
     """Other than in a circle: for want of a part, or because hours never coincide or end."""
     if node["type"] == "server":
-        return "breakdown" in node or ("schedule" in node and "period" not in node["schedule"])
+        return "breakdown" in node or has_last_step(node)
     stops = any(key in node for key in ("shifts", "schedule", "breakdown", "open"))
     return stops or node["type"] in ("combine", "join")
 
