@@ -1,7 +1,8 @@
 # Who waits on whom when figures are read. Looking only then costs the event loop nothing.
 #
-# Vertex i stands for "node i can make room", and the same after all nodes for "a unit of server i
-# can come free". Where there is doubt, a vertex can move: a deadlock that is reported is certain.
+# Vertex i stands for "node i can make room". For servers and belts that is not the same as "a job
+# can leave it", which has a second vertex. Where there is doubt, a vertex can move: a deadlock
+# that is reported is certain.
 
 cdef enum:
     NOT_PLACED = -2
@@ -25,8 +26,8 @@ cdef void find_deadlocks(Sim* sim) noexcept nogil:
             add_server(sim, <Server*>node)
         elif node.type == RESOURCE and not (<Resource*>node).overtake:
             add_turns(sim, <Resource*>node)
-        elif node.type == CONVEYOR and (<Conveyor*>node).drive.repair_claim != NULL:
-            add_wait(sim, i, breakdown_of(node).crew.vertex, 1, (<Conveyor*>node).drive.failed_at)
+        elif node.type == CONVEYOR:
+            add_belt(sim, <Conveyor*>node)
         elif node.type == SEIZE and ((<Seize*>node).claiming or not node.present):
             add_wait(sim, i, claimant_of(node).vertex, 1, 0)
         elif moves_by_itself(node):
@@ -41,8 +42,6 @@ cdef bint moves_by_itself(Node* node) noexcept nogil:
         return (<Server*>node).sharing > 0
     if node.type == FLEET:
         return not all_blocked(<Fleet*>node)
-    if node.type == CONVEYOR:
-        return not (<Conveyor*>node).first_at_end or node.present < node.places
     if node.type == COMBINE:
         return (<Combine*>node).timeout != NULL and (<Combine*>node).unpacked > 0
     return node.type != SEIZE and node.held_up == NULL
@@ -147,7 +146,6 @@ cdef void add_exit(Sim* sim, Exit* exit) noexcept nogil:
     cdef Node* sender = exit.sender
     cdef int64_t vertex = add_vertex(sim, sender, 1)
     cdef Stop* stop = exit.stops
-    cdef Job* job = sender.outbox.first if sender.held_up == exit else NULL
     cdef bint has_way
     while stop != NULL:
         if stop.role == ENTERS:
@@ -158,14 +156,26 @@ cdef void add_exit(Sim* sim, Exit* exit) noexcept nogil:
         stop = stop.next
     add_wait(sim, freed_at(sim, sender), vertex, 1, exit.since)
     place_job(exit.job, vertex, exit.since)
-    while job != NULL:
-        place_job(job, vertex, job.entered)
-        job = job.next
 
 
 cdef inline int64_t freed_at(Sim* sim, Node* node) noexcept nogil:
     """The vertex that can move if one of the node's jobs can leave."""
-    return node.index + sim.node_count * (node.type == SERVER)
+    return node.index + sim.node_count * (node.type == SERVER or node.type == CONVEYOR)
+
+
+cdef inline int64_t repairer_of(Unit* unit) noexcept nogil:
+    return CAN_MOVE if unit.repair_claim == NULL else breakdown_of(unit.node).crew.vertex
+
+
+cdef void add_belt(Sim* sim, Conveyor* belt) noexcept nogil:
+    """Room takes a running belt and a slot. No item passes a first one that is refused."""
+    cdef Node* node = &belt.node
+    cdef int64_t leaving = freed_at(sim, node), repairer = repairer_of(&belt.drive)
+    vertex_at(sim, node.index).lacks = 2
+    add_wait(sim, node.index, repairer, 1, belt.drive.failed_at)
+    add_wait(sim, node.index, CAN_MOVE if node.present < node.places else leaving, 1, 0)
+    if not belt.first_at_end:
+        add_wait(sim, leaving, repairer, 1, belt.drive.failed_at)
 
 
 cdef void add_server(Sim* sim, Server* server) noexcept nogil:
@@ -191,7 +201,7 @@ cdef void add_units(Sim* sim, Server* server) noexcept nogil:
         add_wait(sim, vertex, CAN_MOVE, 1, 0)
     for i in range(server.in_play):
         unit = server.units[i]
-        awaited = CAN_MOVE if unit.repair_claim == NULL else server.breakdown.crew.vertex
+        awaited = repairer_of(unit)
         if unit.state == FAILED_EMPTY and has_opening:
             add_wait(sim, vertex, awaited, 1, unit.failed_at)
         if unit.job == NULL or unit.done:
@@ -240,6 +250,8 @@ cdef Ties* whereabouts(Sim* sim, Job* job) noexcept nogil:
         place_job(job, CAN_MOVE, 0)
     elif job.node.type == SEIZE:
         place_job(job, claimant_of(job.node).vertex, job.entered)
+    elif job.node.type == CONVEYOR:
+        place_job(job, freed_at(sim, job.node), job.entered)
     else:
         place_job(job, job.node.index, job.entered)
     return job.ties
@@ -247,5 +259,4 @@ cdef Ties* whereabouts(Sim* sim, Job* job) noexcept nogil:
 
 cdef inline bint waits_on_node(Job* job) noexcept nogil:
     """Of a job that is neither refused nor on a server's unit."""
-    cdef NodeType type = job.node.type
-    return type == SERVER or type == SEIZE or type == CONVEYOR or type == FLEET or type == GATE
+    return job.node.type in (SERVER, SEIZE, CONVEYOR, FLEET, GATE, DELAY)

@@ -1,5 +1,7 @@
 """The smallest model of each fault that generated models have shown, worked by hand."""
 
+import pytest
+
 from tests.engine.plant import (
     departures,
     expect,
@@ -102,3 +104,19 @@ def test_a_holder_deadlocks_behind_a_claim_that_it_may_not_overtake():
         resource("keys", 2, overtake=False),
     )
     assert deadlocks(result) == [({"another", "both", "keys"}, 3)]
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        node("delay", "way", "desk", time=4),
+        node("conveyor", "way", "desk", length=4, pitch=1, speed=1),
+    ],
+    ids=["delay", "belt"],
+)
+def test_a_holder_is_part_of_a_deadlock_as_soon_as_the_job_ahead_is_refused(way):
+    desk = server(needs=needs("keys"), queue=0)
+    nodes = source("take", times=[1, 3]), seize("take", "way", "keys"), way, desk
+    for until in (6, 100):
+        result = play(*nodes, resource("keys", 2), until=until)
+        assert deadlocks(result) == [({"way", "desk", "keys"}, 5)]
