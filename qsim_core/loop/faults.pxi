@@ -17,6 +17,7 @@ cdef enum FaultCode:
     NOT_A_PLACE
     NOT_A_PART
     NO_SERVICE
+    NO_WEIGHT
     ROUTE_ENDED
     ENDLESS_ROUTE
     NO_ROOM_ASIDE
@@ -25,7 +26,8 @@ cdef enum FaultCode:
 FAULT_NAMES = (
     "", "out_of_memory", "too_many_jobs", "too_many_events", "standstill", "lost_to_rounding",
     "no_match", "no_attribute", "not_a_number", "not_a_time", "not_a_kind", "not_a_place",
-    "not_a_part", "no_service", "route_ended", "endless_route", "no_room_aside", "goal_missed",
+    "not_a_part", "no_service", "no_weight", "route_ended", "endless_route", "no_room_aside",
+    "goal_missed",
 )
 
 cdef struct FaultReport:

@@ -22,6 +22,7 @@ cdef enum Form:
     TABLE
     STEPS
     CYCLE
+    WEIGHED  # like MIX, with weights that are values
     LEAST
 
 cdef enum Builtin:
@@ -58,6 +59,7 @@ cdef struct Value:
     Value** branches
     double constant
     Value* otherwise
+    Value** weights    # of WEIGHED, which adds them up in `keys`
     Sampler* sampler   # of DRAW; and of a MIX of draws and constants, which is drawn ahead too
     Key key
     Count counts
@@ -208,6 +210,21 @@ cdef inline Value* pick_at_random(Sim* sim, Value* mix, Node* node) noexcept nog
     return mix.branches[count_up_to(mix.keys, mix.count - 1, chance)]
 
 
+cdef Value* pick_by_weight(Sim* sim, Value* route, Node* node, Job* job) noexcept nogil:
+    cdef double weight, total = 0
+    cdef int32_t i
+    for i in range(route.count):
+        weight = number(sim, route.weights[i], node, job)
+        if weight < 0:
+            fail_in(sim, NO_WEIGHT, node, weight, route)
+        total += weight
+        route.keys[i] = total
+    if total == 0:
+        fail_in(sim, NO_WEIGHT, node, total, route)
+    total *= evaluate(sim, route.chance, node, NULL)
+    return route.branches[count_up_to(route.keys, route.count - 1, total)]
+
+
 cdef Value* select(Sim* sim, Value* value, Node* node, Job* job) noexcept nogil:
     """Follow the branches down to a leaf."""
     cdef int32_t index
@@ -231,6 +248,8 @@ cdef Value* select(Sim* sim, Value* value, Node* node, Job* job) noexcept nogil:
             index = value.turn
             value.turn = (index + 1) % value.count
             value = value.branches[index]
+        elif value.form == WEIGHED:
+            value = pick_by_weight(sim, value, node, job)
         else:
             value = least_loaded(sim, value)
     return value

@@ -2,7 +2,7 @@
 
 FORMS = (
     "constant", "draw", "attribute", "column", "target", "next", "first",
-    "mix", "table", "steps", "cycle", "least",
+    "mix", "table", "steps", "cycle", "weighed", "least",
 )
 BUILTINS = (None, "kind", "priority", "previous")
 COUNTS = ("work", "present", "waiting")
@@ -71,9 +71,16 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
     if value.form == MIX or value.form == TABLE or value.form == STEPS:
         value.keys = ascending(reader, row[2], &keys)
         require(keys == value.count, "a choice lacks a key")
-    if value.form == MIX:
+    if value.form == MIX or value.form == WEIGHED:
         value.chance = number_at(reader, row[3])
         require(value.chance.form == DRAW, "a mix has no chance")
+    if value.form == WEIGHED:
+        require(value.is_route, "only a route can have values for weights")
+        value.keys = <double*>reserve(reader, value.count, sizeof(double))
+        value.weights = <Value**>reserve(reader, value.count, sizeof(Value*))
+        for i in range(value.count):
+            value.weights[i] = number_at(reader, row[2][i])
+    elif value.form == MIX:
         if all([value.branches[i].form <= DRAW for i in range(value.count)]):
             value.sampler = <Sampler*>reserve(reader, 1, sizeof(Sampler))
     elif value.form == TABLE:

@@ -140,3 +140,26 @@ def test_a_new_kind_starts_its_route_afresh():
 def test_running_past_the_end_of_a_route_is_an_error():
     with pytest.raises(q.ModelError, match="desk"):
         play(job("a", 0, "next"), server(1, "next"), kinds={"a": {"route": ["desk"]}})
+
+
+def test_the_weights_of_a_random_route_may_depend_on_the_job():
+    scrap = {"by": "kind", "map": {"fine": 0, "crude": {"attr": "flaws"}}}
+    route = [{"to": "scrap", "p": scrap}, {"to": "out", "p": 1}]
+    mixed = source(route, arrival=1, kind={"choice": {"fine": 1, "crude": 1}}, attrs={"flaws": 3})
+    study = q.replicate(model(mixed, sink("scrap"), until=1000), replications=50)
+    assert study["scrap.kinds.fine.count"].mean == 0
+    expect_mean(study, "scrap.count", 1000 / 2 * 3 / 4)
+
+
+def test_weights_that_are_all_zero_for_a_job_stop_the_run():
+    route = [{"to": "out", "p": {"attr": "share"}}]
+    with pytest.raises(q.ModelError, match=r"'door'.*'to'.*all 0"):
+        play(source(route, arrival=1, attrs={"share": 0}))
+
+
+def test_junctions_may_form_a_circle_that_has_a_way_out():
+    again = node("junction", "sort", [{"to": "back", "p": 3}, {"to": "out", "p": 1}])
+    circle = model(source("sort", arrival=1), again, node("junction", "back", "sort"), until=1000)
+    study = q.replicate(circle, replications=50)
+    assert study["out.count"].mean == 1000
+    expect_mean(study, "sort.entered", 1000 / (1 / 4))

@@ -32,6 +32,7 @@ _MESSAGES = {
     "not_a_place": "no path leads to the place where a job must be fetched or brought",
     "not_a_part": "a job of kind {label} is not one of the parts",
     "no_service": "a job of kind {label} has no service time from its route or its attributes",
+    "no_weight": "a job's weights `p` must not be negative, nor all 0",
     "route_ended": "a job of kind {label} is sent to 'next', but its route has no further step",
     "endless_route": "a job goes round for ever among nodes that hold nothing",
     "no_room_aside": "a job that gave up or was turned away found no room where it was sent",

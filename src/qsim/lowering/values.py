@@ -9,7 +9,7 @@ from qsim.lowering.draws import UNIFORM, Sampler, simplified
 from qsim.lowering.labels import Labels
 from qsim.lowering.ticks import Tick
 from qsim.model import Distribution
-from qsim.model.routes import Route
+from qsim.model.routes import Route, has_fixed_weights
 from qsim.model.values import Value
 from qsim_core.streams import _key
 
@@ -121,7 +121,7 @@ class Values:
             node = self._nodes.get(route)
             return self.add(("next",), place) if node is None else self.target(node, place)
         if not isinstance(route, Mapping):
-            return self._mix(((branch["to"], branch["p"]) for branch in route), self.route, place)
+            return self._at_random(route, place)
         for form in ("cycle", "first"):
             if form in route:
                 return self.add((form, self._each(route[form], self.route, place)), place)
@@ -134,6 +134,14 @@ class Values:
         if node not in self._targets:
             self._targets[node] = self.add(("target", node), place)
         return self._targets[node]
+
+    def _at_random(self, route: Sequence[Mapping[str, Any]], place: Place) -> int:
+        ways, weights = ([branch[key] for branch in route] for key in ("to", "p"))
+        if has_fixed_weights(route):
+            return self._mix(zip(ways, weights, strict=True), self.route, place)
+        branches = self._each(ways, self.route, place)
+        values = self._each(weights, self.number, place.at("p"))
+        return self.add(("weighed", branches, values, self.number(UNIFORM, place)), place)
 
     def _least(self, route: Mapping[str, Any], place: Place) -> int:
         candidates, first = route["least"], len(self._nodes) + 1 + len(self.extras)

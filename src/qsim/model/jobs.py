@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from qsim.model.errors import Path
 from qsim.model.forms import as_text
-from qsim.model.nodes import Maker, Node, Server, Source, needs_of
+from qsim.model.nodes import Maker, Node, Server, Source, needs_of, routes_of
+from qsim.model.routes import Route, has_fixed_weights, subroutes
 from qsim.model.trace import Trace
 from qsim.model.values import Value, leaves
 
@@ -52,12 +53,20 @@ def _uses(fields: Mapping[str, Any], path: Path) -> Iterator[Use]:
             yield from _uses(value, (*path, name))
 
 
+def _weights(route: Route) -> list[Value]:
+    at_random = (each for each in subroutes(route) if isinstance(each, tuple))
+    return [branch["p"] for each in at_random if not has_fixed_weights(each) for branch in each]
+
+
 def uses(model: HasJobs) -> Iterator[Use]:
     """Every value in a model, apart from routes."""
     for index, node in enumerate(model.nodes):
         yield from _uses(vars(node), ("nodes", index))
         for path, need in needs_of(node):
             yield from _uses(need, ("nodes", index, *path))
+        for path, route in routes_of(node):
+            for weight in _weights(route):
+                yield Use(("nodes", index, *path), weight, "number")
         if isinstance(node, Server) and isinstance(node.discipline, Mapping):
             yield Use(("nodes", index, "discipline"), {"attr": node.discipline["lowest"]}, "number")
     for name, kind in model.kinds.items():

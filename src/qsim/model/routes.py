@@ -3,7 +3,7 @@
 The canonical forms, in which a route may hold routes:
 
     a name                               a node, or else `next` (see `NEXT`)
-    ({"to": route, "p": weight}, ...)    weights are not normalised
+    ({"to": route, "p": value}, ...)     weights are not normalised
     {"by": ...}                          the two tables of `values`, with routes for entries
     {"least": ({"to": node, "extra": time}, ...), "count": "work" | "present" | "waiting",
      "available": bool, "jockey": int | None}
@@ -28,8 +28,8 @@ from qsim.model.forms import (
     or_name,
     record,
 )
-from qsim.model.numbers import AMOUNT, POSITIVE_COUNT, QUANTITY
-from qsim.model.values import alternatives, is_lookup, lookup
+from qsim.model.numbers import POSITIVE_COUNT, QUANTITY
+from qsim.model.values import AMOUNT_VALUE, alternatives, is_lookup, lookup
 
 Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 
@@ -47,6 +47,11 @@ def branches(route: Any) -> Sequence[Any]:
     if "least" in route:
         return [candidate["to"] for candidate in route["least"]]
     return route.get("cycle") or route.get("first") or alternatives(route)
+
+
+def has_fixed_weights(route: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether a random route is the same for every job."""
+    return all(isinstance(branch["p"], int | float) for branch in route)
 
 
 def subroutes(route: Route) -> Iterator[Any]:
@@ -80,9 +85,11 @@ ROUTE = Form(_read_route, {}, "route")
 _AT_RANDOM = listing(
     record(
         to=Key(ROUTE, "Where this share of the jobs goes."),
-        p=Key(AMOUNT, "Its weight. The weights need not add up to 1."),
+        p=Key(AMOUNT_VALUE, "Its weight. The weights need not add up to 1."),
     )
-).obeying(lambda route: some_weight([branch["p"] for branch in route]))
+).obeying(
+    lambda route: some_weight([each["p"] for each in route]) if has_fixed_weights(route) else ()
+)
 
 _CANDIDATE = record(
     to=Key(NAME, "A node."),

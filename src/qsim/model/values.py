@@ -225,6 +225,7 @@ _ANY = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
 TIME_VALUE = _value("time", TIME, (0, MAX_MAGNITUDE))
 NUMBER_VALUE = _value("number", NUMBER, _ANY)
 QUANTITY_VALUE = _value("quantity", QUANTITY, _ANY)
+AMOUNT_VALUE = _value("amount", AMOUNT, (0, MAX_MAGNITUDE))
 PROBABILITY_VALUE = _value("probability", PROBABILITY, (0, 1))
 LABEL_VALUE = _value("label", NAME, None, labels=True)
 ANY_VALUE = _value("value", Form(_number_or_label, TEXT.schema), _ANY, labels=True)
@@ -237,7 +238,7 @@ def _needs_a_job(value: Value) -> Iterator[Fault]:
 
 GAP_VALUE = TIME_VALUE.obeying(_needs_a_job)
 BATCH_VALUE = _value("batch", SOME_JOBS, (0, MAX_JOBS)).obeying(_needs_a_job)
-FACTOR_VALUE = _value("factor", AMOUNT, (0, MAX_MAGNITUDE)).obeying(_needs_a_job)
+FACTOR_VALUE = AMOUNT_VALUE.obeying(_needs_a_job)
 
 ATTRIBUTES = table(ANY_VALUE, ATTRIBUTE, {"service": TIME_VALUE})
 CHANGES = table(

@@ -28,7 +28,7 @@ from qsim.model.distributions import shape_and_scale
 from qsim.model.jobs import uses
 from qsim.model.nodes import routes_of
 from qsim.model.part import written_fields
-from qsim.model.routes import subroutes
+from qsim.model.routes import has_fixed_weights, subroutes
 from qsim.model.values import Value, pieces
 from qsim.theory.jobs import Job, normalised, outcomes
 from qsim.theory.stations import NoClosedForm
@@ -56,7 +56,7 @@ def check_plain(model: Model) -> None:
                 raise NoClosedForm("none allows for this field", node.name, field)
         for path, route in routes_of(node):
             for branch in subroutes(route):
-                if not isinstance(branch, tuple) and branch not in names:
+                if not _is_fixed(branch):
                     reason = "a route must be fixed, or drawn with fixed weights"
                     raise NoClosedForm(reason, node.name, str(path[0]))
         _check_node(node)
@@ -78,6 +78,10 @@ def _check_node(node: Node) -> None:
             raise NoClosedForm("the order depends on the service times", node.name, "discipline")
         if node.service is None:
             raise NoClosedForm("it has no service time of its own", node.name)
+
+
+def _is_fixed(route: Any) -> bool:
+    return isinstance(route, str) or (isinstance(route, tuple) and has_fixed_weights(route))
 
 
 def shares(route: Any) -> Iterator[tuple[str, float]]:

@@ -17,7 +17,7 @@ from qsim.model import (
 )
 from qsim.model.errors import shown
 from qsim.model.nodes import Maker, Sender
-from qsim.model.routes import branches
+from qsim.model.routes import branches, has_fixed_weights
 from qsim.theory.arrivals import Span, newborn
 from qsim.theory.jobs import Attributes, Job, Part, Unknowable, look_up, mean, normalised
 from qsim.theory.work import capacity, service_time
@@ -147,7 +147,12 @@ class Traffic:
 
     def _weights(self, node: Node, route: Any, job: Job) -> list[tuple[Any, float]]:
         if not isinstance(route, Mapping):
-            return [(branch["to"], branch["p"]) for branch in route]
+            if not has_fixed_weights(route):
+                self.guessed[node.name] = "jobs are routed by their mean weights"
+            weights = [max(mean(branch["p"], job), 0) for branch in route]
+            if not any(weights):
+                raise Unknowable("the weights of a route are all 0 for some jobs")
+            return list(zip(branches(route), weights, strict=True))
         if "by" in route:
             if "at" in route:
                 self.guessed[node.name] = "jobs take the route for an empty queue"

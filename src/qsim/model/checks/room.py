@@ -1,7 +1,7 @@
 """Jobs that cannot wait need somewhere to go, and an endless supply needs something to stop it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from qsim.model.checks.network import Network
@@ -66,22 +66,47 @@ def _may_refuse(network: Network) -> set[str]:
 
 
 def _circle_faults(network: Network) -> Iterator[Fault]:
-    """Junctions and overflows pass a job on without holding it, so a circle of them has no end."""
+    """Junctions and overflows pass a job on without holding it. Only a circle of junctions with
+    a way out can have an end."""
     fields, onward = {}, {}
     for path, node in network.sound:
         if isinstance(node, Junction):
             fields[node.name], onward[node.name] = (*path, "to"), targets(node.to)
         elif isinstance(node, Server) and node.overflow is not None:
             fields[node.name], onward[node.name] = (*path, "overflow"), targets(node.overflow)
-    if not onward:
-        return
+    overflowing = {name for name, field in fields.items() if field[-1] == "overflow"}
+    for word, names in (
+        ("overflows", _on_circles_with(overflowing, onward)),
+        ("junctions", _without_a_way_out(onward.keys() - overflowing, onward)),
+    ):
+        if circle := [name for name in onward if name in names]:
+            listed = [*map(shown, circle[:_NAMES_SHOWN]), *["..."] * (len(circle) > _NAMES_SHOWN)]
+            first = next(name for name in circle if word == "junctions" or name in overflowing)
+            problem = f"a job could go round for ever in a circle of {word}: {', '.join(listed)}"
+            yield Fault(problem, fields[first])
+
+
+def _without_a_way_out(junctions: set[str], onward: Mapping[str, list[str]]) -> set[str]:
+    before = defaultdict(list)
+    for junction in junctions:
+        for name in onward[junction]:
+            before[name].append(junction)
+    return junctions - reachable(before.keys() - junctions, before)
+
+
+def _on_circles_with(servers: set[str], onward: Mapping[str, list[str]]) -> set[str]:
+    """The nodes of the circles that pass one of the servers."""
     try:
-        TopologicalSorter(onward).prepare()
-    except CycleError as error:
-        circle = error.args[1][::-1]
-        names = [*map(shown, circle[:_NAMES_SHOWN]), *["..."] * (len(circle) > _NAMES_SHOWN)]
-        overflowing = [name for name in circle if fields[name][-1] == "overflow"]
-        problem = f"a circle of {'overflows' if overflowing else 'junctions'}: {' -> '.join(names)}"
-        yield Fault(
-            f"a job could go round for ever in {problem}", fields[(overflowing or circle)[0]]
-        )
+        TopologicalSorter(onward if servers else {}).prepare()
+    except CycleError:
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        index = {name: place for place, name in enumerate(onward)}
+        links = [(index[a], index[b]) for a in onward for b in onward[a] if b in index]
+        graph = coo_array(([1] * len(links), tuple(zip(*links, strict=True))), (len(index),) * 2)
+        part = connected_components(graph, connection="strong")[1]
+        starts = {index[name] for name in servers}
+        circles = {part[a] for a, b in links if a in starts and part[a] == part[b]}
+        return {name for name in onward if part[index[name]] in circles}
+    return set()
