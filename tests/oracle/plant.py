@@ -49,7 +49,7 @@ class Plant:
     def __init__(self, model):
         self.clock, self.claims = Clock(), Claims(self)
         self.kinds, self.measures = model.get("kinds", {}), model.get("measures", {})
-        self.jobs = []  # in the model; not the members of packs, nor originals that wait for no join
+        self.jobs = []  # in the model; not members of packs, nor originals that await no join
         self.refused = []  # moves, oldest first
         self.agenda = []  # nodes that may have a job to send or room to offer, the last first
         self.unsettled = []  # nodes that must see what they can start

@@ -77,6 +77,11 @@ def shares_sum_to_one(trial):
             assert all(map(isnan, shares)), name
 
 
+def comes_straight_back(visits):
+    exits = {(visit["job"], visit["exit"]) for visit in visits if visit["exit"] > visit["entry"]}
+    return any((visit["job"], visit["entry"]) in exits for visit in visits)
+
+
 def no_limit_is_exceeded(trial):
     figures = trial.run.figures
     for name, node in trial.of_type("agv", "gate", "seize", "combine").items():
@@ -84,8 +89,8 @@ def no_limit_is_exceeded(trial):
         assert figures[f"{name}.queue.max"] <= node.get("queue", inf) + at_once, name
     for name, node in trial.of_type("server").items():
         places = node.get("queue", inf)
-        if not any(key in node for key in ("needs", "breakdown", "shifts", "schedule", "preempt")):
-            assert figures[f"{name}.queue.max"] <= places, name
+        if not comes_straight_back(trial.run.visits[name]):  # such a job always fits
+            assert figures[f"{name}.queue.max"] <= max(places, node.get("initial", 0)), name
         if not has_victims(trial, node):
             assert figures[f"{name}.present.max"] <= highest(node, "units") + places, name
     for name, node in trial.of_type("conveyor").items():
@@ -172,6 +177,19 @@ def an_empty_model_holds_nothing(trial):
         assert not any(figures[f"{name}.in_use"] for name in trial.of_type("resource"))
 
 
+def losses_and_saturation_are_reported(trial):
+    figures = trial.run.figures
+    reported = {(problem.kind, *problem.nodes) for problem in trial.run.problems}
+    for name in trial.of_type("source"):
+        assert (("lost", name) in reported) == (figures[f"{name}.lost"] > 0), name
+    for name in trial.of_type("server", "agv"):
+        busy = figures[f"{name}.utilization"] + figures.get(f"{name}.blocked", 0)
+        threshold = 0.98 * (1 - figures.get(f"{name}.down", 0))
+        if not isclose(busy, threshold, abs_tol=1e-9):
+            is_saturated = busy > threshold and figures[f"{name}.queue.now"] > 0
+            assert (("saturated", name) in reported) == is_saturated, name
+
+
 def a_run_that_can_end_does(trial):
     if trial.missed_end == "empty":
         # Only work that is undone can go on for ever; failures use up the few events allowed.
@@ -191,5 +209,6 @@ LAWS = (
     nothing_is_held_up_while_there_is_room,
     littles_law_holds,
     an_empty_model_holds_nothing,
+    losses_and_saturation_are_reported,
     a_run_that_can_end_does,
 )

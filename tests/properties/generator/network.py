@@ -167,7 +167,7 @@ class Network:
         return self.add("gate", to=self.route(targets), **self.fields.gate())
 
     def inside(self, closer, targets, **fields):
-        """A short section that ends at a new node of type `closer`, or now and then just goes on."""
+        """A short section that ends at a new node of type `closer`, or sometimes just goes on."""
         if self.v.chance(4):
             self.multiplies |= closer == "join"
             return targets
