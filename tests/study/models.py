@@ -56,6 +56,7 @@ def assert_same_bits(study, other):
 
 
 def assert_covers(estimates, truth, level=0.95):
-    """The share of intervals that hold `truth` is within three standard errors of `level`."""
+    """The share of intervals that hold `truth` is within three standard errors of `level`,
+    and a point more, since t intervals are exact only for normal figures."""
     hits = [each.low <= truth <= each.high for each in estimates]
-    assert abs(np.mean(hits) - level) < 3 * math.sqrt(level * (1 - level) / len(hits))
+    assert abs(np.mean(hits) - level) < 0.01 + 3 * math.sqrt(level * (1 - level) / len(hits))

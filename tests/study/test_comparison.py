@@ -90,7 +90,7 @@ def test_one_model_without_scenarios_is_refused():
 )
 def test_paired_intervals_cover_the_true_difference(base, other, metric, truth):
     options = {"until": 2050, "warmup": 50, "replications": 30, "metrics": metric, "workers": 1}
-    comparisons = (q.compare({"a": base, "b": other}, seed=30 * k, **options) for k in range(200))
+    comparisons = (q.compare({"a": base, "b": other}, seed=30 * k, **options) for k in range(400))
     assert_covers([each.differences["b"][metric] for each in comparisons], truth)
 
 

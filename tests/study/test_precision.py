@@ -50,5 +50,5 @@ def test_the_target_is_kept_beside_other_metrics():
 @pytest.mark.parametrize(("mean", "share"), [(4, 0.1), (0.02, 0.3)], ids=["common", "rare"])
 def test_intervals_cover_the_truth_although_they_chose_when_to_stop(mean, share):
     options = {"precision": {"out.count": share}, "metrics": "out.count", "workers": 1}
-    studies = (q.replicate(poisson(mean), seed=10**6 * k, **options) for k in range(300))
+    studies = (q.replicate(poisson(mean), seed=10**6 * k, **options) for k in range(500))
     assert_covers([study["out.count"] for study in studies], mean)

@@ -81,6 +81,15 @@ def test_pooled_weighs_every_job_alike():
     assert study["desk.utilization"].pooled is None
 
 
+def test_a_pooled_percentile_is_that_of_all_the_waits_in_the_log():
+    study = q.replicate(queue(), until=30, replications=400, workers=3)
+    visits = study.log.to_frame().query("node == 'desk'")
+    waits = np.sort((visits["start"] - visits["entry"]).dropna())
+    found = study["desk.wait.p95"]
+    assert found.pooled == pytest.approx(waits[int(0.95 * len(waits))], rel=0.005)
+    assert found.pooled > found.high
+
+
 def test_intervals_cover_a_known_mean_as_often_as_they_claim():
     studies = (q.replicate(poisson(30), replications=5, seed=5 * k, workers=1) for k in range(500))
     assert_covers([study["out.count"] for study in studies], 30)

@@ -32,6 +32,11 @@ def test_a_stable_model_is_seldom_taken_for_unsteady():
     assert sum(each.warmup is None for each in advice) <= 2
 
 
+def test_a_run_until_empty_is_told_that_it_may_need_no_warm_up():
+    advice = q.suggest_warmup(queue().with_values({"door.max": 500}), until="empty")
+    assert "starts and ends empty" in advice.message
+
+
 def test_where_nobody_waits_no_warm_up_is_needed():
     assert q.suggest_warmup(clockwork(until=100).with_values({"desk.units": 2})).warmup == 0
 

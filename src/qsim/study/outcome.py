@@ -10,6 +10,8 @@ from qsim.study.record import Record
 from qsim.study.settings import Settings
 from qsim.version import __version__
 
+_PASSING = ("saturated", "unfinished")  # some batches of any busy run show these by chance
+
 
 class Outcome(Metrics[Value], Plotted):
     """Simulated figures by metric name, with all that is needed to repeat them."""
@@ -40,7 +42,12 @@ class Outcome(Metrics[Value], Plotted):
     @property
     def problems(self) -> list[Problem]:
         """Lost jobs, saturated stations, deadlocks and unfinished work."""
-        return list(self._record.problems)
+        least = (self.settings.batches or 0) / 2
+        return [
+            problem
+            for problem in self._record.problems
+            if problem.kind not in _PASSING or problem.replications >= least
+        ]
 
     @property
     def log(self) -> EventLog:

@@ -19,6 +19,7 @@ _BATCH = 5
 _POINTS = 1000
 _REPLICATIONS = 20  # the least by default: the curve of a few runs is mostly noise
 _SEARCHED = 0.75  # beyond this share of the run, so little is left that any stretch looks flat
+_TERMINATING = " If the real system also starts and ends empty, use no warm-up at all."
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,8 @@ def suggest_warmup(
     cut = mser5(curve.mean[curve.n == len(totals)])
     level = "jobs waiting" if queues else "jobs in the model"
     warmup = None if cut is None else float(times[cut])
-    return WarmupAdvice(warmup, _message(warmup, level), level, curve, study.model, study.settings)
+    message = _message(warmup, level) + _TERMINATING * (model.run.until == "empty")
+    return WarmupAdvice(warmup, message, level, curve, study.model, study.settings)
 
 
 def mser5(curve: Floats) -> int | None:
