@@ -47,7 +47,7 @@ main()
         ("sweep desk.yaml --vary c=0..2", "units"),
         ("sweep desk.yaml --vary door.arrival=2,0.01 --max-jobs 99", "for door.arrival=0.01"),
         ("compare desk.yaml tow", "did you mean 'two'"),
-        ("compare desk.yaml --set door.arrival=1.2 --max-jobs 18", "scenario 'slow'"),
+        ("compare desk.yaml --set door.arrival=1.2 --until 1e4 --max-jobs 300", "'slow'"),
         ("solve desk.yaml --set door.arrival.mean=0.5", "desk"),
     ],
 )

@@ -1,7 +1,8 @@
 import socket
-import time
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import count
 from multiprocessing import get_context
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -60,16 +61,22 @@ def test_a_dask_client_or_its_address_gives_the_same_bits(client, tmp_path):
         assert_same_bits(remote, q.replicate(model, replications=200))
 
 
-def test_dask_gives_the_same_bits_when_a_worker_is_killed_on_the_way(client):
-    model = queue(until=200_000, replications=80)
-    victim, pid = client.run(lambda: psutil.Process().pid).popitem()
-    with ThreadPoolExecutor(1) as background:
-        study = background.submit(q.replicate, model, executor=client.get_executor(pure=False))
-        while not client.processing()[victim] and not study.done():
-            time.sleep(0.001)
-        psutil.Process(pid).kill()
-        assert not study.done()
-    assert_same_bits(study.result(), q.replicate(model))
+def test_dask_gives_the_same_bits_when_a_worker_is_killed_on_the_way(client, tmp_path):
+    executor, turns, mark = client.get_executor(pure=False), count(), tmp_path / "killed"
+
+    def die_once(function, *arguments):
+        if not mark.exists():
+            mark.touch()
+            psutil.Process().kill()
+        return function(*arguments)
+
+    def submit(*call):
+        return executor.submit(die_once, *call) if next(turns) == 5 else executor.submit(*call)
+
+    model = queue(until=2000, replications=80)
+    study = q.replicate(model, executor=SimpleNamespace(submit=submit))
+    assert mark.exists()
+    assert_same_bits(study, q.replicate(model))
 
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
