@@ -56,7 +56,9 @@ def check_plain(model: Model) -> None:
                 raise NoClosedForm("none allows for this field", node.name, field)
         for path, route in routes_of(node):
             for branch in subroutes(route):
-                if not _is_fixed(branch):
+                if not (
+                    has_fixed_weights(branch) if isinstance(branch, tuple) else branch in names
+                ):
                     reason = "a route must be fixed, or drawn with fixed weights"
                     raise NoClosedForm(reason, node.name, str(path[0]))
         _check_node(node)
@@ -78,10 +80,6 @@ def _check_node(node: Node) -> None:
             raise NoClosedForm("the order depends on the service times", node.name, "discipline")
         if node.service is None:
             raise NoClosedForm("it has no service time of its own", node.name)
-
-
-def _is_fixed(route: Any) -> bool:
-    return isinstance(route, str) or (isinstance(route, tuple) and has_fixed_weights(route))
 
 
 def shares(route: Any) -> Iterator[tuple[str, float]]:
