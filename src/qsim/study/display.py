@@ -1,12 +1,14 @@
 """The conveniences that reach up to the report layer, which they import on use."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from qsim.study.errors import StudyError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
+
+    from qsim.report.tidy import Reportable
 
 
 class Displayed:
@@ -17,12 +19,12 @@ class Displayed:
     def __str__(self) -> str:
         from qsim.report import render
 
-        return render(self).rstrip("\n")
+        return render(cast("Reportable", self)).rstrip("\n")
 
     def _repr_html_(self) -> str:
         from qsim.report.page import fragment
 
-        return fragment(self)
+        return fragment(cast("Reportable", self))
 
     def to_frame(self, kind: str | None = None) -> "DataFrame":
         """A tidy pandas frame of the estimates. A study also has "replications" and "series"."""

@@ -109,7 +109,7 @@ def _connected(address: str) -> Any:
     except ImportError:
         raise StudyError("a scheduler needs Dask: install qsim's extra `cluster`") from None
     try:
-        return Client(address, timeout=_CONNECT, set_as_default=False)
+        return Client(address, timeout=_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise StudyError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
