@@ -88,3 +88,12 @@ def test_a_table_that_is_split_has_no_row_without_figures():
     assert text.count(f"\n  {name}") == 2
     assert "theory" in text
     assert "theory\n" not in text
+
+
+def test_sampled_levels_get_a_table_by_time():
+    crowd = q.Model(
+        q.Burst("crowd", count=3, to="door"), q.Server("door", service=10, to="out"), q.Sink("out")
+    )
+    text = render(q.replicate(crowd, until=30, series="door.present", grid=10))
+    rows = re.findall(r"^ +(\d+) +(\d+)$", text.partition("Over time")[2], re.MULTILINE)
+    assert rows == [("0", "3"), ("10", "2"), ("20", "1"), ("30", "0")]

@@ -12,6 +12,7 @@ from qsim.cli.flags import Format
 from qsim.formats import load, whole_file
 from qsim.model import Model
 from qsim.report.tidy import Reportable
+from qsim.study.notes import warn
 
 EXAMPLE = "example:"
 _RUN_BLOCK = ("until", "warmup", "seed", "max_jobs")
@@ -46,6 +47,8 @@ class Request:
         return model.with_values(self._changes) if self._changes else model
 
     def report(self, thing: Reportable) -> None:
+        if self.format == "csv" and "series" in self.options:
+            warn(["a CSV file holds the figures alone; the series are in --format json"])
         if self.format == "table" and self.output is None:
             report.show(thing)
         else:

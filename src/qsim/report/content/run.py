@@ -8,6 +8,7 @@ from qsim.report.content import method
 from qsim.report.content.bottleneck import bottleneck
 from qsim.report.content.cells import accuracy, caveats, cell, cell_like, mean_of, phrase, with_unit
 from qsim.report.content.columns import Group, groups, has_all_figures, leading, measure_metrics
+from qsim.report.content.series import series_table
 from qsim.report.document import Cell, Document, Finding, Row, Table
 from qsim.report.tidy import Simulated, estimate_of
 from qsim.study.result import Result
@@ -38,6 +39,8 @@ def describe(outcome: Simulated) -> Document:
             tables.insert(0, _metric_table("Measures", outcome, measures, exact))
     else:
         tables = [_metric_table("Figures", outcome, list(outcome), exact)]
+    if isinstance(outcome, Study) and outcome.series:
+        tables.append(series_table(outcome))
     for metric, target in (outcome.settings.precision or {}).items():
         text = f"{metric} is {phrase(outcome, metric)}; the target was ±{method.percent(target)}."
         findings.append(Finding("Precision", text, "plain"))
