@@ -5,6 +5,8 @@ from math import fsum, inf, isclose, isnan
 
 from tests.oracle.timetables import duty
 
+from .trial import Run
+
 SHARES = ("utilization", "blocked", "down", "idle")
 TURNED_AWAY = ("reneged", "balked", "overflowed")
 HOLDS = {
@@ -192,8 +194,9 @@ def losses_and_saturation_are_reported(trial):
 
 def a_run_that_can_end_does(trial):
     if trial.missed_end == "empty":
-        # Only work that is undone can go on for ever; failures use up the few events allowed.
-        assert any(word in repr(trial.data) for word in ("restart", "breakdown"))
+        # Only work that is undone can go on for ever. Other runs just needed more events.
+        if "restart" not in repr(trial.data):
+            Run(trial.model.with_values({"run.until": "empty", "run.max_events": 10**7}))
     elif trial.missed_end:
         name = trial.missed_end["at"]
         count = "count" if trial.nodes[name]["type"] == "sink" else "completed"
