@@ -301,7 +301,8 @@ cdef inline void vacate(
     count_out(sim, &server.node, job, COMPLETED, features)
     if features & LIMITED:
         offer_room(sim, &server.node)
-    if job_claims_first:
+    # A job that was let in without a waiting place must be able to start.
+    if job_claims_first and others_at(destination, WAITING, NULL) < destination.places:
         keep_for_next_job(sim, server, unit)
     if not features & ~LINE_FEATURES and server.line.first != NULL and (
         not features & BREAKS or not unit.failed

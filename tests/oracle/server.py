@@ -213,7 +213,7 @@ class Server(Impatience, Station):
         job_claims_first = self.needs and destination.needs and destination is not self
         self.let_go(unit.visit.job)
         self.offer_room()
-        if job_claims_first:
+        if job_claims_first and len(destination.waiting()) < destination.places:
             self.keep_for_next_job(unit)
         unit.unload()
         if job_claims_first:

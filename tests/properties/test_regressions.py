@@ -54,6 +54,15 @@ def test_a_server_whose_unit_failed_as_its_work_ended_is_not_available():
     expect(play(near, server(1, name="far", initial=3), until=10), "far", arrived=4)
 
 
+def test_a_job_let_in_without_a_waiting_place_gets_its_resources():
+    # The urgent next job of the saw cannot start unless `a` leaves, and `a` only by starting.
+    saw = server(1, "desk", "saw", needs=needs("hand", priority=1))
+    desk = server(3, needs=needs("hand"), queue=0)
+    result = play(job("a", 0, "saw"), job("b", 0, "saw"), saw, desk, resource("hand", 1))
+    assert departures(result) == {"a": 4, "b": 8}
+    expect(result, "desk", queue__max=0)
+
+
 def test_the_turn_of_a_period_does_not_reorder_edges():
     # Both open at 11. The first one's edge was scheduled at 2, the second one's at 5.
     first = node("gate", "first", "desk", shifts=shifts(10, [1, 2]))
