@@ -195,7 +195,7 @@ def losses_and_saturation_are_reported(trial):
 def a_run_that_can_end_does(trial):
     if trial.missed_end == "empty":
         # Only work that is undone can go on for ever. Other runs just needed more events.
-        if "restart" not in repr(trial.data):
+        if not any(rule in repr(trial.data) for rule in ("restart", "resample")):
             Run(trial.model.with_values({"run.until": "empty", "run.max_events": 10**7}))
     elif trial.missed_end:
         name = trial.missed_end["at"]
