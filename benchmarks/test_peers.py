@@ -32,4 +32,9 @@ def test_the_peer_gives_the_answers_of_qsim(peer, name):
     for metric in rows[0]:
         error = study[metric].sd * math.sqrt(1 / (PEER_SAMPLES * each) + 1 / OWN_REPLICATIONS)
         mean = np.mean([row[metric] for row in rows])
-        assert mean == pytest.approx(study[metric].mean, abs=4.5 * error), metric
+        slack = 4.5 * error
+        if metric.endswith(".utilization"):
+            # The peers leave out the work that is under way at the end.
+            service = study[metric.replace("utilization", "service.mean")].mean
+            slack += service / workload["run"]["until"]
+        assert mean == pytest.approx(study[metric].mean, abs=slack), metric

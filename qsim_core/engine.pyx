@@ -73,7 +73,6 @@ cdef class Engine:
     cdef Sim* sim
     cdef Reader reader
     cdef bint busy
-    cdef object fault
     cdef tuple arrays
     cdef dict deadlocks
 
@@ -92,25 +91,32 @@ cdef class Engine:
             raise RuntimeError("this simulation is in use by another thread")
         return 0
 
+    cdef why_stopped(self):
+        """Made anew each time: a kept exception's traceback would keep the engine's memory."""
+        cdef FaultReport* fault = &self.sim.fault
+        if fault.code == NO_FAULT:
+            return RuntimeError("no run has been started")
+        if fault.code == OUT_OF_MEMORY:
+            return MemoryError()
+        return Fault(
+            FAULT_NAMES[fault.code], -1 if fault.node == NULL else fault.node.index,
+            -1 if fault.origin == NULL else fault.origin.origin, fault.value,
+            in_units(self.sim, self.sim.now), self.sim.seed,
+        )
+
     cdef bint do(self, Task task, int64_t budget, Node* node, uint64_t number) except -1:
         cdef Command command = Command(self.sim, task, node, number, False)
-        cdef FaultReport* fault = &self.sim.fault
         cdef bint failed
         self.check_free()
         if task >= STEP and not self.sim.run.started:
-            raise self.fault or RuntimeError("no run has been started")
+            raise self.why_stopped()
         self.sim.budget, self.busy = min(max(budget, 0), 1LL << 60), True
         with nogil:
             failed = guard(&self.sim.escape, carry_out, &command)
         self.busy = False
         if failed:
             self.sim.run.started = False
-            self.fault = MemoryError() if fault.code == OUT_OF_MEMORY else Fault(
-                FAULT_NAMES[fault.code], -1 if fault.node == NULL else fault.node.index,
-                -1 if fault.origin == NULL else fault.origin.origin, fault.value,
-                in_units(self.sim, self.sim.now), self.sim.seed,
-            )
-            raise self.fault
+            raise self.why_stopped()
         if self.sim.graph.found.size:
             take_circles(self.sim, self.deadlocks)
         return command.reached

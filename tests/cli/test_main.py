@@ -6,13 +6,14 @@ import pytest
 
 # Says when the run is under way, so that the signal cannot come too early.
 ANNOUNCING = """
-import os
+import os, signal
 from qsim.cli import main
 from qsim.study.progress import Bar
 def announce(bar, done):
     Bar.advance = lambda bar, done: None
     os.write(1, b"running")
 Bar.advance = announce
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 main()
 """
 

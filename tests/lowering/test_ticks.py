@@ -137,3 +137,10 @@ def test_a_new_constant_meets_an_edge_and_leaves_the_past_alone(unit):
     assert dict(simulation.result()) == pytest.approx(before, rel=1e-9, abs=0, nan_ok=True)
     simulation.run_until(3.2 * unit)
     expect(simulation.result(), "desk", completed=9, wait__max=0.7 * unit)
+
+
+@pytest.mark.slow
+def test_an_edge_is_met_a_billion_periods_into_a_run():
+    end = 2_400_000_000.8
+    nodes = source(times=[2_400_000_000.7]), server(0.1, shifts=shifts(2.4, [0, 0.8]))
+    expect(play(*nodes, until=end), "out", count=1, last=end)

@@ -13,6 +13,17 @@ JOBS = 150
 KINDS = ("a", "b", "c")
 
 
+class InTurn(ciw.dists.Distribution):
+    """Ciw's own `Sequential` cannot be copied on Python 3.14."""
+
+    def __init__(self, times):
+        self.times, self.turn = times, -1
+
+    def sample(self, t=None, ind=None):
+        self.turn += 1
+        return self.times[self.turn % len(self.times)]
+
+
 class Listed(ciw.dists.Distribution):
     """Gives each customer the time in its own row of the trace."""
 
@@ -55,7 +66,7 @@ class Network:
 
     def arrivals(self, kind):
         times = [0, *(job["time"] for job in self.jobs if job["kind"] == kind), inf]
-        gaps = ciw.dists.Sequential(np.diff(times).tolist())
+        gaps = InTurn(np.diff(times).tolist())
         return [gaps if name == self.routes[kind][0] else None for name in self.stations]
 
     def listed(self, columns):
