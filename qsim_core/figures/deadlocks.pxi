@@ -86,7 +86,7 @@ cdef bint keeps_its_turn(Claimant* claimant) noexcept nogil:
         if claimant.needs[i].priority.form != CONSTANT:
             return False
     return claimant.purpose != FOR_SERVICE or not claimant.node.features & (
-        RENEGES | JOCKEYS | SCHEDULED | BREAKS | VICTIMS
+        RENEGES | JOCKEYS | SCHEDULED | BREAKS | PREEMPTS
     )
 
 

@@ -102,15 +102,16 @@ def test_a_belt_deadlocks_if_its_repair_needs_what_an_item_holds():
     assert deadlocks(result) == [({"belt", "crew"}, 2)]
 
 
-def test_a_holder_deadlocks_behind_a_claim_that_it_may_not_overtake():
+@pytest.mark.parametrize("preempt", [None, "resume"])
+def test_a_holder_deadlocks_behind_a_claim_that_it_may_not_overtake(preempt):
     result = play(
         job("a", 0, "one"),
         seize("one", "desk", "keys"),
         server(3, "another"),
         seize("another", "out", "keys"),
         job("b", 1, "both"),
-        seize("both", "out", "keys", n=2),
-        resource("keys", 2, overtake=False),
+        server(name="both", needs=needs("keys", n=2)),
+        resource("keys", 2, overtake=False, preempt=preempt),
     )
     assert deadlocks(result) == [({"another", "both", "keys"}, 3)]
 
