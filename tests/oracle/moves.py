@@ -75,6 +75,7 @@ class Move:
         return True
 
     def go_or_wait(self):
+        self.plant.moved()  # choosing a destination counts, even if it has no room
         gone = self.go()
         if not gone:
             self.plant.refused.append(self)
