@@ -206,6 +206,8 @@ cdef void add_units(Sim* sim, Server* server) noexcept nogil:
             add_wait(sim, vertex, awaited, 1, unit.failed_at)
         if unit.job == NULL or unit.done:
             continue
+        if is_due(sim, unit) or may_lose_needs(server):
+            awaited = CAN_MOVE
         add_wait(sim, vertex, awaited, 1, unit.failed_at)
         place_job(unit.job, awaited, unit.failed_at)
         for need in range(server.claimant.count if node.features & NEEDS else 0):
@@ -213,6 +215,15 @@ cdef void add_units(Sim* sim, Server* server) noexcept nogil:
                 sim, server.claimant.needs[need].resource, server.claimant.needs[need].amount,
                 awaited, unit.failed_at,
             )
+
+
+cdef bint may_lose_needs(Server* server) noexcept nogil:
+    """A resource that pre-empts also takes a job off a failed unit."""
+    cdef int32_t i
+    for i in range(server.claimant.count if server.node.features & NEEDS else 0):
+        if server.claimant.needs[i].resource.preempt != NEVER:
+            return True
+    return False
 
 
 cdef inline int64_t most_on_duty(Server* server) noexcept nogil:

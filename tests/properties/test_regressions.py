@@ -130,3 +130,10 @@ def test_a_holder_is_part_of_a_deadlock_as_soon_as_the_job_ahead_is_refused(way)
     for until in (6, 100):
         result = play(*nodes, resource("keys", 2), until=until)
         assert deadlocks(result) == [({"way", "desk", "keys"}, 5)]
+
+
+def test_work_due_on_a_failed_unit_is_no_deadlock_when_a_count_ends_the_run_first():
+    breakdown = {"mtbf": 2, "mttr": 1, "needs": needs("crew")}
+    desk = server(2, initial=1, needs=needs("crew"), breakdown=breakdown)
+    nodes = server(2, name="other", initial=1), desk, resource("crew", 1)
+    assert deadlocks(play(*nodes, until={"completed": 1, "at": "other"})) == []
