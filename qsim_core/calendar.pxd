@@ -11,7 +11,7 @@ double that is not negative.
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from qsim_core.compiler cimport prefetch, rarely, take_less
+from qsim_core.compiler cimport lowest_bit, prefetch, rarely, take_less
 
 
 cdef extern from *:
@@ -62,25 +62,22 @@ cdef inline void heap_replay(Heap* heap, uint64_t slot, uint64_t time) noexcept 
         times[place], winners[place] = time, slot
 
 
-cdef inline void heap_look_ahead(const Heap* heap) noexcept nogil:
-    """In a large heap, fetch what the next winners will need.
+cdef inline void heap_look_ahead(const Heap* heap, uint64_t slot) noexcept nogil:
+    """In a large heap, fetch what the new winners on a slot's path will need.
 
-    The quarter-finalists win within a few turns, and the semi-finalists' timers are in the cache
-    by now, so their targets can follow.
+    One of the last 64 wins in about as many turns, which is time to fetch its timer and its path.
+    One of the last 8 mostly has its timer in the cache by then, so its target can follow.
     """
-    cdef size_t leaf, i
+    cdef size_t place = heap.capacity + slot, depth = lowest_bit(heap.capacity), leaf, height
     if heap.capacity < LARGE:
         return
-    for i in range(4, 8):
-        prefetch(heap.timers + heap.winners[i])
-        leaf = heap.capacity + heap.winners[i]
-        prefetch(heap.times + leaf)
-        prefetch(heap.times + (leaf >> 1))
-        prefetch(heap.winners + (leaf >> 1))
-        prefetch(heap.times + (leaf >> 2))
-        prefetch(heap.winners + (leaf >> 2))
-    prefetch(heap.timers[heap.winners[2]].target)
-    prefetch(heap.timers[heap.winners[3]].target)
+    slot = heap.winners[place >> (depth - 6)]
+    leaf = heap.capacity + slot
+    prefetch(heap.timers + slot)
+    for height in range(6):
+        prefetch(heap.times + (leaf >> height))
+        prefetch(heap.winners + (leaf >> height))
+    prefetch(heap.timers[heap.winners[place >> (depth - 3)]].target)
 
 
 cdef inline void heap_set(Heap* heap, int32_t slot, uint64_t time, uint64_t order) noexcept nogil:

@@ -56,8 +56,8 @@ cdef inline void end_work(Sim* sim, Timer* timer, int32_t slot) noexcept nogil:
 
 cdef void end_other_work(Sim* sim, Event event, void* target, int32_t slot) noexcept nogil:
     if event == DELAY_ENDS:
-        heap_look_ahead(&sim.lanes[<int>WORK_ENDS])
         end_delay(sim, <Job*>target, slot)
+        heap_look_ahead(&sim.lanes[<int>WORK_ENDS], slot)
     elif event == SHARE_ENDS:
         end_share(sim, <Server*>target)
     elif event == LEG_ENDS:

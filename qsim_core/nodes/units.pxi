@@ -185,7 +185,15 @@ cdef inline void book(const Server* server, Books* books, double span, int featu
         books.most_present = server.node.present if span > 0 else books.most_present
     if not features & STALLS:
         return
-    books.stalled += (server.node.present - waiting - working) * span
+    cdef int64_t stalled = server.node.present - waiting - working
+    if features & SCHEDULED and not features & BREAKS and stalled == 0:
+        # What follows comes to this when no job is held up and nobody works overtime.
+        if working <= server.on_duty and server.staff == server.base_staff:
+            span *= server.staff - server.on_duty
+            books.down += span
+            books.off_duty += span
+            return
+    books.stalled += stalled * span
     if not features & SCHEDULED:
         books.blocked += server.count[<int>BLOCKED] * span
         if features & BREAKS:
