@@ -18,7 +18,6 @@ compile_args = [
     "-fno-math-errno",  # lets sqrt vectorise; changes no result
     "-fno-trapping-math",  # lets selects vectorise; changes no result
     "-fno-wrapv",  # Python's own flag keeps loops with int indices from vectorising
-    "-fno-tree-slp-vectorize",  # joining neighbouring stores makes each event wait for the last
     "-fno-inline-functions",  # `cdef inline` alone decides what joins the hot path
 ]
 link_args = []

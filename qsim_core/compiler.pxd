@@ -4,7 +4,6 @@ from libc.stdint cimport uint64_t
 cdef extern from "compiler.h" nogil:
     bint rarely "qsim_rarely"(bint condition)
     void prefetch "qsim_prefetch"(const void* address)
-    void load_now "qsim_load_now"(const void* pointer)
     bint take_less "qsim_take_less"(uint64_t* key, uint64_t* tag, uint64_t other, uint64_t its_tag)
     int lowest_bit "qsim_lowest_bit"(uint64_t word)
     uint64_t bits_of "qsim_bits"(double value)

@@ -4,35 +4,30 @@ cdef enum:
     MOVES_AT_A_TIME = 4096
 
 
+cdef inline Timer* first_timer(Heap* heap) noexcept nogil:
+    return &heap.timers[heap.winners[1]]
+
+
 cdef void run_events(Sim* sim) noexcept nogil:
     """Take work that ends and arrivals, until the barrier or the end of the budget."""
     cdef Heap* work = &sim.lanes[<int>WORK_ENDS]
     cdef Heap* arrivals = &sim.lanes[<int>ARRIVALS]
     cdef int64_t left = sim.budget
-    cdef uint64_t ending, arrival, slot
-    cdef Timer* source_timer
-    cdef Source* source
-    cdef Timer timer
+    cdef uint64_t ending, arrival
     while left > 0:
-        ending, arrival, slot = work.times[1], arrivals.times[1], work.winners[1]
+        ending, arrival = work.times[1], arrivals.times[1]
         if rarely(min(ending, arrival) >= sim.barrier):
             break
         sim.now = from_bits(min(ending, arrival))
         left -= 1
-        # The branch below is a coin toss, so what either side needs first is fetched before it.
-        source_timer, timer = &arrivals.timers[arrivals.winners[1]], work.timers[slot]
-        source = <Source*>source_timer.target
-        load_now(source)
-        load_now(timer.target)
-        load_now(timer.owner)
         # Work that ends goes first; but on a plain clock, whichever was scheduled first.
         if arrival < ending or (
             rarely(arrival == ending) and sim.plain_clock
-            and source_timer.order < work.timers[slot].order
+            and first_timer(arrivals).order < first_timer(work).order
         ):
-            jobs_arrive(sim, source)
+            jobs_arrive(sim, <Source*>first_timer(arrivals).target)
         else:
-            end_work(sim, &timer, slot)
+            end_work(sim, first_timer(work), work.winners[1])
         if rarely(sim.agenda.size):
             work_off_agenda(sim)
     sim.run.events += sim.budget - left
@@ -40,11 +35,12 @@ cdef void run_events(Sim* sim) noexcept nogil:
 
 
 cdef inline void end_work(Sim* sim, Timer* timer, int32_t slot) noexcept nogil:
-    cdef Unit* unit = <Unit*>timer.target
-    cdef Server* server = <Server*>timer.owner
     if timer.kind != SERVICE_ENDS:
         end_other_work(sim, <Event>timer.kind, timer.target, slot)
-    elif server.node.path == PLAIN_SERVER:
+        return
+    cdef Unit* unit = <Unit*>timer.target
+    cdef Server* server = <Server*>unit.node
+    if server.node.path == PLAIN_SERVER:
         end_service(sim, server, unit, 0)
     elif server.node.path == LINE_SERVER:
         end_line_service(sim, server, unit)
@@ -84,7 +80,7 @@ cdef void work_off_agenda(Sim* sim) noexcept nogil:
 
 cdef void take_edge(Sim* sim) noexcept nogil:
     cdef Heap* edges = &sim.lanes[<int>EDGES]
-    cdef Timer timer = edges.timers[edges.winners[1]]
+    cdef Timer timer = first_timer(edges)[0]
     sim.now = from_bits(edges.times[1])
     sim.budget -= 1
     if timer.kind == EDGES_DONE:

@@ -1,6 +1,6 @@
 # Faults that show only as a model runs. The Python layer puts them into words.
 
-from qsim_core.compiler cimport Escape, bits_of, from_bits, guard, jump, load_now, prefetch, rarely
+from qsim_core.compiler cimport Escape, bits_of, from_bits, guard, jump, rarely
 
 cdef enum FaultCode:
     NO_FAULT
