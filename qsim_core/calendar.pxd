@@ -24,6 +24,7 @@ cdef enum:
 cdef struct Timer:
     uint64_t order  # priority << PRIORITY_SHIFT | sequence number
     void* target
+    void* owner     # of the target; beside it, so that the two load at once
     int32_t kind
     int32_t next_free
 

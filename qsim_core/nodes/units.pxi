@@ -96,6 +96,7 @@ cdef void reset_unit(Sim* sim, Unit* unit, Node* node, int32_t index, Event even
     unit.failed, unit.done, unit.repair_claim = False, False, NULL
     unit.last_kind, unit.setup_left = -1, 0
     unit.timer = new_timer(sim, WORK_ENDS, event, unit)
+    sim.lanes[<int>WORK_ENDS].timers[unit.timer].owner = node
 
 
 cdef Unit* bring_into_play(Sim* sim, Server* server) noexcept nogil:
