@@ -12,12 +12,14 @@ from qsim_core.compiler cimport from_bits
 
 
 cdef extern from "summaries.h" nogil:
+    enum:
+        SPARE "QSIM_SPARE_BINS"
     void count_keys "qsim_count_keys"(
         int64_t* counts, const int32_t* keys, int count, int32_t base, int64_t each
     )
 
 cdef struct Bins:
-    int64_t* counts  # key 0 at index 0, any other at key - base
+    int64_t* counts  # key 0 at index 0, then SPARE that mean nothing; any other at key - base
     int32_t base
     int32_t size
     int32_t low      # the keys in use, but for 0; low > high if there is none
@@ -29,7 +31,7 @@ cdef inline int bins_cover(Bins* bins, int32_t low, int32_t high) noexcept nogil
     cdef int32_t margin = 256
     cdef int64_t* counts
     if bins.counts == NULL:
-        bins.counts = <int64_t*>calloc(1, sizeof(int64_t))
+        bins.counts = <int64_t*>calloc(1 + SPARE, sizeof(int64_t))
         if bins.counts == NULL:
             return -1
         bins.base, bins.size, bins.low, bins.high = 0, 1, 1, 0
@@ -37,7 +39,7 @@ cdef inline int bins_cover(Bins* bins, int32_t low, int32_t high) noexcept nogil
         return 0
     if bins.low <= bins.high:
         low, high = min(low, bins.low), max(high, bins.high)
-    if low <= bins.base or high >= bins.base + bins.size:
+    if low <= bins.base + SPARE or high >= bins.base + bins.size:
         counts = <int64_t*>calloc(high - low + 2 * margin, sizeof(int64_t))
         if counts == NULL:
             return -1
