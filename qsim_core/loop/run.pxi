@@ -79,6 +79,7 @@ cdef void rewind(Sim* sim, uint64_t seed) noexcept nogil:
 
 cdef void reset_node(Sim* sim, Node* node) noexcept nogil:
     node.present = node.waiting = 0
+    connect(&node.ways, node.ways.value)
     node.first_refused = node.last_refused = NULL
     node.outbox.first, node.held_up, node.stirred, node.level.value = NULL, NULL, False, 0
     if is_server(node):

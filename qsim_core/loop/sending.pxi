@@ -40,14 +40,10 @@ cdef struct Exit:
 cdef inline Node* place(Sim* sim, Node* sender, Job* job) noexcept nogil:
     """Where the job goes now, or NULL if it is refused: then `sim.plan` holds its choice."""
     cdef Node* node = sender.target
-    cdef Value* route
     if node == NULL:
-        route = sender.route
-        if route.form == MIX:
-            route = pick_at_random(sim, route, sender)
-        if route.form != TARGET:
-            return place_by(sim, sender, job, route)
-        node = route.node
+        if sender.ways.value == NULL:
+            return place_by(sim, sender, job, sender.route)
+        node = sim.nodes[<int64_t>take(sim, &sender.ways, sender, job)]
     return try_node(sim, sender, job, node)
 
 

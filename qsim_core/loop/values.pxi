@@ -57,10 +57,10 @@ cdef struct Value:
     Value* chance      # uniforms for MIX
     double* keys       # ascending bounds or keys of the branches; the cells of COLUMN
     Value** branches
-    double constant
+    double constant    # also the position of a TARGET
     Value* otherwise
     Value** weights    # of WEIGHED, which adds them up in `keys`
-    Sampler* sampler   # of DRAW; and of a MIX of draws and constants, which is drawn ahead too
+    Sampler* sampler   # of DRAW, and of a MIX that needs no job and so is drawn ahead too
     Key key
     Count counts
     bint is_time
@@ -167,10 +167,14 @@ cdef double work_out(Sim* sim, Value* value, Node* node, Job* job) noexcept nogi
 cdef void refill(Sim* sim, Value* value) noexcept nogil:
     cdef Sampler* sampler = value.sampler
     cdef Generator* generator = &sim.shared if sim.shared.xorshift else &sampler.generator
+    cdef Value* branch
     cdef int i
     if value.form == MIX:
         for i in range(DRAWS):
-            sampler.draws[i] = evaluate(sim, pick_at_random(sim, value, NULL), NULL, NULL)
+            branch = pick_at_random(sim, value, NULL)
+            sampler.draws[i] = (
+                evaluate(sim, branch, NULL, NULL) if branch.form == DRAW else branch.constant
+            )
         value.cursor, value.end = sampler.draws, &sampler.draws[0] + <int>DRAWS
         return
     if not sampler.seeded:

@@ -106,7 +106,10 @@ cdef bint send_next(Sim* sim, Node* node) noexcept nogil:
     if node.outbox.first == NULL or is_closed_gate(node):
         return False
     job = pop_first(&node.outbox)
-    destination = place_by(sim, node, job, job.ties.route if node.type == SPLIT else node.route)
+    if node.type == SPLIT:
+        destination = place_by(sim, node, job, job.ties.route)
+    else:
+        destination = place(sim, node, job)
     if destination == NULL:
         hold_refused(sim, node, job)
     else:

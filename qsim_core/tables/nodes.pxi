@@ -46,6 +46,7 @@ cdef int read_node(Reader reader, Node* node, dict row) except -1:
     if type != SINK and type != SPLIT:
         node.route = route_at(reader, row["to"])
         node.target = node.route.node if node.route.form == TARGET else NULL
+        node.ways.value = node.route if node.route.sampler != NULL else NULL
     node.changes = read_assignments(reader, row.get("set"), True)
     if node.changes != NULL and type != JOIN and type != SEPARATE:
         node.features |= SETS

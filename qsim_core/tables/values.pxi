@@ -26,6 +26,7 @@ cdef int read_value(Reader reader, tuple row, bint may_route) except -1:
         value.keys = numbers(reader, row[1], &value.count)
     elif form == TARGET:
         value.node = taker_at(reader, row[1])
+        value.constant = value.node.index
     elif form == NEXT:
         sim.detailed = True
     else:
@@ -81,7 +82,7 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
         for i in range(value.count):
             value.weights[i] = number_at(reader, row[2][i])
     elif value.form == MIX:
-        if all([value.branches[i].form <= DRAW for i in range(value.count)]):
+        if all([value.branches[i].form in (CONSTANT, DRAW, TARGET) for i in range(value.count)]):
             value.sampler = <Sampler*>reserve(reader, 1, sizeof(Sampler))
     elif value.form == TABLE:
         read_key_row(reader, &value.key, row[3])

@@ -10,6 +10,7 @@ from qsim.formats.files import whole_file
 from qsim.formats.positions import with_lines, with_look_alikes
 from qsim.model import Model, ModelError
 from qsim.model.errors import did_you_mean, found_in
+from qsim.model.garbage import uncollected
 from qsim.model.limits import MAX_FILE_BYTES
 from qsim.model.model import Origin
 from qsim.model.trace import Trace
@@ -45,7 +46,7 @@ def parse_model(text: str, file: str) -> Model:
         from qsim.formats.qnp import parse_qnp
 
         return parse_qnp(text, file)
-    with found_in(file):
+    with found_in(file), uncollected():
         try:
             data, positions = _syntax(name).parse(text)
         except ModelError as error:

@@ -13,6 +13,7 @@ from qsim.lowering.sheet import Sheet
 from qsim.lowering.tables import Network, all_tables, network
 from qsim.lowering.ticks import Floats
 from qsim.model import Model
+from qsim.model.garbage import uncollected
 from qsim_core.engine import OUTCOMES
 
 
@@ -51,6 +52,7 @@ class Program:
         return list(problems(self.model, block))
 
 
+@uncollected()
 def lower(
     model: Model,
     metrics: Iterable[str] | None = None,

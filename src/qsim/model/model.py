@@ -10,6 +10,7 @@ from qsim.model.changes import changed_data
 from qsim.model.errors import ModelError, found_in
 from qsim.model.forms import TEXT, keyword
 from qsim.model.frozen import EMPTY
+from qsim.model.garbage import uncollected
 from qsim.model.nodes import Node
 from qsim.model.part import layout, written_fields
 from qsim.model.plain import to_plain
@@ -125,7 +126,7 @@ class Model:
 
     @classmethod
     def _from_data(cls, data: object, origin: Origin) -> Self:
-        with found_in(origin.file):
+        with found_in(origin.file), uncollected():
             return cls._holding(read_model(layout(Model), data, origin.folder), origin)
 
     @classmethod
