@@ -66,7 +66,7 @@ cdef struct Node:
     int64_t completed   # or whatever else the node counts first: made, entered, passed
     int64_t goal        # the count that ends the run; -1 if none
     Node* target        # if the route is just that
-    Feed ways           # if it is a mix of nodes, their positions, drawn ahead
+    Feed ways           # if it is a mix of nodes, their positions, drawn ahead (3% on a ring)
     Value* route
     Stop* first_refused
     Stop* last_refused
