@@ -1,4 +1,4 @@
-"""Shorthand for the small models of the engine's tests, whose timelines are worked by hand."""
+"""Shorthand for the small models of the engine's tests, whose timelines are worked on paper."""
 
 import math
 

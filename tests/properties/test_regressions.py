@@ -1,4 +1,4 @@
-"""The smallest model of each fault that generated models have shown, worked by hand."""
+"""The smallest model of each fault that generated models have shown, worked on paper."""
 
 import pytest
 

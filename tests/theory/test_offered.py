@@ -1,4 +1,4 @@
-"""Offered loads, worked out by hand and compared with what a run measures."""
+"""Offered loads, worked out on paper and compared with what a run measures."""
 
 import math
 
