@@ -95,6 +95,8 @@ cdef double no_time_passes(Sim* sim, double span, Node* node, Value* origin) noe
         fail_in(sim, NOT_A_TIME, node, span, origin)
     if span > 0 and origin != NULL and (origin.form == CONSTANT or sim.plain_clock):
         fail_in(sim, LOST_TO_ROUNDING, node, span, origin)
+    if node.type == SOURCE and (<Source*>node).limit < INT64_MAX:
+        sim.still_steps = 0  # a finite supply of jobs is no endless loop
     stand_still(sim, node)
     return sim.now
 

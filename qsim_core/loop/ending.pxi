@@ -20,6 +20,16 @@ cdef bint is_over(Sim* sim, uint64_t edge) noexcept nogil:
     return from_bits(edge) > max(run.last_move, run.last_edge) + quiet
 
 
+cdef inline void run_allowed_events(Sim* sim) noexcept nogil:
+    """Stop just past `max_events`, so that the outcome does not depend on the budget."""
+    cdef int64_t held_back = 0
+    if sim.run.ending != AT_HORIZON:
+        held_back = max(sim.budget - 1 - (sim.run.max_events - sim.run.events), 0)
+    sim.budget -= held_back
+    run_events(sim)
+    sim.budget += held_back
+
+
 cdef void fix_horizon(Sim* sim) noexcept nogil:
     """If the clock has looked beyond the last movement, the run is repeated up to there."""
     cdef Run* run = &sim.run

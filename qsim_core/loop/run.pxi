@@ -141,7 +141,7 @@ cdef bint run_on(Sim* sim) noexcept nogil:
             pass_edge(sim)
         else:
             sim.barrier = min(edge, bits_of(pause) + 1)
-            run_events(sim)
+            run_allowed_events(sim)
             run.last_move = sim.now
     return False
 

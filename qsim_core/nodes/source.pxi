@@ -168,8 +168,8 @@ cdef void batch_arrives(Sim* sim, Source* source) noexcept nogil:
     source.left -= count
     source.node.completed += count
     source.row += 1
-    if count and (source.limit < INT64_MAX or source.gap.value == NULL):
-        sim.still_steps = 0  # a finite supply of jobs is no endless loop
+    if source.gap.value == NULL:
+        sim.still_steps = 0  # a list of arrivals has an end
     if count and waits_for_entry(source):
         cancel(sim, ARRIVALS, source.timer)
     else:

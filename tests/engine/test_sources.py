@@ -91,3 +91,16 @@ def test_a_trace_is_replayed_in_order_of_time_with_its_columns(tmp_path):
     trace.write_text("time,kind,priority,service\n2,rush,1,1\n0,plain,0,4\n1,plain,0,3\n")
     result = play(source(trace=str(trace)), server(99, discipline="priority"))
     expect(result, "out", kinds__rush__cycle__mean=3, kinds__plain__count=2, last=8)
+
+
+@pytest.mark.parametrize("on_full", ["lose", "block"])
+def test_millions_of_jobs_in_one_instant_are_no_endless_loop_if_they_have_a_max(on_full):
+    result = play(source("out", arrival=0, max=2_500_000, on_full=on_full))
+    expect(result, "out", count=2_500_000, last=0)
+
+
+def test_max_events_stops_a_run_that_would_reach_its_goal_soon_after():
+    settings = {"until": {"completed": 20, "at": "out"}}
+    assert play(source("out", arrival=1), **settings, run={"max_events": 20})["run.time"] == 20
+    with pytest.raises(q.ModelError, match=r"after 10 events.*at time 11"):
+        play(source("out", arrival=1), **settings, run={"max_events": 10})
