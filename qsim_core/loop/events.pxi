@@ -59,7 +59,6 @@ cdef inline void end_work(Sim* sim, Timer* timer, int32_t slot) noexcept nogil:
 cdef void end_other_work(Sim* sim, Event event, void* target, int32_t slot) noexcept nogil:
     if event == DELAY_ENDS:
         end_delay(sim, <Job*>target, slot)
-        heap_look_ahead(&sim.lanes[<int>WORK_ENDS], slot)
     elif event == SHARE_ENDS:
         end_share(sim, <Server*>target)
     elif event == LEG_ENDS:
@@ -72,6 +71,7 @@ cdef void end_other_work(Sim* sim, Event event, void* target, int32_t slot) noex
         renege(sim, <Job*>target)
     else:
         make_pack(sim, <Combine*>target)
+    heap_look_ahead(&sim.lanes[<int>WORK_ENDS], slot)
 
 
 cdef void work_off_agenda(Sim* sim) noexcept nogil:
