@@ -80,9 +80,15 @@ def test_a_habit_of_typing_or_saving_changes_nothing(suffix, habit, tmp_path):
 
 @each_format
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_refused_with_the_remedy(suffix, encoding, tmp_path):
+def test_the_encodings_of_windows_change_nothing(suffix, encoding, tmp_path):
     file = tmp_path / f"model.{suffix}"
-    file.write_text(TEXTS[suffix], encoding=encoding)
+    file.write_text(TEXTS[suffix], encoding=encoding, newline="\r\n")
+    assert q.load(file) == CLEAN
+
+
+def test_a_file_that_is_not_text_is_refused_with_the_remedy(tmp_path):
+    file = tmp_path / "model.yaml"
+    file.write_bytes(b"PK\x03\x04" + bytes(60))
     assert "save it as UTF-8" in faults(q.load, file)[0]
 
 

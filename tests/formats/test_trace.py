@@ -189,12 +189,23 @@ def test_labels_stay_labels():
         ("when,kind\n1,a", "must be headed 'time'"),
         ("", "no header"),
         ("time,kind\n", "no arrivals"),
-        (LOG.encode("utf-16"), "not UTF-8"),
-        (LOG.encode("cp1252"), "not UTF-8"),
+        (b"PK\x03\x04" + bytes(60), "log.csv: cannot be read as text"),
+        (LOG.encode("utf-16")[:-1], "log.csv: cannot be read as text"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_refused_with_its_place(content, words):
     assert words in refusal(saved(content))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_the_encodings_of_windows_are_read(encoding):
+    assert read(LOG.replace("\n", "\r\n").encode(encoding)) == (TIMES, COLUMNS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_the_file_is_read(encoding):
+    log = "time,kind\n" + "1,plain\n" * 50_000 + "2,Größe\n"
+    assert read(log.encode(encoding))[1]["kind"][-1] == "Größe"
 
 
 @pytest.mark.parametrize("cell", ["8:15", "2026-03-02"])

@@ -1,6 +1,5 @@
 """Model files, told apart by their suffix."""
 
-import io
 import os
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from qsim.formats.files import whole_file
 from qsim.formats.positions import with_lines, with_look_alikes
+from qsim.formats.text import decoded
 from qsim.model import Model, ModelError
 from qsim.model.errors import did_you_mean, found_in
 from qsim.model.garbage import uncollected
@@ -32,10 +32,9 @@ def load(path: str | os.PathLike[str]) -> Model:
         raise ModelError(f"cannot be read: {_reason(file, error)}", file=file) from None
     _check_length(content, name, file)
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ModelError("this is not UTF-8 text; save it as UTF-8", file=file, line=line) from None
+        text = decoded(content)
+    except UnicodeError:
+        raise ModelError("this cannot be read as text; save it as UTF-8", file=file) from None
     return parse_model(text, file)
 
 

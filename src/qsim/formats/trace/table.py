@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from qsim.formats.text import decoded
 from qsim.model.errors import shown
 from qsim.model.trace import cell_error
 
@@ -53,9 +54,10 @@ def read_table(file: Path, path: str) -> dict[str, TextColumn]:
         _check_limit(path, file.stat().st_size, MAX_BYTES, "bytes")
         if file.suffix.lower() == ".xlsx":
             return _read_workbook(file, path)
-        return _read_csv(file.read_text(encoding="utf-8-sig"), path)
-    except UnicodeDecodeError:
-        raise ValueError(f'{path}: not UTF-8 text; save it as "CSV UTF-8" or as .xlsx') from None
+        return _read_csv(decoded(file.read_bytes()), path)
+    except UnicodeError:
+        problem = 'cannot be read as text; save it as "CSV UTF-8" or as .xlsx'
+        raise ValueError(f"{path}: {problem}") from None
     except OSError as error:
         raise ValueError(f"{path}: {error.strerror}") from None
 
