@@ -69,6 +69,10 @@ RESAVED = {
     "clean": LOG,
     "byte-order mark": "\ufeff" + LOG,
     "Windows line ends": LOG.replace("\n", "\r\n"),
+    **{
+        encoding: LOG.replace("\n", "\r\n").encode(encoding)
+        for encoding in ("utf-16", "utf-16-le", "utf-16-be", "cp1252")
+    },
     "old Mac line ends": LOG.replace("\n", "\r"),
     "no last line end": LOG.strip(),
     "tabs": LOG.replace(",", "\t"),
@@ -195,11 +199,6 @@ def test_labels_stay_labels():
 )
 def test_what_is_wrong_or_ambiguous_is_refused_with_its_place(content, words):
     assert words in refusal(saved(content))
-
-
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-def test_the_encodings_of_windows_are_read(encoding):
-    assert read(LOG.replace("\n", "\r\n").encode(encoding)) == (TIMES, COLUMNS)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
