@@ -7,7 +7,7 @@ import pytest
 import qsim as q
 from qsim.formats import parse_model
 from qsim.formats.yaml import parse_value
-from tests.model.samples import faults
+from tests.model.samples import mistakes
 
 CLEAN = q.Model(
     q.Source("entrée", arrival=q.Exp(mean=2.5), on_full="block", to="desk"),
@@ -89,7 +89,7 @@ def test_the_encodings_of_windows_change_nothing(suffix, encoding, tmp_path):
 def test_a_file_that_is_not_text_is_refused_with_the_remedy(tmp_path):
     file = tmp_path / "model.yaml"
     file.write_bytes(b"PK\x03\x04" + bytes(60))
-    assert "save it as UTF-8" in faults(q.load, file)[0]
+    assert "save it as UTF-8" in mistakes(q.load, file)[0]
 
 
 @pytest.mark.parametrize(
@@ -109,9 +109,9 @@ def test_a_file_that_is_not_text_is_refused_with_the_remedy(tmp_path):
     ],
 )
 def test_what_cannot_be_read_names_its_line_and_its_cause(suffix, old, new, line, cause):
-    [fault] = faults(parse_model, TEXTS[suffix].replace(old, new), f"m.{suffix}")
-    assert re.match(rf"m\.{suffix}, line {line}\b", fault)
-    assert cause in fault
+    [mistake] = mistakes(parse_model, TEXTS[suffix].replace(old, new), f"m.{suffix}")
+    assert re.match(rf"m\.{suffix}, line {line}\b", mistake)
+    assert cause in mistake
 
 
 def test_yaml_leaves_words_times_and_codes_as_typed():

@@ -1,4 +1,4 @@
-"""Saving and loading models, and the lines that their faults name."""
+"""Saving and loading models, and the lines that their mistakes name."""
 
 import pytest
 from hypothesis import given, settings
@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import qsim as q
 from qsim.formats import parse_model
-from tests.model.samples import everything, faults, model
+from tests.model.samples import everything, mistakes, model
 
 each_format = pytest.mark.parametrize("suffix", ["yaml", "json", "toml"])
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -79,9 +79,9 @@ FAULTY = {
 
 
 @each_format
-def test_every_fault_is_listed_with_file_line_node_field_and_nearest_word(suffix):
+def test_every_mistake_is_listed_with_file_line_node_field_and_nearest_word(suffix):
     file = f"m.{suffix}"
-    assert faults(parse_model, FAULTY[suffix], file) == [
+    assert mistakes(parse_model, FAULTY[suffix], file) == [
         f"{file}, line 4: node 'door', field 'arrival.exp.mean': must be positive, not -2",
         f"{file}, line 5: node 'door', field 'to': there is no node 'dsek'; did you mean 'desk'?",
         f"{file}, line 6: node 'desk', field 'to': this field is required",
@@ -91,13 +91,13 @@ def test_every_fault_is_listed_with_file_line_node_field_and_nearest_word(suffix
 
 def test_a_missing_file_suggests_its_neighbour(tmp_path):
     model().save(tmp_path / "bank.yaml")
-    assert "did you mean 'bank.yaml'" in faults(q.load, tmp_path / "bnak.yaml")[0]
+    assert "did you mean 'bank.yaml'" in mistakes(q.load, tmp_path / "bnak.yaml")[0]
 
 
 def test_a_format_is_known_by_its_suffix(tmp_path):
     assert reloaded(model(), tmp_path / "MODEL.YML") == model()
-    assert ".yaml, .yml, .json, .toml" in faults(q.load, tmp_path / "model.txt")[0]
-    assert "not .qnp" in faults(model().save, tmp_path / "model.qnp")[0]
+    assert ".yaml, .yml, .json, .toml" in mistakes(q.load, tmp_path / "model.txt")[0]
+    assert "not .qnp" in mistakes(model().save, tmp_path / "model.qnp")[0]
 
 
 PIECES = [
@@ -118,4 +118,4 @@ PIECES = [
 @given(st.integers(0, 200), st.integers(0, 9), st.lists(st.sampled_from(PIECES), max_size=6))
 def test_any_damage_to_a_faulty_file_gives_a_model_error(suffix, start, length, pieces):
     text = FAULTY[suffix][:start] + "".join(pieces) + FAULTY[suffix][start + length :]
-    assert faults(parse_model, text, f"m.{suffix}")[0].startswith(f"m.{suffix}")
+    assert mistakes(parse_model, text, f"m.{suffix}")[0].startswith(f"m.{suffix}")

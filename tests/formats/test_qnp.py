@@ -1,4 +1,4 @@
-"""The .qnp language: what it means, how people type it, and where its faults are."""
+"""The .qnp language: what it means, how people type it, and where its mistakes are."""
 
 import re
 from contextlib import suppress
@@ -137,7 +137,7 @@ def test_a_saved_model_draws_the_same_numbers(text, suffix, tmp_path):
         ("SIMUL;", "SIMUL; ^PRINT(1);", "statements such as 'PRINT'"),
     ],
 )
-def test_a_fault_is_reported_at_its_line_and_column(old, new, words):
+def test_a_mistake_is_reported_at_its_line_and_column(old, new, words):
     """The caret in `new` marks the place."""
     before, after = SHOP.replace(old, new).split("^")
     lines = before.split("\n")
@@ -146,7 +146,7 @@ def test_a_fault_is_reported_at_its_line_and_column(old, new, words):
         parse(before + after)
 
 
-def test_all_faults_are_reported_at_once():
+def test_all_mistakes_are_reported_at_once():
     with pytest.raises(q.ModelError, match=r"line 3.*\n.*line 4.*\n.*line 5.*\Z"):
         parse(SHOP.replace("EXP", "EPX").replace("= OUT", "= OUTT"))
 

@@ -5,19 +5,19 @@ import numpy as np
 import pytest
 
 import qsim as q
-from qsim.lowering.ticks import Survey
+from qsim.lowering.ticks import ConstantCollector
 from tests.engine.plant import expect, model, node, play, server, shifts, source, trace
 
 each_unit = pytest.mark.parametrize("unit", [1e-12, 1e-3, 1 / 60, 1, 1.1, math.pi, 3600, 1e9])
 
 
 def tick_of(constants, *lists):
-    survey = Survey()
+    collector = ConstantCollector()
     for constant in constants:
-        survey.count(constant)
+        collector.count(constant)
     for times in lists:
-        survey.count_all(times)
-    return survey.best_tick()
+        collector.count_all(times)
+    return collector.best_tick()
 
 
 def meets_on_paper(tick, unit=1):

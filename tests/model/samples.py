@@ -27,7 +27,7 @@ def model(*args, **parts):
     return q.Model.from_dict(line(*args, **parts))
 
 
-def faults(function, *args, **arguments):
+def mistakes(function, *args, **arguments):
     """The lines of the error that a call must raise."""
     with pytest.raises(q.ModelError) as caught:
         function(*args, **arguments)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import qsim as q
 from qsim.model.arithmetic import evaluate
-from tests.model.samples import faults, model
+from tests.model.samples import mistakes, model
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
@@ -86,16 +86,16 @@ def test_a_duration_is_given_in_the_unit_of_the_model(text, minutes):
     ],
 )
 def test_what_is_no_number_or_could_be_misread_is_refused_with_its_cause(text, cause):
-    [fault] = faults(evaluate, text, "min", {"rate": 1})
-    assert cause in fault
+    [mistake] = mistakes(evaluate, text, "min", {"rate": 1})
+    assert cause in mistake
 
 
 def test_a_duration_needs_a_time_unit():
-    assert "time_unit" in faults(model, "service: 90 s")[0]
+    assert "time_unit" in mistakes(model, "service: 90 s")[0]
 
 
 def test_a_count_takes_no_duration():
-    assert "plain number" in faults(model, "units: 2 min", top="time_unit: min")[0]
+    assert "plain number" in mistakes(model, "units: 2 min", top="time_unit: min")[0]
 
 
 def test_an_attribute_is_a_duration_only_where_it_is_used_as_a_time():

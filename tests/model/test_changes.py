@@ -1,7 +1,7 @@
 import pytest
 
 import qsim as q
-from tests.model.samples import everything, faults, model
+from tests.model.samples import everything, mistakes, model
 
 LOGNORMAL = "service: {lognormal: [5, 2]}"
 SPLIT = "to: [{to: out, p: 1}, {to: desk, p: 2}]"
@@ -77,5 +77,5 @@ def test_a_scenario_is_a_set_of_changes():
     ],
 )
 def test_a_changed_model_is_checked_like_a_new_one(changes, cause):
-    [fault] = faults(model(f"units: $c, {SPLIT}", top="params: {c: 1}").with_values, changes)
-    assert cause in fault
+    [mistake] = mistakes(model(f"units: $c, {SPLIT}", top="params: {c: 1}").with_values, changes)
+    assert cause in mistake

@@ -11,7 +11,7 @@ from scipy import stats
 
 import qsim as q
 from qsim.model.nodes import NODE_TYPES
-from tests.model.samples import everything, faults, line, model
+from tests.model.samples import everything, line, mistakes, model
 
 
 def test_constructors_and_data_give_one_model():
@@ -25,9 +25,9 @@ def test_constructors_and_data_give_one_model():
     assert hash(built) == hash(read)
 
 
-def test_a_constructor_and_a_file_report_the_same_faults():
-    built = faults(q.Server, "desk", unit=2, queue=-1, service={"exp": 0})
-    read = faults(model, "unit: 2, queue: -1, service: {exp: 0}, to: null")
+def test_a_constructor_and_a_file_report_the_same_mistakes():
+    built = mistakes(q.Server, "desk", unit=2, queue=-1, service={"exp": 0})
+    read = mistakes(model, "unit: 2, queue: -1, service: {exp: 0}, to: null")
     assert len(built) == 4
     assert sorted(built) == sorted(read)
 
@@ -50,7 +50,7 @@ def test_parameters_and_durations_in_a_constructor_wait_for_the_model():
     desk = q.Server("desk", units="$c", service=q.Exp(mean="90 s"), to="desk")
     [held] = q.Model(desk, params={"c": 3}, time_unit="min").nodes
     assert (held.units, held.service.mean) == (3, 1.5)
-    assert len(faults(q.Model, desk)) == 2
+    assert len(mistakes(q.Model, desk)) == 2
 
 
 @pytest.mark.parametrize("array", [np.array, pd.Series])
@@ -72,7 +72,7 @@ def test_nothing_in_a_model_can_be_changed():
 
 
 def test_a_mean_cannot_be_given_without_its_name():
-    assert "by its name" in faults(q.Exp, 2)[0]
+    assert "by its name" in mistakes(q.Exp, 2)[0]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_the_camel_case_of_cc_des_is_read():
 
 
 def test_names_keep_their_letter_case():
-    assert "did you mean 'out'" in faults(model, "to: Out")[0]
+    assert "did you mean 'out'" in mistakes(model, "to: Out")[0]
 
 
 def test_help_shows_the_keywords_of_a_constructor():

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import qsim as q
-from tests.model.samples import faults, line, model
+from tests.model.samples import line, mistakes, model
 
 
 @pytest.mark.parametrize(
@@ -29,35 +29,35 @@ from tests.model.samples import faults, line, model
     ],
 )
 def test_a_number_past_its_limit_is_refused_with_the_limit(parts, limit):
-    [fault] = faults(model, **parts)
-    assert limit in fault
+    [mistake] = mistakes(model, **parts)
+    assert limit in mistake
 
 
 def test_too_many_nodes_are_refused_before_any_is_read():
-    [fault] = faults(q.Model.from_dict, {"nodes": [None] * 250_001})
-    assert "250,000 nodes" in fault
+    [mistake] = mistakes(q.Model.from_dict, {"nodes": [None] * 250_001})
+    assert "250,000 nodes" in mistake
 
 
 def test_too_many_kinds_at_too_many_nodes_are_refused():
     data = line()
     data["nodes"][0]["kind"] = {"choice": dict.fromkeys(range(500), 1)}
     data["nodes"] += [q.Sink(f"exit {n}") for n in range(499)]
-    assert "500 kinds at 501 servers and sinks" in faults(q.Model.from_dict, data)[0]
+    assert "500 kinds at 501 servers and sinks" in mistakes(q.Model.from_dict, data)[0]
 
 
-def test_only_the_first_fifty_faults_are_listed():
-    found = faults(q.Source, "door", times=["x"] * 1000, to="out")
+def test_only_the_first_fifty_mistakes_are_listed():
+    found = mistakes(q.Source, "door", times=["x"] * 1000, to="out")
     assert found[50:] == ["Stopped after 50 faults."]
 
 
 def test_data_that_holds_itself_is_refused():
     route = {}
     route["first"] = [route]
-    assert "nested more than 50" in faults(q.Junction, "hall", to=route)[0]
+    assert "nested more than 50" in mistakes(q.Junction, "hall", to=route)[0]
 
 
 def test_an_endless_range_is_refused_before_it_is_walked():
-    assert "10,000,000 entries" in faults(q.Source, "door", times=range(10**30), to="out")[0]
+    assert "10,000,000 entries" in mistakes(q.Source, "door", times=range(10**30), to="out")[0]
 
 
 ALIASES = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))

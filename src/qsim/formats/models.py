@@ -21,7 +21,7 @@ _FORMATS = {".yaml": "YAML", ".yml": "YAML", ".json": "JSON", ".toml": "TOML", "
 def load(path: str | os.PathLike[str]) -> Model:
     """Read a model from a .yaml, .json, .toml or .qnp file. Traces are looked for beside it.
 
-    Raises ModelError, with every fault that the file has, also if it cannot be read.
+    Raises ModelError, with every mistake that the file has, also if it cannot be read.
     """
     file = os.fspath(path)
     name = _format_of(file)
@@ -49,12 +49,12 @@ def parse_model(text: str, file: str) -> Model:
         try:
             data, positions = _syntax(name).parse(text)
         except ModelError as error:
-            error._faults = [with_look_alikes(fault, text) for fault in error._faults]
+            error._mistakes = [with_look_alikes(mistake, text) for mistake in error._mistakes]
             raise
         try:
             return Model._from_data(data, Origin(file, Path(file).absolute().parent))
         except ModelError as error:
-            error._faults = with_lines(error._faults, text, positions)
+            error._mistakes = with_lines(error._mistakes, text, positions)
             raise
 
 

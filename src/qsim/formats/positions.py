@@ -1,13 +1,13 @@
-"""Where in a file each piece of its data stands, so that a fault can name its line."""
+"""Where in a file each piece of its data stands, so that a mistake can name its line."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from qsim.model.errors import Fault, ModelError, Path
-from qsim.model.forms import fold
+from qsim.model.errors import Mistake, ModelError, Path
 from qsim.model.limits import MAX_NESTING
 from qsim.model.size import TOO_DEEP
+from qsim.model.validators import fold
 
 Positions = Iterable[tuple[Path, int]]
 """Paths into the data, each with the offset in the text at which it starts."""
@@ -17,19 +17,19 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def with_lines(faults: list[Fault], text: str, positions: Positions) -> list[Fault]:
-    """The faults in the order of the file, each at the line of as much of its path as is there."""
+def with_lines(mistakes: list[Mistake], text: str, positions: Positions) -> list[Mistake]:
+    """The mistakes in file order, each at the line of as much of its path as is there."""
 
     def folded(path: Path) -> Path:
         return tuple(fold(step) if isinstance(step, str) else step for step in path)
 
-    def prefixes(fault: Fault) -> list[Path]:
-        return [fault.path[:length] for length in range(len(fault.path), 0, -1)]
+    def prefixes(mistake: Mistake) -> list[Path]:
+        return [mistake.path[:length] for length in range(len(mistake.path), 0, -1)]
 
-    wanted = {folded(prefix) for fault in faults for prefix in prefixes(fault)}
+    wanted = {folded(prefix) for mistake in mistakes for prefix in prefixes(mistake)}
     exact: dict[Path, int] = {}
     alike: dict[Path, int] = {}
-    unseen = {fault.path for fault in faults if fault.path}
+    unseen = {mistake.path for mistake in mistakes if mistake.path}
     for path, offset in positions:
         if not unseen:
             break
@@ -38,28 +38,28 @@ def with_lines(faults: list[Fault], text: str, positions: Positions) -> list[Fau
             alike.setdefault(key, offset)
             unseen.discard(path)
 
-    def located(fault: Fault) -> Fault:
-        for prefix in prefixes(fault):
+    def located(mistake: Mistake) -> Mistake:
+        for prefix in prefixes(mistake):
             if (key := folded(prefix)) in alike:
-                return fault._replace(line=line_at(text, exact.get(prefix, alike[key])))
-        return fault
+                return mistake._replace(line=line_at(text, exact.get(prefix, alike[key])))
+        return mistake
 
-    return sorted(map(located, faults), key=lambda fault: fault.line or 0)
+    return sorted(map(located, mistakes), key=lambda mistake: mistake.line or 0)
 
 
 _LOOK_ALIKES = re.compile("[\u00a0\u2007\u202f\u200b\u3000\u2018\u2019\u201c\u201d\uff0c\uff1a]")
 """Spaces, quotes and punctuation that come with text pasted from a page or a word processor."""
 
 
-def with_look_alikes(fault: Fault, text: str) -> Fault:
-    """A fault of syntax, with the likely cause if that is near it and cannot be seen."""
-    last = fault.line or 0
+def with_look_alikes(mistake: Mistake, text: str) -> Mistake:
+    """A mistake of syntax, with the likely cause if that is near it and cannot be seen."""
+    last = mistake.line or 0
     first = max(last - 2, 0)
     for line, written in enumerate(text.split("\n", last)[first:last], first + 1):
         if found := _LOOK_ALIKES.search(written):
             cause = f"line {line} holds a {unicodedata.name(found[0]).lower()}: type it again"
-            return fault._replace(message=f"{fault.message}; {cause}")
-    return fault
+            return mistake._replace(message=f"{mistake.message}; {cause}")
+    return mistake
 
 
 _TOKEN = r"""(?xs)

@@ -66,7 +66,7 @@ def _syntax_error(error: MarkedYAMLError) -> ModelError:
     )
 
 
-def _fault(message: str, event: Any) -> ModelError:
+def _mistake(message: str, event: Any) -> ModelError:
     return ModelError(message, line=event.start_mark.line + 1)
 
 
@@ -92,17 +92,19 @@ class _Builder:
             if isinstance(event, events.NodeEvent):
                 content = self.node(event, ())
                 if data is not None and content is not None:
-                    raise _fault("a file holds one model, but a second document starts here", event)
+                    raise _mistake(
+                        "a file holds one model, but a second document starts here", event
+                    )
                 data = data if content is None else content
         return data
 
     def node(self, event: Any, path: Path) -> Any:
         if len(path) > MAX_NESTING:
-            raise _fault(TOO_DEEP, event)
+            raise _mistake(TOO_DEEP, event)
         if isinstance(event, events.AliasEvent):
             return self.alias(event)
         if event.tag not in _TAGS:
-            raise _fault(
+            raise _mistake(
                 f"a model is plain data, so it cannot use the tag {shown(event.tag)}", event
             )
         before = self.written + self.aliased
@@ -132,27 +134,27 @@ class _Builder:
         for event in self.items():
             key = self.node(event, (*path, ""))
             if isinstance(key, dict | list):
-                raise _fault("a key must be a word or a number", event)
+                raise _mistake("a key must be a word or a number", event)
             key = str(key).lower() if isinstance(key, bool) else key  # or true would be the key 1
             if key in own:
-                raise _fault(f"{shown(key)} is given twice", event)
+                raise _mistake(f"{shown(key)} is given twice", event)
             value = self.entry(event, next(self.events), (*path, str(key)))
             if key != "<<" or getattr(event, "style", None):
                 own[key] = value
                 continue
             for source in value if isinstance(value, list) else [value]:
                 if not isinstance(source, dict):
-                    raise _fault("<< merges mappings, such as *defaults", event)
+                    raise _mistake("<< merges mappings, such as *defaults", event)
                 merged.update({name: source[name] for name in source if name not in merged})
         return merged | own
 
     def alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:
-            raise _fault(f"no anchor {shown(event.anchor)} ends before this alias", event)
+            raise _mistake(f"no anchor {shown(event.anchor)} ends before this alias", event)
         data, size = self.anchors[event.anchor]
         self.aliased += size
         if self.aliased > MAX_ALIASED_ENTRIES:
-            raise _fault(f"aliases may repeat at most {MAX_ALIASED_ENTRIES:,} entries", event)
+            raise _mistake(f"aliases may repeat at most {MAX_ALIASED_ENTRIES:,} entries", event)
         return data
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from qsim.model import Model, Node
-from qsim.model.forms import as_text
+from qsim.model.validators import as_text
 from qsim_core.engine import LEVEL_FIGURES, MODEL_FIGURES, NODE_FIGURES, TALLY_FIGURES
 
 
@@ -17,7 +17,7 @@ class Figure(NamedTuple):
     percentile: bool
 
 
-class Cell(NamedTuple):
+class FigureSpec(NamedTuple):
     """One figure among those that the core writes together."""
 
     suffix: str
@@ -31,7 +31,7 @@ class Shape(NamedTuple):
 
     section: str
     width: int
-    cells: tuple[Cell, ...]
+    cells: tuple[FigureSpec, ...]
     percents: tuple[float, ...] = ()
     bounds: tuple[float, ...] = ()
 
@@ -46,7 +46,9 @@ class Group(NamedTuple):
 
 
 def _own_shape(section: str, units: Mapping[str, str]) -> Shape:
-    cells = tuple(Cell(name, position, unit) for position, (name, unit) in enumerate(units.items()))
+    cells = tuple(
+        FigureSpec(name, position, unit) for position, (name, unit) in enumerate(units.items())
+    )
     return Shape(section, len(cells), cells)
 
 
@@ -56,7 +58,7 @@ def _tally_shape(percents: Sequence[float] = (), bounds: Sequence[float] = ()) -
     named += [(f"p{as_text(percent)}", "time", True) for percent in percents]
     for bound in map(as_text, bounds):
         named += [(f"within.{bound}", "share", False), (f"count_within.{bound}", "count", False)]
-    cells = tuple(Cell(name, at, unit, ranks) for at, (name, unit, ranks) in enumerate(named))
+    cells = tuple(FigureSpec(name, at, unit, ranks) for at, (name, unit, ranks) in enumerate(named))
     return Shape("tally", len(cells), cells, percents, tuple(bounds))
 
 
@@ -70,7 +72,7 @@ def _node_tally(name: str, count: str | None = None) -> Shape:
     """Only a measure reports its sum. Per kind, the number observed has a name of its own."""
     shape = _tally_shape()
     cells = [c._replace(suffix=f"{name}.{c.suffix}") for c in shape.cells if c.suffix != "sum"]
-    return shape._replace(cells=(*([Cell(count, 0, "count")] if count else []), *cells))
+    return shape._replace(cells=(*([FigureSpec(count, 0, "count")] if count else []), *cells))
 
 
 _MODEL = _own_shape("model", MODEL_FIGURES)

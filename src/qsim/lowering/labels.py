@@ -7,16 +7,16 @@ import numpy as np
 
 from qsim.lowering.ticks import Floats
 from qsim.model import Model
-from qsim.model.forms import as_text
 from qsim.model.jobs import kinds_made, traces
-from qsim.model.nodes import Maker
+from qsim.model.nodes import BaseSource
 from qsim.model.trace import Column
+from qsim.model.validators import as_text
 
-Key = tuple[int, str | None]
+Slot = tuple[int, str | None]
 """An attribute's slot or -1, and what stands in for a job that lacks it."""
 
-KIND: Key = -1, "kind"
-PRIORITY: Key = -1, "priority"
+KIND: Slot = -1, "kind"
+PRIORITY: Slot = -1, "priority"
 
 _FIRST_LABEL = -(2.0**1000)  # the core's HIGHEST_LABEL
 _SPACING = 2.0**-32
@@ -32,7 +32,7 @@ class Labels:
         self._headers -= {"kind", "priority"}
         self._given = {self.attribute(name) for name in _names_given(model)} | self._headers
         self.slots: dict[str | int, int] = {}
-        self.kinds_made = kinds_made(model) or (str(Maker.kind),)
+        self.kinds_made = kinds_made(model) or (str(BaseSource.kind),)
         self.kinds = sorted(self.kinds_made, key=self.code)
         self.kind_index = {kind: index for index, kind in enumerate(self.kinds)}
 
@@ -65,7 +65,7 @@ class Labels:
         """A slot that no attribute has."""
         return self.slots.setdefault(number, len(self.slots))
 
-    def to_read(self, name: str) -> Key:
+    def to_read(self, name: str) -> Slot:
         return self.slot(name) if self.is_given(name) else -1, name if name in _BUILT_IN else None
 
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from qsim.lowering.block import Block, Counts
-from qsim.lowering.catalog import Cell, Shape
-from qsim.lowering.sheet import Chosen
+from qsim.lowering.catalog import FigureSpec, Shape
+from qsim.lowering.output_plan import Chosen
 from qsim_core.engine import POOLED_PARTS, TALLY_FIGURES
 from qsim_core.tally import _binned_percentile
 
@@ -33,8 +33,8 @@ def pooled_figures(tallies: Sequence[Chosen], block: Block) -> dict[str, float]:
 
 
 def _pooled(
-    shape: Shape, cells: Sequence[Cell], parts: dict[str, Counts], least: float, most: float
-) -> Iterator[tuple[Cell, float]]:
+    shape: Shape, cells: Sequence[FigureSpec], parts: dict[str, Counts], least: float, most: float
+) -> Iterator[tuple[FigureSpec, float]]:
     count = int(parts["count"][:, 1].sum())
     for cell in cells:
         if not (cell.position == _MEAN or cell.is_percentile or cell.unit == "share"):

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from qsim.lowering.block import Block
 from qsim.lowering.catalog import Figure
-from qsim.lowering.draft import Row
+from qsim.lowering.context import Row
 from qsim.lowering.labels import Labels
+from qsim.lowering.output_plan import OutputPlan
 from qsim.lowering.pooling import pooled_figures
 from qsim.lowering.problems import Problem, problems
 from qsim.lowering.runner import Runner
-from qsim.lowering.sheet import Sheet
-from qsim.lowering.tables import Network, all_tables, network
+from qsim.lowering.tables import ModelTables, all_tables, network
 from qsim.lowering.ticks import Floats
 from qsim.model import Model
 from qsim.model.garbage import uncollected
@@ -22,20 +22,22 @@ class Program:
 
     outcomes = OUTCOMES
 
-    def __init__(self, network: Network, sheet: Sheet, tables: Row, grid: Floats | None) -> None:
-        self.draft, self.tables, self.grid, self._sheet = network.draft, tables, grid, sheet
-        self.model = self.draft.model
-        self.names, self.series_names = sheet.names, sheet.series_names
-        self.is_random = self.draft.values.is_random
-        self.kinds = self.draft.labels.kinds
+    def __init__(
+        self, network: ModelTables, outputs: OutputPlan, tables: Row, grid: Floats | None
+    ) -> None:
+        self.context, self.tables, self.grid, self._outputs = network.context, tables, grid, outputs
+        self.model = self.context.model
+        self.names, self.series_names = outputs.names, outputs.series_names
+        self.is_random = self.context.values.is_random
+        self.kinds = self.context.labels.kinds
 
     @property
     def nodes(self) -> list[str]:
-        return list(self.draft.index)
+        return list(self.context.index)
 
     @property
     def figures(self) -> tuple[Figure, ...]:
-        return self._sheet.figures
+        return self._outputs.figures
 
     @property
     def row_bytes(self) -> int:
@@ -43,10 +45,10 @@ class Program:
 
     def runner(self) -> Runner:
         """A new engine, for one thread."""
-        return Runner(self.draft, self.tables)
+        return Runner(self.context, self.tables)
 
     def pooled(self, block: Block) -> dict[str, float]:
-        return pooled_figures(self._sheet.tallies(), block)
+        return pooled_figures(self._outputs.tallies(), block)
 
     def problems(self, block: Block) -> list[Problem]:
         return list(problems(self.model, block))
@@ -64,7 +66,7 @@ def lower(
 ) -> Program:
     """`metrics` and `series` are patterns. `native_streams` overrides the model's generator."""
     lowered = network(model, Labels(model), stepped=False)
-    sheet = Sheet(model, lowered.draft.labels.kinds_made, metrics, series)
-    tables = all_tables(lowered, sheet, grid, log=log)
+    outputs = OutputPlan(model, lowered.context.labels.kinds_made, metrics, series)
+    tables = all_tables(lowered, outputs, grid, log=log)
     tables["shared_generator"] &= not native_streams
-    return Program(lowered, sheet, tables, grid)
+    return Program(lowered, outputs, tables, grid)

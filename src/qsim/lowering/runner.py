@@ -7,8 +7,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from qsim.lowering.block import Block
-from qsim.lowering.draft import Draft, Row
-from qsim.lowering.faults import faults_in_words
+from qsim.lowering.context import LoweringContext, Row
+from qsim.lowering.run_errors import run_errors_in_words
 from qsim_core.engine import Engine
 
 Progress = Callable[[float], None]
@@ -23,9 +23,9 @@ class Stopped(Exception):
 
 
 class Runner:
-    def __init__(self, draft: Draft, tables: Row) -> None:
-        self._draft, self._tables = draft, tables
-        self._engine = new_engine(draft, tables)
+    def __init__(self, context: LoweringContext, tables: Row) -> None:
+        self._context, self._tables = context, tables
+        self._engine = new_engine(context, tables)
 
     def run(
         self,
@@ -37,7 +37,7 @@ class Runner:
         """A row for each seed. `progress` is told of each part of a replication that is done."""
         engine, is_done, told = self._engine, False, 0.0
         engine.open_rows(len(seeds))
-        with faults_in_words(self._draft):
+        with run_errors_in_words(self._context):
             while not is_done:
                 _check(stop)
                 is_done = engine.replicate(seeds.start, _LOGGED_SLICE if log else SLICE)
@@ -58,9 +58,9 @@ class Runner:
             self.run(range(seed, seed + 1), stop)
             end = engine.now
         if end <= warmup:
-            raise self._draft.model._error("the run ends within its warm-up", field="run.warmup")
+            raise self._context.model._error("the run ends within its warm-up", field="run.warmup")
         engine.open_rows(count)
-        with faults_in_words(self._draft):
+        with run_errors_in_words(self._context):
             engine.start(seed)
             for left in reversed(range(count)):
                 is_done = False
@@ -75,11 +75,11 @@ class Runner:
         return Block(*engine.take_rows())
 
 
-def new_engine(draft: Draft, tables: Row) -> Engine:
+def new_engine(context: LoweringContext, tables: Row) -> Engine:
     try:
         return Engine(tables)
     except ValueError as error:
-        raise draft.model._error(f"its numbers are too far apart to simulate: {error}") from None
+        raise context.model._error(f"its numbers are too far apart to simulate: {error}") from None
 
 
 def _check(stop: Event | None) -> None:

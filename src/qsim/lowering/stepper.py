@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from qsim.lowering.block import Block
-from qsim.lowering.faults import faults_in_words
 from qsim.lowering.labels import Labels
+from qsim.lowering.output_plan import OutputPlan
 from qsim.lowering.program import Program
+from qsim.lowering.run_errors import run_errors_in_words
 from qsim.lowering.runner import SLICE, new_engine
-from qsim.lowering.sheet import Sheet
 from qsim.lowering.tables import all_tables, network
-from qsim.lowering.ticks import Survey, Tick
-from qsim.lowering.values import Place, Values
+from qsim.lowering.ticks import ConstantCollector, Tick
+from qsim.lowering.values import FieldPath, Values
 from qsim.lowering.weights import weights
 from qsim.model import Model
 from qsim.model.values import Value
@@ -28,26 +28,26 @@ class Stepper:
     def __init__(self, model: Model, seed: int) -> None:
         self._model, self._seed = model, seed
         self._labels = Labels(model)
-        self._sheet = Sheet(model, self._labels.kinds_made, None, None)
+        self._outputs = OutputPlan(model, self._labels.kinds_made, None, None)
         self._changes: list[tuple[float | None, Change]] = []
         self._start(None)
 
     def _start(self, tick: Tick | None) -> None:
         lowered = network(self._model, self._labels, stepped=True, tick=tick)
-        tables = all_tables(lowered, self._sheet, None, log=False)
-        self.program = Program(lowered, self._sheet, tables, None)
-        self._draft = lowered.draft
-        self._engine = new_engine(self._draft, tables)
+        tables = all_tables(lowered, self._outputs, None, log=False)
+        self.program = Program(lowered, self._outputs, tables, None)
+        self._context = lowered.context
+        self._engine = new_engine(self._context, tables)
         self._rows: dict[tuple[str, Value], int] = {}
         self.time: float | None = None  # None before the events at time 0
-        with faults_in_words(self._draft):
+        with run_errors_in_words(self._context):
             self._engine.start(self._seed)
 
     def run_until(self, time: float) -> None:
-        engine, tick = self._engine, self._draft.tick
+        engine, tick = self._engine, self._context.tick
         ticks = max(tick.count(time), engine.now)
         try:
-            with faults_in_words(self._draft):
+            with run_errors_in_words(self._context):
                 while not engine.step(ticks, SLICE):
                     pass
         finally:
@@ -55,7 +55,7 @@ class Stepper:
 
     def block(self) -> Block:
         self._engine.open_rows(1)
-        with faults_in_words(self._draft):
+        with run_errors_in_words(self._context):
             self._engine.record()
         return Block(*self._engine.take_rows())
 
@@ -64,33 +64,33 @@ class Stepper:
 
     def adjust(self, node: str, amount: int) -> None:
         """Set a server's units, a resource's capacity, or whether a gate is open."""
-        self._change(lambda: self._engine.adjust(self._draft.index[node], amount))
+        self._change(lambda: self._engine.adjust(self._context.index[node], amount))
 
     def replace_time(self, changed: Model, node: str, field: str) -> None:
         """Take a source's gap or a server's service from a changed model."""
-        value = vars(changed.nodes[self._draft.index[node]])[field]
-        survey, tick = Survey(), self._draft.tick
-        Values(self._draft.index, self._labels, survey).time(value, Place(node, field))
+        value = vars(changed.nodes[self._context.index[node]])[field]
+        collector, tick = ConstantCollector(), self._context.tick
+        Values(self._context.index, self._labels, collector).time(value, FieldPath(node, field))
         if self._model.clock == "exact":
-            finer = tick.refined(np.array([*survey.constants]))
+            finer = tick.refined(np.array([*collector.constants]))
             if finer is not tick:
                 self._repeat(finer)
-        means = weights(changed, self._labels, self._draft.values.extras)
+        means = weights(changed, self._labels, self._context.values.extras)
         self._change(partial(self._replace, node, field, value, means))
 
     def _replace(self, node: str, field: str, value: Value, means: list[float]) -> None:
         """A value that was set before goes on with its stream; a new one gets its own."""
-        values = self._draft.values
+        values = self._context.values
         known = len(values.rows)
         if (node, value) not in self._rows:
-            place = Place(node, field, f"set {len(self._rows)}")
+            place = FieldPath(node, field, f"set {len(self._rows)}")
             self._rows[node, value] = values.time(value, place)
-        index = self._draft.index[node]
+        index = self._context.index[node]
         self._engine.replace_time(index, values.rows[known:], self._rows[node, value], means)
         self.program.is_random = values.is_random
 
     def _change(self, change: Change) -> None:
-        with faults_in_words(self._draft):
+        with run_errors_in_words(self._context):
             change()
         self._changes.append((self.time, change))
 
@@ -100,5 +100,5 @@ class Stepper:
         for time, change in (*self._changes, (end, lambda: None)):
             if time is not None:
                 self.run_until(time)
-            with faults_in_words(self._draft):
+            with run_errors_in_words(self._context):
                 change()

@@ -4,69 +4,71 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from qsim.lowering.attributes import Attributes
-from qsim.lowering.birth import kind_row
-from qsim.lowering.draft import Draft, Row
+from qsim.lowering.context import LoweringContext, Row
+from qsim.lowering.job_init import kind_row
 from qsim.lowering.labels import Labels
-from qsim.lowering.nodes import finish_makers, node_rows
-from qsim.lowering.sheet import Sheet
-from qsim.lowering.ticks import Floats, Survey, Tick
+from qsim.lowering.nodes import finish_sources, node_rows
+from qsim.lowering.output_plan import OutputPlan
+from qsim.lowering.ticks import ConstantCollector, Floats, Tick
 from qsim.lowering.weights import weights
 from qsim.model import Model, Sink
-from qsim.model.nodes import Maker
+from qsim.model.nodes import BaseSource
 
 
-class Network(NamedTuple):
+class ModelTables(NamedTuple):
     """The part of the tables that decides what happens."""
 
-    draft: Draft
+    context: LoweringContext
     tables: Row
 
 
-def network(model: Model, labels: Labels, *, stepped: bool, tick: Tick | None = None) -> Network:
+def network(
+    model: Model, labels: Labels, *, stepped: bool, tick: Tick | None = None
+) -> ModelTables:
     """Lowering a model once shows its constant times. If it has any, they give it a tick, and
     it is lowered again in that."""
     if tick is None:
-        survey = Survey()
-        surveyed = _network(Draft(model, labels, survey, stepped=stepped))
-        tick = Tick() if model.clock == "plain" else survey.best_tick()
+        collector = ConstantCollector()
+        surveyed = _network(LoweringContext(model, labels, collector, stepped=stepped))
+        tick = Tick() if model.clock == "plain" else collector.best_tick()
         if tick.reference is None:
-            surveyed.draft.tick = surveyed.draft.values.tick = tick
+            surveyed.context.tick = surveyed.context.values.tick = tick
             return surveyed
-    return _network(Draft(model, labels, tick, stepped=stepped))
+    return _network(LoweringContext(model, labels, tick, stepped=stepped))
 
 
-def _network(draft: Draft) -> Network:
-    model, labels, values = draft.model, draft.labels, draft.values
-    nodes = node_rows(draft)
-    kinds = [kind_row(draft, name) for name in labels.kinds]
-    finish_makers(draft, nodes)
+def _network(context: LoweringContext) -> ModelTables:
+    model, labels, values = context.model, context.labels, context.values
+    nodes = node_rows(context)
+    kinds = [kind_row(context, name) for name in labels.kinds]
+    finish_sources(context, nodes)
     tables = {
         "nodes": [*nodes, {"type": "sink"}],
         "values": values.rows,
         "kinds": kinds,
-        "default_kind": labels.kind_index.get(str(Maker.kind), 0),
+        "default_kind": labels.kind_index.get(str(BaseSource.kind), 0),
         "attributes": len(labels.slots),
         "weights": weights(model, labels, values.extras),
         "exact": ((), ()),
         "latest_stop": max((row.get("stop", 0) for row in nodes), default=0),
-        "last_edge": draft.last_edge,
-        "cycle": draft.cycle(),
+        "last_edge": context.last_edge,
+        "cycle": context.cycle(),
         "has_sinks": any(isinstance(node, Sink) for node in model.nodes),
     }
     if values.times_read:
-        tables["exact"] = Attributes(model, labels).exact_times(values.times_read, draft.tick)
-    return Network(draft, tables)
+        tables["exact"] = Attributes(model, labels).exact_times(values.times_read, context.tick)
+    return ModelTables(context, tables)
 
 
-def all_tables(network: Network, sheet: Sheet, grid: Floats | None, *, log: bool) -> Row:
-    draft, tables = network
-    model, tick = draft.model, draft.tick
+def all_tables(network: ModelTables, outputs: OutputPlan, grid: Floats | None, *, log: bool) -> Row:
+    context, tables = network
+    model, tick = context.model, context.tick
     for row in tables["nodes"][:-1] if log else ():
         row["logged"] = True
     return {
         **tables,
-        **sheet.tables(draft, tables["nodes"]),
-        **_ending(draft),
+        **outputs.tables(context, tables["nodes"]),
+        **_ending(context),
         "tick": (tick.numerator, tick.denominator, tick.per_unit),
         "plain_clock": model.clock == "plain",
         "shared_generator": model.generator == "xorshift32",
@@ -77,15 +79,15 @@ def all_tables(network: Network, sheet: Sheet, grid: Floats | None, *, log: bool
     }
 
 
-def _ending(draft: Draft) -> Row:
-    until = draft.model.run.until
-    if draft.stepped:
+def _ending(context: LoweringContext) -> Row:
+    until = context.model.run.until
+    if context.stepped:
         return {"ending": "horizon", "until": 0}
     if until is None:
         problem = "the run has no end: give `until` in the model's run block, or as --until"
-        raise draft.model._error(problem, field="run.until")
+        raise context.model._error(problem, field="run.until")
     if isinstance(until, Mapping):
-        return {"ending": "goal", "goal": (draft.index[until["at"]], until["completed"])}
+        return {"ending": "goal", "goal": (context.index[until["at"]], until["completed"])}
     if isinstance(until, str):
         return {"ending": "empty"}
-    return {"ending": "horizon", "until": draft.tick.count(until)}
+    return {"ending": "horizon", "until": context.tick.count(until)}

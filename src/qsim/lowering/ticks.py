@@ -69,7 +69,7 @@ class Tick:
         return tick
 
 
-class Survey(Tick):
+class ConstantCollector(Tick):
     """The model's unit as a tick, which notes the times that it is asked to count."""
 
     def __init__(self) -> None:

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-from qsim.lowering.draft import Draft, Row
+from qsim.lowering.context import LoweringContext, Row
 from qsim.lowering.ticks import Floats
-from qsim.lowering.values import Place
+from qsim.lowering.values import FieldPath
 from qsim.model import Agv, Conveyor
 from qsim.model.floor import distances, slots
 from qsim.model.nodes import lanes
 from qsim.model.values import leaves
 
 
-def conveyor_row(draft: Draft, belt: Conveyor) -> Row:
+def conveyor_row(context: LoweringContext, belt: Conveyor) -> Row:
     return {
         "places": slots(belt),
-        "transit": draft.tick.count(belt.length / belt.speed),
-        "headway": draft.tick.count(belt.pitch / belt.speed),
+        "transit": context.tick.count(belt.length / belt.speed),
+        "headway": context.tick.count(belt.pitch / belt.speed),
         "max_rate": belt.speed / belt.pitch,
     }
 
@@ -37,21 +37,21 @@ def travel_times(fleet: Agv, count: Callable[[float], float]) -> Floats:
     return distances({"nodes": fleet.graph["nodes"], "edges": timed}, list(stops_of(fleet)))
 
 
-def fleet_row(draft: Draft, fleet: Agv) -> Row:
-    values, stops = draft.values, stops_of(fleet)
+def fleet_row(context: LoweringContext, fleet: Agv) -> Row:
+    values, stops = context.values, stops_of(fleet)
 
-    def stop(choice: Any, place: Place) -> int:
+    def stop(choice: Any, place: FieldPath) -> int:
         if isinstance(choice, str):
             return values.number(stops[choice], place)
         return values.lookup(choice, stop, place)
 
     return {
         "vehicles": fleet.vehicles,
-        "travel": travel_times(fleet, draft.tick.count),
-        "speed": fleet.speed / draft.tick.per_unit,
+        "travel": travel_times(fleet, context.tick.count),
+        "speed": fleet.speed / context.tick.per_unit,
         "home": 0,
-        "pick": stop(fleet.pick, Place(fleet.name, "pick")),
-        "drop": stop(fleet.drop, Place(fleet.name, "drop")),
-        "load": values.time(fleet.load, Place(fleet.name, "load")),
-        "unload": values.time(fleet.unload, Place(fleet.name, "unload")),
+        "pick": stop(fleet.pick, FieldPath(fleet.name, "pick")),
+        "drop": stop(fleet.drop, FieldPath(fleet.name, "drop")),
+        "load": values.time(fleet.load, FieldPath(fleet.name, "load")),
+        "unload": values.time(fleet.unload, FieldPath(fleet.name, "unload")),
     }

@@ -14,18 +14,18 @@ from qsim.model.values import Value
 from qsim_core.streams import _key
 
 
-class Place(NamedTuple):
+class FieldPath(NamedTuple):
     """Where a value stands in the model. That names its stream, and any fault that it causes."""
 
     node: str | None
     field: str
     within: str = ""
 
-    def at(self, step: object) -> "Place":
-        return Place(self.node, self.field, f"{self.within}/{step}")
+    def at(self, step: object) -> "FieldPath":
+        return FieldPath(self.node, self.field, f"{self.within}/{step}")
 
 
-Lower = Callable[[Any, Place], int]
+Lower = Callable[[Any, FieldPath], int]
 
 
 class Values:
@@ -36,26 +36,26 @@ class Values:
         self._labels = labels
         self.tick = tick
         self.rows: list[tuple[Any, ...]] = []
-        self.places: list[Place] = []
+        self.places: list[FieldPath] = []
         self.reads: dict[int, str] = {}  # the attribute that a row looks at
         self.times_read: set[str] = set()
         self.extras: list[tuple[float, bool]] = []  # of `least`, and whether each is a time
         self.is_random = False
         self._targets: dict[int, int] = {}
 
-    def add(self, row: tuple[Any, ...], place: Place) -> int:
+    def add(self, row: tuple[Any, ...], place: FieldPath) -> int:
         self.rows.append(row)
         self.places.append(place)
         return len(self.rows) - 1
 
-    def time(self, value: Value | Sampler, place: Place) -> int:
+    def time(self, value: Value | Sampler, place: FieldPath) -> int:
         return self._quantity(value, place, is_time=True)
 
-    def number(self, value: Value | Sampler, place: Place) -> int:
+    def number(self, value: Value | Sampler, place: FieldPath) -> int:
         """A number or a label."""
         return self._quantity(value, place, is_time=False)
 
-    def _quantity(self, value: Any, place: Place, *, is_time: bool) -> int:
+    def _quantity(self, value: Any, place: FieldPath, *, is_time: bool) -> int:
         if isinstance(value, Distribution):
             value = simplified(value)
         if isinstance(value, tuple):
@@ -76,7 +76,7 @@ class Values:
             return self._mix(value["choice"].items(), inner, place)
         return self.lookup(value, inner, place)
 
-    def _draw(self, sampler: Sampler, place: Place, is_time: bool) -> int:
+    def _draw(self, sampler: Sampler, place: FieldPath, is_time: bool) -> int:
         self.is_random = True
         scale = self.tick.per_unit if is_time else 1
         if is_time and sampler[0] == "poisson":
@@ -84,11 +84,11 @@ class Values:
         stream = _key(f"{place.node}\0{place.field}\0{place.within}")
         return self.add(("draw", *sampler, scale, stream), place)
 
-    def _reading(self, attribute: str, row: tuple[Any, ...], place: Place) -> int:
+    def _reading(self, attribute: str, row: tuple[Any, ...], place: FieldPath) -> int:
         self.reads[len(self.rows)] = attribute
         return self.add(row, place)
 
-    def _mix(self, pairs: Iterable[Sequence[Any]], inner: Lower, place: Place) -> int:
+    def _mix(self, pairs: Iterable[Sequence[Any]], inner: Lower, place: FieldPath) -> int:
         chosen = [
             (inner(value, place.at(index)), weight)
             for index, (value, weight) in enumerate(pairs)
@@ -101,7 +101,7 @@ class Values:
         bounds = [part / total for part in accumulate(weights)]
         return self.add(("mix", branches, bounds, self.number(UNIFORM, place)), place)
 
-    def lookup(self, table: Mapping[str, Any], inner: Lower, place: Place) -> int:
+    def lookup(self, table: Mapping[str, Any], inner: Lower, place: FieldPath) -> int:
         if "map" not in table:
             branches = self._each(table["values"], inner, place)
             counted = None if table["of"] is None else self._nodes[table["of"]]
@@ -113,10 +113,10 @@ class Values:
         row = ("table", branches, keys, self._labels.to_read(table["key"]), default)
         return self._reading(table["key"], row, place)
 
-    def _each(self, values: Iterable[Any], inner: Lower, place: Place) -> list[int]:
+    def _each(self, values: Iterable[Any], inner: Lower, place: FieldPath) -> list[int]:
         return [inner(value, place.at(index)) for index, value in enumerate(values)]
 
-    def route(self, route: Route, place: Place) -> int:
+    def route(self, route: Route, place: FieldPath) -> int:
         if isinstance(route, str):
             node = self._nodes.get(route)
             return self.add(("next",), place) if node is None else self.target(node, place)
@@ -129,13 +129,13 @@ class Values:
             return self._least(route, place)
         return self.lookup(route, self.route, place)
 
-    def target(self, node: int, place: Place) -> int:
+    def target(self, node: int, place: FieldPath) -> int:
         """One row serves every route to a node."""
         if node not in self._targets:
             self._targets[node] = self.add(("target", node), place)
         return self._targets[node]
 
-    def _at_random(self, route: Sequence[Mapping[str, Any]], place: Place) -> int:
+    def _at_random(self, route: Sequence[Mapping[str, Any]], place: FieldPath) -> int:
         ways, weights = ([branch[key] for branch in route] for key in ("to", "p"))
         if has_fixed_weights(route):
             return self._mix(zip(ways, weights, strict=True), self.route, place)
@@ -143,7 +143,7 @@ class Values:
         values = self._each(weights, self.number, place.at("p"))
         return self.add(("weighed", branches, values, self.number(UNIFORM, place)), place)
 
-    def _least(self, route: Mapping[str, Any], place: Place) -> int:
+    def _least(self, route: Mapping[str, Any], place: FieldPath) -> int:
         candidates, first = route["least"], len(self._nodes) + 1 + len(self.extras)
         self.extras += [(each["extra"], route["count"] == "work") for each in candidates]
         branches = [self.target(self._nodes[each["to"]], place) for each in candidates]

@@ -9,7 +9,7 @@ import numpy as np
 
 from qsim.lowering.attributes import Attributes
 from qsim.lowering.labels import Labels
-from qsim.lowering.ticks import Survey
+from qsim.lowering.ticks import ConstantCollector
 from qsim.lowering.transport import stops_of, travel_times
 from qsim.model import Agv, Distribution, Model, Node, Server
 from qsim.model.values import alternatives, leaves
@@ -21,10 +21,10 @@ def weights(model: Model, labels: Labels, extras: Sequence[tuple[float, bool]]) 
         return []
     means = _Means(model, labels)
     times = [*map(means.of_node, model.nodes), 0.0]
-    survey = Survey()
+    collector = ConstantCollector()
     for time in (*times, *(extra for extra, is_time in extras if is_time)):
-        survey.count(abs(time))
-    count = survey.best_tick().count
+        collector.count(abs(time))
+    count = collector.best_tick().count
     scaled = (copysign(count(abs(extra)), extra) if is_time else extra for extra, is_time in extras)
     return [*map(count, times), *scaled]
 

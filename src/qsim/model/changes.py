@@ -4,16 +4,16 @@ import re
 from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
+from qsim.model.data import depends_on_scope, to_data
 from qsim.model.distributions import DISTRIBUTIONS, Distribution
-from qsim.model.errors import Fault, ModelError, did_you_mean, refuse, shown
-from qsim.model.forms import as_text, expected, fold
+from qsim.model.errors import Mistake, ModelError, did_you_mean, refuse, shown
 from qsim.model.frozen import Record
 from qsim.model.limits import MAX_NESTING
 from qsim.model.nodes import Node
 from qsim.model.part import Layout, Part, layout, written_fields
-from qsim.model.plain import depends_on_scope, to_plain
 from qsim.model.size import check_size
 from qsim.model.trace import Trace
+from qsim.model.validators import as_text, expected, fold
 
 Fields = Mapping[str, Any]
 _LONGEST_PATH = 10_000
@@ -30,7 +30,7 @@ def changed_data(model: Layout, fields: Fields, changes: object) -> dict[str, An
     check_size(changes)
     paths = _Paths(model, fields)
     edited: dict[str | int, Any] = {}
-    faults: list[Fault] = []
+    mistakes: list[Mistake] = []
     for path, value in changes.items():
         try:
             head, rest = paths.start(path)
@@ -42,15 +42,15 @@ def changed_data(model: Layout, fields: Fields, changes: object) -> dict[str, An
             for inner, entry in nested.items():
                 edited[head] = _changed(edited.get(head, held), as_text(inner), entry)
         except ModelError as error:
-            faults += (Fault(f"cannot set {shown(path)}: {f.message}") for f in error._faults)
-    refuse(faults)
+            mistakes += (Mistake(f"cannot set {shown(path)}: {f.message}") for f in error._mistakes)
+    refuse(mistakes)
     return _to_data(model, fields, edited)
 
 
 def _to_data(model: Layout, fields: Fields, edited: dict[str | int, Any]) -> dict[str, Any]:
     is_new_unit = "time_unit" in edited
     if is_new_unit or "params" in edited:
-        for name in model.forms:
+        for name in model.validators:
             if name != "nodes" and name not in edited and depends_on_scope(fields[name]):
                 edited[name] = fields[name]
         for index, node in enumerate(fields["nodes"]):
@@ -63,15 +63,15 @@ def _to_data(model: Layout, fields: Fields, edited: dict[str | int, Any]) -> dic
     data: dict[str, Any] = {}
     for head, value in edited.items():
         if isinstance(head, str):
-            data[head] = to_plain(value)
+            data[head] = to_data(value)
         else:
             if "nodes" not in data:
                 data["nodes"] = list(fields["nodes"])
-            data["nodes"][head] = to_plain(value, write_trace)
+            data["nodes"][head] = to_data(value, write_trace)
     return data
 
 
-def scenario_faults(model: Layout, fields: Fields) -> Iterator[Fault]:
+def scenario_mistakes(model: Layout, fields: Fields) -> Iterator[Mistake]:
     """Paths that lead nowhere. The values are checked when their scenario is used."""
     paths = _Paths(model, fields)
     for name, changes in fields["scenarios"].items():
@@ -79,7 +79,7 @@ def scenario_faults(model: Layout, fields: Fields) -> Iterator[Fault]:
             try:
                 paths.start(path)
             except ModelError as error:
-                yield from (fault.under("scenarios", name, path) for fault in error._faults)
+                yield from (mistake.under("scenarios", name, path) for mistake in error._mistakes)
 
 
 class _Paths:

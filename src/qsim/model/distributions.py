@@ -8,21 +8,21 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
-from qsim.model.errors import Fault, ModelError
-from qsim.model.forms import Form, expected, is_list, listing, row
+from qsim.model.errors import Mistake, ModelError
 from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
 from qsim.model.numbers import AMOUNT, POSITIVE, QUANTITY, SOME_JOBS, SPAN, TIME, number
 from qsim.model.part import Part, layout, part, read_part, written_fields
+from qsim.model.validators import Validator, expected, is_list, listing, row
 
 
-def some_weight(weights: Sequence[float]) -> Iterator[Fault]:
+def some_weight(weights: Sequence[float]) -> Iterator[Mistake]:
     if sum(weights) <= 0:
-        yield Fault("at least one weight must be positive")
+        yield Mistake("at least one weight must be positive")
 
 
-def weighted(value: Form) -> Form:
+def weighted(value: Validator) -> Validator:
     pairs = listing(row("[value, weight]", value, AMOUNT))
-    return pairs.obeying(lambda rows: some_weight([weight for _, weight in rows]))
+    return pairs.with_check(lambda rows: some_weight([weight for _, weight in rows]))
 
 
 class Distribution(Part):
@@ -79,9 +79,9 @@ class Exp(Distribution):
     def expected(self) -> float:
         return 1 / self.rate if self.rate else super().expected
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if (self.mean is None) == (self.rate is None):
-            yield Fault("an exponential takes either its mean or its rate")
+            yield Mistake("an exponential takes either its mean or its rate")
 
 
 @part
@@ -105,9 +105,9 @@ class Uniform(Distribution):
     def _range(self) -> tuple[float, float]:
         return self.low, self.high
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if self.low > self.high:
-            yield Fault(f"low ({self.low}) is above high ({self.high})")
+            yield Mistake(f"low ({self.low}) is above high ({self.high})")
 
 
 @part
@@ -133,10 +133,10 @@ class Tri(Distribution):
     def _range(self) -> tuple[float, float]:
         return self.low, self.high
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if self.low > self.mode or self.mode > self.high:
             given = f"{self.low}, {self.mode}, {self.high}"
-            yield Fault(f"low, mode and high must be in rising order, not {given}")
+            yield Mistake(f"low, mode and high must be in rising order, not {given}")
 
 
 @part
@@ -214,11 +214,11 @@ class Gamma(Distribution):
     def expected(self) -> float:
         return super().expected if self.mean else float(math.prod(shape_and_scale(self)))
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if set(written_fields(self)) not in ({"mean", "sd"}, {"shape", "scale"}):
-            yield Fault("a gamma takes either mean and sd, or shape and scale")
+            yield Mistake("a gamma takes either mean and sd, or shape and scale")
         elif any(value > MAX_MAGNITUDE for value in shape_and_scale(self)):
-            yield Fault("mean and sd are too far apart")
+            yield Mistake("mean and sd are too far apart")
 
 
 def shape_and_scale(gamma: Gamma) -> tuple[float, float]:
@@ -281,9 +281,9 @@ class Hyperexp(Distribution):
     mean: Annotated[float, SPAN]
     sd: Annotated[float, SPAN]
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if self.sd < self.mean:
-            yield Fault(f"sd ({self.sd}) is below the mean ({self.mean}); a gamma allows that")
+            yield Mistake(f"sd ({self.sd}) is below the mean ({self.mean}); a gamma allows that")
 
 
 @part
@@ -302,7 +302,7 @@ class Poisson(Distribution):
         return 0, math.inf if self.mean else 0
 
 
-def _parameters(cls: type[Distribution]) -> Form:
+def _parameters(cls: type[Distribution]) -> Validator:
     """The form of what follows a distribution's key: parameters by name, in a list, or alone."""
     names = cls._listed
 
@@ -316,9 +316,11 @@ def _parameters(cls: type[Distribution]) -> Form:
             raise expected(f"[{', '.join(names)}]", data)
         return read_part(cls, dict(zip(names, listed, strict=True)))
 
-    forms = [layout(cls).forms[name] for name in names]
+    forms = [layout(cls).validators[name] for name in names]
     as_list = [row(f"[{', '.join(names)}]", *forms)] if forms and cls is not Empirical else []
-    return Form(read, {"anyOf": [cls, *as_list, *(forms if len(forms) == 1 else [])]}, cls._key)
+    return Validator(
+        read, {"anyOf": [cls, *as_list, *(forms if len(forms) == 1 else [])]}, cls._key
+    )
 
 
 DISTRIBUTIONS = {cls._key: _parameters(cls) for cls in Distribution.__subclasses__()}

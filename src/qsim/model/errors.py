@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple, Self
 
-from qsim.model.limits import MAX_FAULTS
+from qsim.model.limits import MAX_MISTAKES
 
 Path = tuple[str | int, ...]
 """The keys and list positions that lead to a piece of a model's data."""
@@ -40,7 +40,7 @@ def did_you_mean(word: str, choices: Iterable[str], count: int = 1) -> str:
     return f"; did you mean {' or '.join(shown(by_folded[key]) for key in near)}?" if near else ""
 
 
-class Fault(NamedTuple):
+class Mistake(NamedTuple):
     message: str
     path: Path = ()
     node: str | None = None
@@ -48,7 +48,7 @@ class Fault(NamedTuple):
     column: int | None = None
 
     def under(self, *steps: str | int) -> Self:
-        """The same fault, seen from the data that holds its own at `steps`."""
+        """The same mistake, seen from the data that holds its own at `steps`."""
         return self._replace(path=(*steps, *self.path))
 
     def describe(self, file: str | None) -> str:
@@ -65,7 +65,7 @@ class Fault(NamedTuple):
 
 
 class ModelError(ValueError):
-    """A model that cannot be read or run. The message has a line for each fault."""
+    """A model that cannot be read or run. The message has a line for each mistake."""
 
     def __init__(
         self,
@@ -79,20 +79,20 @@ class ModelError(ValueError):
     ) -> None:
         super().__init__(message)
         self._file = file
-        self._faults = [Fault(message, () if field is None else (field,), node, line, column)]
+        self._mistakes = [Mistake(message, () if field is None else (field,), node, line, column)]
 
     def __str__(self) -> str:
-        lines = [fault.describe(self._file) for fault in self._faults]
-        if len(lines) >= MAX_FAULTS:
-            lines.append(f"Stopped after {MAX_FAULTS} faults.")
+        lines = [mistake.describe(self._file) for mistake in self._mistakes]
+        if len(lines) >= MAX_MISTAKES:
+            lines.append(f"Stopped after {MAX_MISTAKES} faults.")
         return "\n".join(lines)
 
 
-def refuse(faults: Iterable[Fault]) -> None:
-    """Raise one error for all the faults, if there are any."""
-    if found := list(islice(faults, MAX_FAULTS)):
+def refuse(mistakes: Iterable[Mistake]) -> None:
+    """Raise one error for all the mistakes, if there are any."""
+    if found := list(islice(mistakes, MAX_MISTAKES)):
         error = ModelError(found[0].message)
-        error._faults = found
+        error._mistakes = found
         raise error
 
 

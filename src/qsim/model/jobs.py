@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from qsim.model.errors import Path
-from qsim.model.forms import as_text
-from qsim.model.nodes import Maker, Node, Server, Source, needs_of, routes_of
+from qsim.model.nodes import BaseSource, Node, Server, Source, needs_of, routes_of
 from qsim.model.routes import Route, has_fixed_weights, subroutes
 from qsim.model.trace import Trace
+from qsim.model.validators import as_text
 from qsim.model.values import Value, leaves
 
 
@@ -91,7 +91,7 @@ def kinds_made(model: HasJobs) -> tuple[str, ...]:
         if use.sets and use.path not in unused and use.path[-2:] != ("attrs", "kind"):
             given[use.sets].append(use.value)
     if any(isinstance(node, Server) and node.initial for node in model.nodes):
-        given["kind"].append(Maker.kind)
+        given["kind"].append(BaseSource.kind)
     kinds: dict[str, None] = {}
     attributes, seen = ["kind"], {"kind"}
     for attribute in attributes:  # grows with the attributes that kinds are copied from

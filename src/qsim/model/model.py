@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from qsim.model.changes import changed_data
+from qsim.model.data import to_data
 from qsim.model.errors import ModelError, found_in
-from qsim.model.forms import TEXT, keyword
 from qsim.model.frozen import EMPTY
 from qsim.model.garbage import uncollected
 from qsim.model.nodes import Node
 from qsim.model.part import layout, written_fields
-from qsim.model.plain import to_plain
 from qsim.model.reading import FORMAT, NODES, read_changes, read_model
 from qsim.model.settings import DEFAULT_RUN, KINDS, MEASURES, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
 from qsim.model.trace import Trace
+from qsim.model.validators import TEXT, keyword
 
 Tables = Mapping[str, Mapping[str, Any]]
 _GENERATOR = keyword("xoshiro128", "xorshift32")
@@ -79,7 +79,7 @@ class Model:
         clock: Literal["exact", "plain"] = "exact",
     ) -> None:
         arguments = locals()
-        data = {key: arguments[key] for key in layout(Model).forms}
+        data = {key: arguments[key] for key in layout(Model).validators}
         vars(self).update(vars(self.from_dict(data | {"nodes": (*listed, *nodes)})))
 
     @classmethod
@@ -118,11 +118,11 @@ class Model:
         return fragment(self)
 
     def _error(self, message: str, node: str | None = None, field: str | None = None) -> ModelError:
-        """The error for a fault that is found after loading."""
+        """The error for a mistake that is found after loading."""
         return ModelError(message, file=self._origin.file, node=node, field=field)
 
     def _to_data(self, write_trace: Callable[[Trace], Any]) -> dict[str, Any]:
-        return {"format": FORMAT, **to_plain(written_fields(self), write_trace)}
+        return {"format": FORMAT, **to_data(written_fields(self), write_trace)}
 
     @classmethod
     def _from_data(cls, data: object, origin: Origin) -> Self:

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from qsim.model.arithmetic import evaluate, parameters_in
 from qsim.model.errors import ModelError, shown
-from qsim.model.forms import Form, expected, fold, optional
 from qsim.model.limits import MAX_COUNT, MAX_FORMULA_LENGTH, MAX_JOBS, MAX_MAGNITUDE, MAX_UNITS
+from qsim.model.validators import Validator, expected, fold, optional
 
 
 class Scope(NamedTuple):
@@ -80,7 +80,7 @@ def number(
     *,
     whole: bool = False,
     is_time: bool = False,
-) -> Form:
+) -> Validator:
     """The form of the numbers in a range. Only a time may have a unit."""
 
     def read(data: Any) -> float:
@@ -110,7 +110,7 @@ def number(
         return "must be positive" if value <= 0 < least < 1 else f"must be at least {least:,}"
 
     bounds = {"minimum": least, "maximum": most}
-    return Form(
+    return Validator(
         read,
         {
             "type": ["integer" if whole else "number", "string"],
@@ -136,7 +136,7 @@ SOME_JOBS = number(1, MAX_JOBS, whole=True)
 UNITS = number(1, MAX_UNITS, whole=True)
 
 
-def _or_endless(bound: Form) -> Form:
+def _or_endless(bound: Validator) -> Validator:
     """A bound that may be infinite, which is held as None, like one that is left out."""
 
     def read(data: object) -> Any:
@@ -144,7 +144,7 @@ def _or_endless(bound: Form) -> Form:
         is_endless = data is None or is_infinite or fold(data) in _ENDLESS
         return None if is_endless else bound.read(data)
 
-    return Form(read, optional(bound).schema)
+    return Validator(read, optional(bound).schema)
 
 
 _ENDLESS = ("inf", ".inf", "infinity", "unlimited")

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar, dataclass_transform, get_args
 from pydantic import ConfigDict, ValidationError
 from pydantic.dataclasses import dataclass
 
-from qsim.model.errors import Fault, ModelError, refuse
-from qsim.model.forms import MISSING, REQUIRED, Form, Vocabulary, read_each
+from qsim.model.errors import Mistake, ModelError, refuse
 from qsim.model.size import check_size
+from qsim.model.validators import MISSING, REQUIRED, Validator, Vocabulary, read_each
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     """The fields of a dataclass that is annotated with forms."""
 
     vocabulary: Vocabulary
-    forms: Mapping[str, Form]
+    validators: Mapping[str, Validator]
     defaults: Mapping[str, Any]
 
 
@@ -53,33 +53,36 @@ def _as_written(value: object) -> object:
     return value._written() if isinstance(value, Part) else value
 
 
-def _faults_of(error: ValidationError) -> Iterator[Fault]:
+def _mistakes_of(error: ValidationError) -> Iterator[Mistake]:
     for detail in error.errors(include_url=False):
         cause = detail.get("ctx", {}).get("error")
         if isinstance(cause, ModelError):
             steps = ("name",) if detail["loc"] == (0,) else detail["loc"]
-            yield from (fault.under(*steps) for fault in cause._faults)
+            yield from (mistake.under(*steps) for mistake in cause._mistakes)
         elif detail["type"] == "unexpected_positional_argument":
-            yield Fault("give each field by its name, as in Exp(mean=2) or Delay('walk', time=5)")
+            yield Mistake("give each field by its name, as in Exp(mean=2) or Delay('walk', time=5)")
         else:
-            yield Fault(MISSING if detail["type"] == "missing" else detail["msg"], detail["loc"])
+            yield Mistake(MISSING if detail["type"] == "missing" else detail["msg"], detail["loc"])
 
 
 class _Checked(type):
-    """Folds the keywords of a constructor's call, and gathers its faults in one ModelError."""
+    """Folds the keywords of a constructor's call, and gathers its mistakes in one ModelError."""
 
     def __call__(cls, /, *args: Any, **data: Any) -> Any:
         check_size(data)
-        faults: list[Fault] = []
-        given = _given(cls, data, faults)
+        mistakes: list[Mistake] = []
+        given = _given(cls, data, mistakes)
         try:
             instance = super().__call__(*args, **given)
         except ValidationError as error:
-            faults += _faults_of(error)
+            mistakes += _mistakes_of(error)
         else:
-            faults += instance._faults()
-        name = args[0] if args and "name" in layout(cls).forms else given.get("name")
-        refuse(fault._replace(node=name) if isinstance(name, str) else fault for fault in faults)
+            mistakes += instance._mistakes()
+        name = args[0] if args and "name" in layout(cls).validators else given.get("name")
+        refuse(
+            mistake._replace(node=name) if isinstance(name, str) else mistake
+            for mistake in mistakes
+        )
         return instance
 
     @property
@@ -105,16 +108,16 @@ class _Checked(type):
         """Ignores pydantic's, which comes only with the first call."""
 
 
-def _given(cls: type, data: object, faults: list[Fault]) -> dict[str, Any]:
+def _given(cls: type, data: object, mistakes: list[Mistake]) -> dict[str, Any]:
     """The fields by their keywords. One that is None counts as left out."""
-    fields = layout(cls).vocabulary.fields(data, faults)
+    fields = layout(cls).vocabulary.fields(data, mistakes)
     return {name: value for name, value in fields.items() if value is not None}
 
 
 class Part(metaclass=_Checked):
     """Comparing and printing are defined once here: generating them per class slows the import."""
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         """What is wrong between fields that are each right by themselves."""
         return iter(())
 
@@ -136,28 +139,28 @@ class Part(metaclass=_Checked):
 P = TypeVar("P", bound=Part)
 
 
-def salvage(cls: type[P], data: object, faults: list[Fault]) -> P:
+def salvage(cls: type[P], data: object, mistakes: list[Mistake]) -> P:
     """What can be read of a part. Fields that are faulty have their defaults, or are None.
 
     Files are read here and not by the constructor, whose first call has pydantic search the
     installed packages for plugins: that takes longer than a short run.
     """
     _, forms, defaults = layout(cls)
-    given = _given(cls, data, faults)
-    values = read_each(((name, forms[name], raw) for name, raw in given.items()), faults)
+    given = _given(cls, data, mistakes)
+    values = read_each(((name, forms[name], raw) for name, raw in given.items()), mistakes)
     absent = [name for name in defaults if defaults[name] is REQUIRED and name not in values]
-    faults += (Fault(MISSING, (name,)) for name in absent if name not in given)
+    mistakes += (Mistake(MISSING, (name,)) for name in absent if name not in given)
     instance = object.__new__(cls)
     vars(instance).update(defaults, **values, **dict.fromkeys(absent))
     if not absent and len(values) == len(given):
-        faults += instance._faults()
+        mistakes += instance._mistakes()
     return instance
 
 
 def read_part(cls: type[P], data: object) -> P:
-    faults: list[Fault] = []
-    instance = salvage(cls, data, faults)
-    refuse(faults)
+    mistakes: list[Mistake] = []
+    instance = salvage(cls, data, mistakes)
+    refuse(mistakes)
     return instance
 
 

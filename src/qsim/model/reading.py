@@ -6,13 +6,21 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from qsim.model.changes import scenario_faults
-from qsim.model.checks import Network, network_faults, run_faults, settle_attributes
-from qsim.model.errors import Fault, ModelError, refuse, shown
-from qsim.model.forms import (
+from qsim.model.changes import scenario_mistakes
+from qsim.model.checks import ModelUnderCheck, network_mistakes, run_mistakes, settle_attributes
+from qsim.model.data import depends_on_scope, is_pending, to_data
+from qsim.model.errors import Mistake, ModelError, refuse, shown
+from qsim.model.frozen import FrozenDict
+from qsim.model.limits import MAX_MISTAKES, MAX_NODES
+from qsim.model.nodes import NODE_TYPES, Node
+from qsim.model.numbers import QUANTITY, SCOPE, Scope
+from qsim.model.part import Layout, salvage
+from qsim.model.settings import PARAMETER_NAME
+from qsim.model.size import check_size
+from qsim.model.validators import (
     MISSING,
     TEXT,
-    Form,
+    Validator,
     Vocabulary,
     expected,
     fold,
@@ -20,39 +28,33 @@ from qsim.model.forms import (
     read_each,
     table,
 )
-from qsim.model.frozen import FrozenDict
-from qsim.model.limits import MAX_FAULTS, MAX_NODES
-from qsim.model.nodes import NODE_TYPES, Node
-from qsim.model.numbers import QUANTITY, SCOPE, Scope
-from qsim.model.part import Layout, salvage
-from qsim.model.plain import depends_on_scope, is_pending, to_plain
-from qsim.model.settings import PARAMETER_NAME
-from qsim.model.size import check_size
 
 FORMAT = 1
 Fields = Mapping[str, Any]
 
-NODES = Form(tuple, {"type": "array", "items": {"anyOf": list(NODE_TYPES.values())}, "minItems": 1})
+NODES = Validator(
+    tuple, {"type": "array", "items": {"anyOf": list(NODE_TYPES.values())}, "minItems": 1}
+)
 """Only describes the list: `_read_nodes` reads it, and goes on past a faulty node."""
 
 _TYPES = Vocabulary(NODE_TYPES)
-_PARAMETERS = table(Form(lambda data: data, {}), PARAMETER_NAME)
+_PARAMETERS = table(Validator(lambda data: data, {}), PARAMETER_NAME)
 
 
 def read_model(model: Layout, data: object, folder: Path) -> Fields:
     if not isinstance(data, Mapping):
         raise expected("a model: fields such as nodes and run", data)
-    faults: list[Fault] = []
-    given = Vocabulary(("format", *model.forms, "$schema")).fields(data, faults)
+    mistakes: list[Mistake] = []
+    given = Vocabulary(("format", *model.validators, "$schema")).fields(data, mistakes)
     given.pop("$schema", None)
     _check_format(given.pop("format", None))
     nodes = given.setdefault("nodes", None)
     check_size(given, exempt=_inline_traces(nodes))
     if is_list(nodes):
         given["nodes"] = [
-            to_plain(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes
+            to_data(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes
         ]
-    return _read(model, model.defaults, given, folder, faults)
+    return _read(model, model.defaults, given, folder, mistakes)
 
 
 def read_changes(model: Layout, base: Fields, data: Fields, folder: Path) -> Fields:
@@ -74,79 +76,85 @@ def _check_format(version: object) -> None:
         raise ModelError(problem, field="format")
 
 
-def _read(model: Layout, base: Fields, data: Fields, folder: Path, faults: list[Fault]) -> Fields:
+def _read(
+    model: Layout, base: Fields, data: Fields, folder: Path, mistakes: list[Mistake]
+) -> Fields:
     fields = {**base, **{name: model.defaults[name] for name in data}}
 
     def read_fields(*names: str) -> None:
         given = (name for name in names if data.get(name) is not None)
-        fields.update(read_each(((name, model.forms[name], data[name]) for name in given), faults))
+        fields.update(
+            read_each(((name, model.validators[name], data[name]) for name in given), mistakes)
+        )
 
     read_fields("time_unit")
     params, broken = dict(fields["params"]), set[int]()
     token = SCOPE.set(Scope(params, fields["time_unit"], folder))
     try:
         if data.get("params") is not None:
-            _read_params(data["params"], params, faults)
+            _read_params(data["params"], params, mistakes)
             fields["params"] = FrozenDict(params)
         read_fields(*(name for name in data if name not in ("time_unit", "params", "nodes")))
         if "nodes" in data:
-            fields["nodes"] = _read_nodes(data["nodes"], broken, faults)
+            fields["nodes"] = _read_nodes(data["nodes"], broken, mistakes)
         if any(map(math.isnan, params.values())):
             broken.update(index for index, node in enumerate(fields["nodes"]) if is_pending(node))
-        network = Network(fields, broken, faults)
-        checks = [faults, run_faults(network)]
+        network = ModelUnderCheck(fields, broken, mistakes)
+        checks = [mistakes, run_mistakes(network)]
         if "nodes" in data or "kinds" in data or "measures" in data:
-            checks += [settle_attributes(network), network_faults(network)]
+            checks += [settle_attributes(network), network_mistakes(network)]
         if "scenarios" in data and network.is_whole:
-            checks.append(scenario_faults(model, fields))
+            checks.append(scenario_mistakes(model, fields))
         refuse(map(network.with_node_name, chain.from_iterable(checks)))
     finally:
         SCOPE.reset(token)
     return fields | {"nodes": tuple(network.nodes), "kinds": network.kinds}
 
 
-def _read_params(data: object, params: dict[str, float], faults: list[Fault]) -> None:
+def _read_params(data: object, params: dict[str, float], mistakes: list[Mistake]) -> None:
     """Fill `params` in the order written, so that each may use those before it."""
-    written = read_each([("params", _PARAMETERS, data)], faults).get("params", {})
-    found: list[Fault] = []
+    written = read_each([("params", _PARAMETERS, data)], mistakes).get("params", {})
+    found: list[Mistake] = []
     for name in written:
-        # A faulty parameter is nan, so that its uses add no faults of their own.
+        # A faulty parameter is nan, so that its uses add no mistakes of their own.
         params[name] = read_each([(name, QUANTITY, written[name])], found).get(name, math.nan)
-        if len(found) >= MAX_FAULTS:
+        if len(found) >= MAX_MISTAKES:
             break
-    faults += (fault.under("params") for fault in found)
+    mistakes += (mistake.under("params") for mistake in found)
 
 
-def _read_nodes(data: Any, broken: set[int], faults: list[Fault]) -> list[Node]:
+def _read_nodes(data: Any, broken: set[int], mistakes: list[Mistake]) -> list[Node]:
     """A faulty node is added to `broken` and kept as far as it can be read, so that routes to
     it and from it are still checked."""
     if not is_list(data) or not 1 <= len(data) <= MAX_NODES:
         problem = f"expected a list of nodes, not {shown(data)}"
         if data is None or is_list(data):
             problem = f"a model must list from 1 to {MAX_NODES:,} nodes"
-        refuse([*faults, Fault(problem, ("nodes",))])
+        refuse([*mistakes, Mistake(problem, ("nodes",))])
     nodes = []
     for index, entry in enumerate(data):
         if isinstance(entry, Node):
             nodes.append(entry)
             continue
-        found: list[Fault] = []
+        found: list[Mistake] = []
         nodes.append(_read_node(entry, found))
         if found:
-            faults += (fault._replace(node=nodes[-1].name).under("nodes", index) for fault in found)
+            mistakes += (
+                mistake._replace(node=nodes[-1].name).under("nodes", index) for mistake in found
+            )
             broken.add(index)
-            if len(faults) >= MAX_FAULTS:
-                refuse(faults)
+            if len(mistakes) >= MAX_MISTAKES:
+                refuse(mistakes)
     return nodes
 
 
-def _read_node(data: object, faults: list[Fault]) -> Node:
+def _read_node(data: object, mistakes: list[Mistake]) -> Node:
     try:
         cls, fields = _type_and_fields(data)
     except ModelError as error:
-        faults += error._faults
+        mistakes += error._mistakes
         return salvage(Node, data if isinstance(data, Mapping) else {}, [])
-    return salvage(cls, fields, faults)
+    return salvage(cls, fields, mistakes)
 
 
 def _type_and_fields(data: object) -> tuple[type[Node], dict[Any, Any]]:

@@ -16,11 +16,12 @@ from typing import Any
 
 from qsim.model.distributions import some_weight
 from qsim.model.errors import ModelError, shown
-from qsim.model.forms import (
+from qsim.model.numbers import POSITIVE_COUNT, QUANTITY
+from qsim.model.validators import (
     FLAG,
     NAME,
-    Form,
-    Key,
+    RecordField,
+    Validator,
     Vocabulary,
     is_list,
     keyword,
@@ -28,7 +29,6 @@ from qsim.model.forms import (
     or_name,
     record,
 )
-from qsim.model.numbers import POSITIVE_COUNT, QUANTITY
 from qsim.model.values import AMOUNT_VALUE, alternatives, is_lookup, lookup
 
 Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
@@ -80,31 +80,37 @@ def _read_route(data: Any) -> Any:
     raise ModelError(f"{shown(data)} is not a route{hint}")
 
 
-ROUTE = Form(_read_route, {}, "route")
+ROUTE = Validator(_read_route, {}, "route")
 
 _AT_RANDOM = listing(
     record(
-        to=Key(ROUTE, "Where this share of the jobs goes."),
-        p=Key(AMOUNT_VALUE, "Its weight. The weights need not add up to 1."),
+        to=RecordField(ROUTE, "Where this share of the jobs goes."),
+        p=RecordField(AMOUNT_VALUE, "Its weight. The weights need not add up to 1."),
     )
-).obeying(
+).with_check(
     lambda route: some_weight([each["p"] for each in route]) if has_fixed_weights(route) else ()
 )
 
 _CANDIDATE = record(
-    to=Key(NAME, "A node."),
-    extra=Key(QUANTITY, "Added to the node's score, such as the time to walk there.", 0),
+    to=RecordField(NAME, "A node."),
+    extra=RecordField(QUANTITY, "Added to the node's score, such as the time to walk there.", 0),
 )
 _RULES = {
     "by": lookup(ROUTE),
     "least": record(
-        least=Key(listing(or_name(_CANDIDATE, "to")), "The nodes; the first listed wins a tie."),
-        count=Key(keyword("work", "present", "waiting"), "What is compared.", "work"),
-        available=Key(FLAG, "Pass over servers with no unit up, unless all are so.", False),
-        jockey=Key(POSITIVE_COUNT, "The gap in jobs present at which one changes line.", None),
+        least=RecordField(
+            listing(or_name(_CANDIDATE, "to")), "The nodes; the first listed wins a tie."
+        ),
+        count=RecordField(keyword("work", "present", "waiting"), "What is compared.", "work"),
+        available=RecordField(FLAG, "Pass over servers with no unit up, unless all are so.", False),
+        jockey=RecordField(
+            POSITIVE_COUNT, "The gap in jobs present at which one changes line.", None
+        ),
     ),
-    "cycle": record(cycle=Key(listing(ROUTE), "The routes that take turns.")),
-    "first": record(first=Key(listing(ROUTE), "The first of these with room gets the job.")),
+    "cycle": record(cycle=RecordField(listing(ROUTE), "The routes that take turns.")),
+    "first": record(
+        first=RecordField(listing(ROUTE), "The first of these with room gets the job.")
+    ),
 }
 _RULE_NAMES = Vocabulary(_RULES)
 ROUTE.schema = {"anyOf": [NAME, _AT_RANDOM, *_RULES.values()]}

@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from qsim.model.forms import Form, Key, object_schema
+from qsim.model.data import to_data
 from qsim.model.model import Model
 from qsim.model.nodes import Node
 from qsim.model.part import Part, layout
-from qsim.model.plain import to_plain
 from qsim.model.reading import FORMAT
+from qsim.model.validators import RecordField, Validator, object_schema
 
 
 def json_schema() -> dict[str, Any]:
@@ -25,7 +25,7 @@ def json_schema() -> dict[str, Any]:
         return {"$ref": f"#/$defs/{name}"}
 
     def expand(piece: Any) -> Any:
-        if isinstance(piece, Form):
+        if isinstance(piece, Validator):
             return reference(piece.name, piece.schema) if piece.name else expand(piece.schema)
         if isinstance(piece, type):
             return reference(piece.__name__, _class_schema(piece))
@@ -33,7 +33,7 @@ def json_schema() -> dict[str, Any]:
             return {key: expand(value) for key, value in piece.items()}
         if isinstance(piece, list | tuple):
             return [expand(item) for item in piece]
-        return to_plain(piece) if isinstance(piece, Part) else piece
+        return to_data(piece) if isinstance(piece, Part) else piece
 
     model = expand(_class_schema(Model))
     model["properties"] = {
@@ -53,9 +53,12 @@ def json_schema() -> dict[str, Any]:
 def _class_schema(cls: type) -> dict[str, Any]:
     _, forms, defaults = layout(cls)
     about = _field_descriptions(cls)
-    keys = {name: Key(forms[name], about.get(name, ""), defaults[name]) for name in forms}
+    keys = {name: RecordField(forms[name], about.get(name, ""), defaults[name]) for name in forms}
     if issubclass(cls, Node):
-        keys = {"type": Key(Form(str, {"const": cls.type}), "The type of node."), **keys}
+        keys = {
+            "type": RecordField(Validator(str, {"const": cls.type}), "The type of node."),
+            **keys,
+        }
     if "on_full" in keys:
         keys["onFull"] = keys["on_full"]  # as cc-des spells it
     return {"description": (cls.__doc__ or "").partition("\n")[0], **object_schema(keys)}

@@ -13,13 +13,18 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from qsim.model.arithmetic import PARAMETER, UNITS
-from qsim.model.errors import Fault, ModelError, did_you_mean, shown
-from qsim.model.forms import (
+from qsim.model.data import to_data
+from qsim.model.errors import Mistake, ModelError, did_you_mean, shown
+from qsim.model.frozen import EMPTY, FrozenDict
+from qsim.model.limits import MAX_REPLICATIONS
+from qsim.model.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN, TIME, number
+from qsim.model.part import Part, part, read_part
+from qsim.model.validators import (
     NAME,
     NAMES,
     TEXT,
-    Form,
-    Key,
+    RecordField,
+    Validator,
     as_text,
     expected,
     fold,
@@ -32,16 +37,11 @@ from qsim.model.forms import (
     record,
     table,
 )
-from qsim.model.frozen import EMPTY, FrozenDict
-from qsim.model.limits import MAX_REPLICATIONS
-from qsim.model.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN, TIME, number
-from qsim.model.part import Part, part, read_part
-from qsim.model.plain import to_plain
 from qsim.model.values import ATTRIBUTES, NUMBER_VALUE, TIME_VALUE
 
 _COMPLETED = record(
-    completed=Key(POSITIVE_COUNT, "The number of jobs to count after the warm-up."),
-    at=Key(NAME, "The server, delay or sink that counts them."),
+    completed=RecordField(POSITIVE_COUNT, "The number of jobs to count after the warm-up."),
+    at=RecordField(NAME, "The server, delay or sink that counts them."),
 )
 
 
@@ -55,7 +55,7 @@ def _read_until(data: object) -> Any:
     return SPAN.read(data)
 
 
-_UNTIL = Form(_read_until, {"anyOf": [SPAN, {"const": "empty"}, _COMPLETED]})
+_UNTIL = Validator(_read_until, {"anyOf": [SPAN, {"const": "empty"}, _COMPLETED]})
 
 
 @part
@@ -78,54 +78,62 @@ class Run(Part):
     max_events: Annotated[int, POSITIVE_COUNT] = 10**9
     max_jobs: Annotated[int, SOME_JOBS] = 5_000_000
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if isinstance(self.until, int | float) and self.warmup >= self.until:
             problem = f"{self.warmup} leaves nothing to measure before until, at {self.until}"
-            yield Fault(problem, ("warmup",))
+            yield Mistake(problem, ("warmup",))
 
 
 DEFAULT_RUN = read_part(Run, {})
-RUN = Form(
-    lambda data: read_part(Run, to_plain(data) if isinstance(data, Run) else data), {"allOf": [Run]}
+RUN = Validator(
+    lambda data: read_part(Run, to_data(data) if isinstance(data, Run) else data), {"allOf": [Run]}
 )
 
 TIME_UNIT = NAME.then(lambda word: UNITS.get(word.strip(". ").casefold(), word))
 
 
-def _or_empty(form: Form) -> Form:
-    return Form(lambda data: form.read({} if data is None else data), optional(form).schema)
+def _or_empty(form: Validator) -> Validator:
+    return Validator(lambda data: form.read({} if data is None else data), optional(form).schema)
 
 
 _STEP = record(
-    at=Key(NAME, "The node."),
-    service=Key(TIME_VALUE, "The service time at this step, in place of the server's.", None),
+    at=RecordField(NAME, "The node."),
+    service=RecordField(
+        TIME_VALUE, "The service time at this step, in place of the server's.", None
+    ),
 )
 _KIND = record(
-    priority=Key(NUMBER_VALUE, "The priority of these jobs, unless their source gives one.", None),
-    attrs=Key(ATTRIBUTES, "Their attributes, unless their source gives them.", EMPTY),
-    route=Key(listing(or_name(_STEP, "at")), "The steps that `to: next` follows.", None),
+    priority=RecordField(
+        NUMBER_VALUE, "The priority of these jobs, unless their source gives one.", None
+    ),
+    attrs=RecordField(ATTRIBUTES, "Their attributes, unless their source gives them.", EMPTY),
+    route=RecordField(listing(or_name(_STEP, "at")), "The steps that `to: next` follows.", None),
 )
 KINDS = table(_or_empty(_KIND))
 
 
-def _measure_faults(measure: Mapping[str, Any]) -> Iterator[Fault]:
+def _measure_mistakes(measure: Mapping[str, Any]) -> Iterator[Mistake]:
     if measure["of"] != "wait" and measure["over"] != "started":
-        yield Fault("only a measure of wait can choose whom it is over", ("over",))
+        yield Mistake("only a measure of wait can choose whom it is over", ("over",))
 
 
-def _distinct(item: Form) -> Form:
+def _distinct(item: Validator) -> Validator:
     return one_or_more(item, may_be_empty=True).then(lambda items: tuple(dict.fromkeys(items)))
 
 
 MEASURES = table(
     record(
-        of=Key(keyword("wait", "response", "cycle", "waiting", "present"), "What is measured."),
-        at=Key(NAMES, "The nodes to pool."),
-        kind=Key(NAME, "Count only jobs of this kind.", None),
-        over=Key(keyword("started", "finished", "all"), "Whose waits count.", "started"),
-        percentiles=Key(_distinct(number(0, 100)), "The percentiles to report, such as 90.", ()),
-        within=Key(_distinct(TIME), "Report the share at or below each of these.", ()),
-    ).obeying(_measure_faults)
+        of=RecordField(
+            keyword("wait", "response", "cycle", "waiting", "present"), "What is measured."
+        ),
+        at=RecordField(NAMES, "The nodes to pool."),
+        kind=RecordField(NAME, "Count only jobs of this kind.", None),
+        over=RecordField(keyword("started", "finished", "all"), "Whose waits count.", "started"),
+        percentiles=RecordField(
+            _distinct(number(0, 100)), "The percentiles to report, such as 90.", ()
+        ),
+        within=RecordField(_distinct(TIME), "Report the share at or below each of these.", ()),
+    ).with_check(_measure_mistakes)
 )
 
 
@@ -141,7 +149,7 @@ PARAMS = table(QUANTITY, PARAMETER_NAME)
 
 def _frozen(data: Any) -> Any:
     """Any data, kept as written until its scenario is used. An empty table is None, as in TOML."""
-    data = to_plain(data.item() if isinstance(data, np.generic) else data)
+    data = to_data(data.item() if isinstance(data, np.generic) else data)
     if isinstance(data, Mapping):
         return FrozenDict({as_text(key): _frozen(entry) for key, entry in data.items()}) or None
     if is_list(data):
@@ -151,4 +159,4 @@ def _frozen(data: Any) -> Any:
     return (TEXT if isinstance(data, str) else QUANTITY).read(data)
 
 
-SCENARIOS = table(_or_empty(table(Form(_frozen, {}))))
+SCENARIOS = table(_or_empty(table(Validator(_frozen, {}))))

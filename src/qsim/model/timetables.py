@@ -10,9 +10,9 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from qsim.model.errors import Fault
-from qsim.model.forms import FLAG, Form, Key, fold, listing, record, row
+from qsim.model.errors import Mistake
 from qsim.model.numbers import AMOUNT, END, JOBS, SPAN, TIME, exceeds
+from qsim.model.validators import FLAG, RecordField, Validator, fold, listing, record, row
 
 Timetable = Mapping[str, Any]
 
@@ -68,33 +68,35 @@ def _levels(timetable: Timetable, end: float) -> Iterator[tuple[float, float]]:
         yield time, open_spans[0][2] if open_spans else 0
 
 
-def _span_faults(timetable: Timetable) -> Iterator[Fault]:
+def _span_mistakes(timetable: Timetable) -> Iterator[Mistake]:
     period = timetable["period"]
     key, noun = ("steps", "step") if "steps" in timetable else ("windows", "window")
     for index, (start, stop, *_) in enumerate(timetable[key]):
         if period is None:
             if stop is not None and stop < start:
                 problem = "ends before it starts, which needs a period to run over the end of"
-                yield Fault(f"the {noun} from {start} to {stop} {problem}", (key, index))
+                yield Mistake(f"the {noun} from {start} to {stop} {problem}", (key, index))
         elif exceeds(latest := max(start, stop or 0), period):
             problem = f"the {noun} reaches {latest}, outside its period of {period}"
             advice = "to run over the period's end, let it end before it starts, as in [22, 6]"
-            yield Fault(f"{problem}; {advice}", (key, index))
+            yield Mistake(f"{problem}; {advice}", (key, index))
 
 
-_PERIOD = Key(SPAN, "The time after which it repeats. Without one it does not.", None)
+_PERIOD = RecordField(SPAN, "The time after which it repeats. Without one it does not.", None)
 
 
-def _timetable(name: str, level: Form) -> Form:
+def _timetable(name: str, level: Validator) -> Validator:
     steps = listing(row("[from, to, value]", TIME, END, level), may_be_empty=True)
     listed = record(
         period=_PERIOD,
-        steps=Key(steps, "The value from one time up to another. Elsewhere it is 0."),
-    ).obeying(_span_faults)
+        steps=RecordField(steps, "The value from one time up to another. Elsewhere it is 0."),
+    ).with_check(_span_mistakes)
     regular = record(
-        step=Key(SPAN, "How long each value holds."),
-        values=Key(listing(level), "The values, in turn."),
-        repeat=Key(FLAG, "Start again after the last value; otherwise it holds for ever.", True),
+        step=RecordField(SPAN, "How long each value holds."),
+        values=RecordField(listing(level), "The values, in turn."),
+        repeat=RecordField(
+            FLAG, "Start again after the last value; otherwise it holds for ever.", True
+        ),
     )
 
     def read(data: object) -> Any:
@@ -102,23 +104,23 @@ def _timetable(name: str, level: Form) -> Form:
         is_regular = "values" in keys or ("step" in keys and keys.isdisjoint(("steps", "period")))
         return (regular if is_regular else listed).read(data)
 
-    return Form(read, {"anyOf": [listed, regular]}, name)
+    return Validator(read, {"anyOf": [listed, regular]}, name)
 
 
 SCHEDULE = _timetable("schedule", JOBS)
 _RATES = _timetable("rates", AMOUNT)
-RATE = Form(
+RATE = Validator(
     lambda data: (_RATES if isinstance(data, Mapping) else AMOUNT).read(data),
     {"anyOf": [AMOUNT, _RATES]},
 )
 SHIFTS = (
     record(
         period=_PERIOD,
-        windows=Key(
+        windows=RecordField(
             listing(row("[from, to]", TIME, END), may_be_empty=True),
             "The times on duty. One that ends before it starts runs over the end of the period.",
         ),
     )
-    .obeying(_span_faults)
+    .with_check(_span_mistakes)
     .named("shifts")
 )

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from qsim.model.errors import shown
 
-Cell = float | str | None
+TraceValue = float | str | None
 
 
 def cell_error(path: str, row: int, header: str, reason: str) -> ValueError:
@@ -28,14 +28,14 @@ class Column:
     labels: tuple[str, ...]
 
     @classmethod
-    def from_cells(cls, cells: Sequence[Cell]) -> Self:
+    def from_cells(cls, cells: Sequence[TraceValue]) -> Self:
         labels = tuple(cell for cell in dict.fromkeys(cells) if isinstance(cell, str))
-        code_of: dict[Cell, int] = {label: code for code, label in enumerate(labels)}
+        code_of: dict[TraceValue, int] = {label: code for code, label in enumerate(labels)}
         numbers = np.array([None if cell in code_of else cell for cell in cells], dtype=np.float64)
         codes = np.array([code_of.get(cell, -1) for cell in cells], dtype=np.int32)
         return cls(numbers, codes, labels)
 
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[TraceValue]:
         cells = self.numbers.astype(object)
         cells[np.isnan(self.numbers)] = None
         is_text = self.codes >= 0
@@ -51,7 +51,7 @@ class _Inline:
 
     path: str
     times: list[float]
-    columns: dict[str, list[Cell]]
+    columns: dict[str, list[TraceValue]]
     rows: list[int]
 
 
@@ -73,7 +73,7 @@ class Trace:
         cls,
         path: str,
         times: Sequence[float],
-        columns: Mapping[str, Sequence[Cell]],
+        columns: Mapping[str, Sequence[TraceValue]],
         rows: Sequence[int],
     ) -> Self:
         """Sort the rows of a log by time."""

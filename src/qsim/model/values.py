@@ -20,6 +20,7 @@ from typing import Any
 import numpy as np
 
 from qsim.model.arithmetic import parameters_in
+from qsim.model.data import depends_on_scope, to_data
 from qsim.model.distributions import (
     DISTRIBUTIONS,
     Const,
@@ -27,21 +28,7 @@ from qsim.model.distributions import (
     some_weight,
     weighted,
 )
-from qsim.model.errors import Fault, ModelError, shown
-from qsim.model.forms import (
-    NAME,
-    TEXT,
-    Form,
-    Key,
-    Vocabulary,
-    expected,
-    fold,
-    keyword,
-    listing,
-    read_all,
-    record,
-    table,
-)
+from qsim.model.errors import Mistake, ModelError, shown
 from qsim.model.frozen import EMPTY, FrozenDict
 from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
 from qsim.model.numbers import (
@@ -54,7 +41,20 @@ from qsim.model.numbers import (
     SOME_JOBS,
     TIME,
 )
-from qsim.model.plain import depends_on_scope, to_plain
+from qsim.model.validators import (
+    NAME,
+    TEXT,
+    RecordField,
+    Validator,
+    Vocabulary,
+    expected,
+    fold,
+    keyword,
+    listing,
+    read_all,
+    record,
+    table,
+)
 
 Value = float | str | Distribution | Mapping[str, Any]
 
@@ -96,23 +96,29 @@ def is_always_zero(value: Value) -> bool:
     )
 
 
-def _count_faults(lookup: Mapping[str, Any]) -> Iterator[Fault]:
+def _count_mistakes(lookup: Mapping[str, Any]) -> Iterator[Mistake]:
     counts = lookup["at"]
     if counts[0] > 0 or any(later <= earlier for earlier, later in pairwise(counts)):
-        yield Fault("the counts must start at 0 and rise", ("at",))
+        yield Mistake("the counts must start at 0 and rise", ("at",))
     if len(counts) != len(lookup["values"]):
-        yield Fault(f"there must be one for each of the {len(counts)} counts in 'at'", ("values",))
+        yield Mistake(
+            f"there must be one for each of the {len(counts)} counts in 'at'", ("values",)
+        )
 
 
-def by_attribute(entry: Form) -> Form:
+def by_attribute(entry: Validator) -> Validator:
     full = record(
-        by=Key(keyword("attr"), "Look up an attribute of the job."),
-        key=Key(ATTRIBUTE, "The attribute, or kind or priority."),
-        map=Key(table(entry, TEXT), "The entry for each value of the attribute, as text.", EMPTY),
-        default=Key(entry, "The entry for any other value. Without it, that is an error.", None),
+        by=RecordField(keyword("attr"), "Look up an attribute of the job."),
+        key=RecordField(ATTRIBUTE, "The attribute, or kind or priority."),
+        map=RecordField(
+            table(entry, TEXT), "The entry for each value of the attribute, as text.", EMPTY
+        ),
+        default=RecordField(
+            entry, "The entry for any other value. Without it, that is an error.", None
+        ),
     )
-    filled = full.obeying(
-        lambda it: [] if alternatives(it) else [Fault("at least one entry is required", ("map",))]
+    filled = full.with_check(
+        lambda it: [] if alternatives(it) else [Mistake("at least one entry is required", ("map",))]
     )
 
     def read(data: Mapping[Any, Any]) -> Any:
@@ -123,34 +129,34 @@ def by_attribute(entry: Form) -> Form:
 
     by = {"description": "attr, or the attribute itself in place of key.", "allOf": [NAME]}
     properties = {**full.schema["properties"], "by": by}
-    return Form(read, {**full.schema, "properties": properties, "required": ["by"]})
+    return Validator(read, {**full.schema, "properties": properties, "required": ["by"]})
 
 
-def by_count(entry: Form) -> Form:
+def by_count(entry: Validator) -> Validator:
     return record(
-        by=Key(keyword("waiting", "present"), "Which jobs to count, this one aside."),
-        of=Key(NAME, "The node whose jobs are counted; by default this one.", None),
-        at=Key(listing(COUNT), "The counts from which each value applies, rising from 0."),
-        values=Key(listing(entry), "One entry for each count."),
-    ).obeying(_count_faults)
+        by=RecordField(keyword("waiting", "present"), "Which jobs to count, this one aside."),
+        of=RecordField(NAME, "The node whose jobs are counted; by default this one.", None),
+        at=RecordField(listing(COUNT), "The counts from which each value applies, rising from 0."),
+        values=RecordField(listing(entry), "One entry for each count."),
+    ).with_check(_count_mistakes)
 
 
-def lookup(entry: Form) -> Form:
+def lookup(entry: Validator) -> Validator:
     """Both kinds of `by` table."""
     attribute, count = by_attribute(entry), by_count(entry)
 
     def read(data: Mapping[Any, Any]) -> Any:
         return (count if {"at", "values"} & set(map(fold, data)) else attribute).read(data)
 
-    return Form(read, {"anyOf": [attribute, count]})
+    return Validator(read, {"anyOf": [attribute, count]})
 
 
 def is_lookup(data: Mapping[Any, Any]) -> bool:
     return any(fold(key) in ("by", "map") for key in data)
 
 
-def _choice(label: Form, as_mix: bool) -> Form:
-    weights = table(AMOUNT, TEXT).obeying(lambda choice: some_weight(list(choice.values())))
+def _choice(label: Validator, as_mix: bool) -> Validator:
+    weights = table(AMOUNT, TEXT).with_check(lambda choice: some_weight(list(choice.values())))
 
     def finish(choice: FrozenDict) -> FrozenDict:
         labels = read_all((text, label, text) for text in choice)
@@ -162,13 +168,13 @@ def _choice(label: Form, as_mix: bool) -> Form:
 
 
 def _value(
-    name: str, constant: Form, draws: tuple[float, float] | None, *, labels: bool = False
-) -> Form:
+    name: str, constant: Validator, draws: tuple[float, float] | None, *, labels: bool = False
+) -> Validator:
     """The values that end in a `constant` or, if it is given, a draw within the range `draws`."""
 
     def read(data: Any) -> Any:
         if isinstance(data, Distribution) and SCOPE.get() and depends_on_scope(data):
-            data = to_plain(data)
+            data = to_data(data)
         if isinstance(data, Mapping):
             if is_lookup(data):
                 return tables.read(data)
@@ -191,7 +197,7 @@ def _value(
             raise ModelError(f"must be at most 1, but {shown(draw)} can give more")
         return draw
 
-    form = Form(read, {}, name)
+    form = Validator(read, {}, name)
     tables = lookup(form)
     keyed = {
         **(DISTRIBUTIONS if draws else {}),
@@ -200,7 +206,9 @@ def _value(
         "attr": ATTRIBUTE.then(lambda attribute: FrozenDict(attr=attribute)),
     }
     vocabulary = Vocabulary(keyed)
-    one_key = record(**{key: Key(keyed[key], _ABOUT.get(key, _DRAW), None) for key in keyed})
+    one_key = record(
+        **{key: RecordField(keyed[key], _ABOUT.get(key, _DRAW), None) for key in keyed}
+    )
     single = {**one_key.schema, "minProperties": 1, "maxProperties": 1}
     form.schema = {"anyOf": [constant, single, tables]}
     return form
@@ -228,17 +236,17 @@ QUANTITY_VALUE = _value("quantity", QUANTITY, _ANY)
 AMOUNT_VALUE = _value("amount", AMOUNT, (0, MAX_MAGNITUDE))
 PROBABILITY_VALUE = _value("probability", PROBABILITY, (0, 1))
 LABEL_VALUE = _value("label", NAME, None, labels=True)
-ANY_VALUE = _value("value", Form(_number_or_label, TEXT.schema), _ANY, labels=True)
+ANY_VALUE = _value("value", Validator(_number_or_label, TEXT.schema), _ANY, labels=True)
 
 
-def _needs_a_job(value: Value) -> Iterator[Fault]:
+def _needs_a_job(value: Value) -> Iterator[Mistake]:
     if any(isinstance(piece, dict) and {"attr", "map"} & piece.keys() for piece in pieces(value)):
-        yield Fault("there is no job here to take an attribute from")
+        yield Mistake("there is no job here to take an attribute from")
 
 
-GAP_VALUE = TIME_VALUE.obeying(_needs_a_job)
-BATCH_VALUE = _value("batch", SOME_JOBS, (0, MAX_JOBS)).obeying(_needs_a_job)
-FACTOR_VALUE = AMOUNT_VALUE.obeying(_needs_a_job)
+GAP_VALUE = TIME_VALUE.with_check(_needs_a_job)
+BATCH_VALUE = _value("batch", SOME_JOBS, (0, MAX_JOBS)).with_check(_needs_a_job)
+FACTOR_VALUE = AMOUNT_VALUE.with_check(_needs_a_job)
 
 ATTRIBUTES = table(ANY_VALUE, ATTRIBUTE, {"service": TIME_VALUE})
 CHANGES = table(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from qsim.model.plain import to_plain
+from qsim.model.data import to_data
 
 # Control codes, line separators, and the marks that reorder or cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -28,7 +28,7 @@ def counted(count: int, noun: str) -> str:
 
 def as_data(value: object) -> Any:
     """A part of a model as the plain data of a file. A trace is named, not included."""
-    return to_plain(value, lambda trace: trace.path)
+    return to_data(value, lambda trace: trace.path)
 
 
 def as_typed(value: object) -> str:

@@ -9,15 +9,15 @@ from typing import Any
 from qsim.lowering import Stepper
 from qsim.model import Gate, Model, ModelError, Node, Resource, Server, Source, did_you_mean
 from qsim.model.errors import shown
-from qsim.model.forms import FLAG, Form
 from qsim.model.limits import MAX_UNITS
 from qsim.model.numbers import JOBS, exceeds, number
+from qsim.model.validators import FLAG, Validator
 from qsim.study.estimates import CONFIDENCE
 from qsim.study.plan import checked, read_time
 from qsim.study.result import Result
 from qsim.study.settings import Settings
 
-_AMOUNTS: dict[str, Form] = {
+_AMOUNTS: dict[str, Validator] = {
     "units": number(0, MAX_UNITS, whole=True),
     "capacity": JOBS,
     "open": FLAG,

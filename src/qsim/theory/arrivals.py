@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qsim.model import Model, Source
-from qsim.model.nodes import Maker, has_an_end
+from qsim.model.nodes import BaseSource, has_an_end
 from qsim.model.timetables import Timetable, edges
-from qsim.model.trace import Cell, Trace
+from qsim.model.trace import Trace, TraceValue
 from qsim.theory.jobs import MAX_CLASSES, Attributes, Job, Unknowable, mean
 
 
@@ -108,7 +108,7 @@ def arrival_rate(source: Source, span: Span) -> float:
     return rate * share
 
 
-def newborn(maker: Maker, model: Model, attributes: Attributes) -> Iterator[tuple[Job, float]]:
+def newborn(maker: BaseSource, model: Model, attributes: Attributes) -> Iterator[tuple[Job, float]]:
     """The classes of job that a source or burst makes, with their shares."""
     trace = vars(maker).get("trace")
     for cells, rows in _groups(trace, attributes) if isinstance(trace, Trace) else [({}, 1.0)]:
@@ -128,7 +128,7 @@ def _groups(trace: Trace, attributes: Attributes) -> Iterator[tuple[dict[str, fl
     keys = [column.cells() for column in steering.values()]
     # Rows without a number fall back on a default, so they are a group of their own.
     gaps = [np.isnan(column.numbers).tolist() for column in averaged.values()]
-    groups: dict[tuple[Cell, ...], list[int]] = {}
+    groups: dict[tuple[TraceValue, ...], list[int]] = {}
     for row, *key in zip(range(len(trace.times)), *keys, *gaps, strict=True):
         groups.setdefault(tuple(key), []).append(row)
     if len(groups) > MAX_CLASSES:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from qsim.model import Delay, Model, Server, Sink
-from qsim.model.forms import as_text
+from qsim.model.validators import as_text
 from qsim.theory.jobs import mean
 from qsim.theory.networks import Network
 from qsim.theory.plain import check_plain

@@ -16,7 +16,7 @@ from qsim.model import (
     Split,
 )
 from qsim.model.errors import shown
-from qsim.model.nodes import Maker, Sender
+from qsim.model.nodes import BaseSource, Sender
 from qsim.model.routes import branches, has_fixed_weights
 from qsim.theory.arrivals import Span, newborn
 from qsim.theory.jobs import Attributes, Job, Part, Unknowable, look_up, mean, normalised
@@ -59,7 +59,7 @@ class Traffic:
         self._has_joins = any(isinstance(node, Join) for node in model.nodes)
         self._has_separates = any(isinstance(node, Separate) for node in model.nodes)
         for node in model.nodes:
-            if isinstance(node, Maker) or (isinstance(node, Server) and node.initial):
+            if isinstance(node, BaseSource) or (isinstance(node, Server) and node.initial):
                 self.starts[node.name] = self._arrive(node, self._first_jobs(node))
         for state, (name, job) in enumerate(self.visits):  # which grows meanwhile
             if state != EXIT:
@@ -89,7 +89,7 @@ class Traffic:
         return self._numbers[visit]
 
     def _first_jobs(self, node: Node) -> Iterator[Move]:
-        if isinstance(node, Maker):
+        if isinstance(node, BaseSource):
             for job, share in newborn(node, self._model, self._attributes):
                 yield node.name, job, share
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from qsim.formats.qnp.parser import Script, Station
 from qsim.formats.qnp.properties import Fields
-from qsim.model.errors import Fault, did_you_mean, shown
+from qsim.model.errors import Mistake, did_you_mean, shown
 
 _EXIT = "OUT"
 _DEFAULT_SEED = 42
@@ -37,16 +37,16 @@ def _nodes(station: Station) -> Iterator[Fields]:
             yield {"type": "burst", "name": f"{name} INIT", "count": fields["initial"], "to": name}
 
 
-def name_faults(script: Script) -> Iterator[Fault]:
+def name_mistakes(script: Script) -> Iterator[Mistake]:
     defined = {station.name.text for station in script.stations}
     declared: set[str] = set()
     for queue in script.queues:
         if queue.text == _EXIT:
-            yield queue.fault(f"{_EXIT} is reserved for leaving the network")
+            yield queue.mistake(f"{_EXIT} is reserved for leaving the network")
         elif queue.text in declared:
-            yield queue.fault(f"{shown(queue.text)} is declared twice")
+            yield queue.mistake(f"{shown(queue.text)} is declared twice")
         elif queue.text not in defined:
-            yield queue.fault(f"{shown(queue.text)} has no /STATION/ block")
+            yield queue.mistake(f"{shown(queue.text)} has no /STATION/ block")
         declared.add(queue.text)
 
     sources = {each.name.text for each in script.stations if each.fields["type"] == "source"}
@@ -55,32 +55,32 @@ def name_faults(script: Script) -> Iterator[Fault]:
         name = station.name
         if name.text not in declared:
             hint = did_you_mean(name.text, declared)
-            yield name.fault(f"{shown(name.text)} is not declared as a QUEUE{hint}")
+            yield name.mistake(f"{shown(name.text)} is not declared as a QUEUE{hint}")
         elif name.text in seen:
-            yield name.fault(f"{shown(name.text)} has a second /STATION/ block")
+            yield name.mistake(f"{shown(name.text)} has a second /STATION/ block")
         seen.add(name.text)
-        for fault in _station_faults(station, declared, sources):
-            yield fault._replace(node=name.text)
+        for mistake in _station_mistakes(station, declared, sources):
+            yield mistake._replace(node=name.text)
 
 
-def run_faults(script: Script) -> Iterator[Fault]:
+def run_mistakes(script: Script) -> Iterator[Mistake]:
     if command := script.command:
         fields = [station.fields for station in script.stations]
         if not any(each["type"] == "source" or each.get("initial") for each in fields):
-            yield command.fault("there is nobody to simulate: add a SOURCE, or an INIT")
+            yield command.mistake("there is nobody to simulate: add a SOURCE, or an INIT")
         if command.text == "SIMUL" and script.tmax is None:
-            yield command.fault("SIMUL needs a /CONTROL/ section with TMAX")
+            yield command.mistake("SIMUL needs a /CONTROL/ section with TMAX")
 
 
-def _station_faults(station: Station, declared: set[str], sources: set[str]) -> Iterator[Fault]:
+def _station_mistakes(station: Station, declared: set[str], sources: set[str]) -> Iterator[Mistake]:
     for required in ("SERVICE", "TRANSIT"):
         if required not in station.keywords and station.is_whole:
-            yield station.name.fault(f"{required} is missing")
+            yield station.name.mistake(f"{required} is missing")
     if station.fields["type"] == "source" and station.fields.get("initial"):
-        yield station.keywords["INIT"].fault("a source cannot have INIT")
+        yield station.keywords["INIT"].mistake("a source cannot have INIT")
     for target, _ in station.fields.get("to", ()):
         if target.text in sources:
-            yield target.fault(f"TRANSIT cannot lead into the source {shown(target.text)}")
+            yield target.mistake(f"TRANSIT cannot lead into the source {shown(target.text)}")
         elif target.text != _EXIT and target.text not in declared:
             hint = did_you_mean(target.text, [*declared, _EXIT])
-            yield target.fault(f"unknown destination {shown(target.text)}{hint}")
+            yield target.mistake(f"unknown destination {shown(target.text)}{hint}")

@@ -1,11 +1,11 @@
-"""The sections and statements of a .qnp file. After a fault, reading goes on at the next one."""
+"""The sections and statements of a .qnp file. After a mistake, reading goes on at the next one."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from qsim.formats.qnp.properties import PROPERTIES, Fields, read_name, read_number
 from qsim.formats.qnp.tokens import Cursor, Token, Unreadable
-from qsim.model.errors import Fault, did_you_mean, shown
+from qsim.model.errors import Mistake, did_you_mean, shown
 from qsim.model.numbers import SPAN
 
 _VARIABLE_TYPES = "INTEGER", "REAL", "BOOLEAN", "STRING", "REF", "FLAG", "FILE"
@@ -18,7 +18,7 @@ class Station:
     """Where each property was given."""
     fields: Fields = field(default_factory=lambda: {"type": "server"})
     is_whole: bool = True
-    """False after a fault, which may have hidden a property."""
+    """False after a mistake, which may have hidden a property."""
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Script:
     command: Token | None = None
     """SIMUL or SOLVE."""
     has_all_names: bool = True
-    """False after a fault that may have hidden a queue or a station."""
+    """False after a mistake that may have hidden a queue or a station."""
 
 
 class Parser:
@@ -47,25 +47,25 @@ class Parser:
         self._station: Station | None = None
         self._open_blocks = 0
 
-    def faults(self) -> Iterator[Fault]:
-        """Fill `script`, and give the faults of syntax on the way."""
+    def mistakes(self) -> Iterator[Mistake]:
+        """Fill `script`, and give the mistakes of syntax on the way."""
         cursor = self._cursor
         while cursor.ahead.kind != "end" and cursor.ahead.text != "/END/":
             yield from self._section()
         end = cursor.advance()
         if end.kind == "end":
-            yield end.fault("the file must end with /END/")
+            yield end.mistake("the file must end with /END/")
         elif cursor.ahead.kind != "end":
-            yield cursor.ahead.fault("nothing but comments may follow /END/")
+            yield cursor.ahead.mistake("nothing but comments may follow /END/")
         elif self.script.command is None:
-            yield end.fault("there is no /EXEC/ section with SIMUL or SOLVE")
+            yield end.mistake("there is no /EXEC/ section with SIMUL or SOLVE")
 
-    def _section(self) -> Iterator[Fault]:
+    def _section(self) -> Iterator[Mistake]:
         cursor = self._cursor
         statement = self._sections.get(cursor.ahead.text)
         if statement is None:
             known = [*self._sections, "/END/"]
-            yield cursor.unexpected(f"one of {', '.join(known)}", known).fault
+            yield cursor.unexpected(f"one of {', '.join(known)}", known).mistake
             self.script.has_all_names = False
         cursor.advance()
         self._station, self._open_blocks = None, 0
@@ -76,7 +76,7 @@ class Parser:
             try:
                 statement()
             except Unreadable as error:
-                yield error.fault
+                yield error.mistake
                 if self._station is not None:
                     self._station.is_whole = False
                 elif statement == self._declaration:
@@ -86,7 +86,7 @@ class Parser:
                 while not (cursor.at_section_end or cursor.accept(";")):
                     cursor.advance()
         if self._open_blocks > 0:
-            yield cursor.unexpected("the END of a BEGIN").fault
+            yield cursor.unexpected("the END of a BEGIN").mistake
 
     def _declaration(self) -> None:
         cursor = self._cursor

@@ -6,8 +6,8 @@ from typing import Any
 
 from qsim.formats.qnp.tokens import Cursor, Token, Unreadable
 from qsim.model.errors import ModelError, shown
-from qsim.model.forms import Form
 from qsim.model.numbers import AMOUNT, JOBS, SPAN, UNITS, exceeds, number
+from qsim.model.validators import Validator
 
 Fields = dict[str, Any]
 
@@ -15,7 +15,7 @@ _DISCIPLINES = {"FIFO": "fifo", "LIFO": "lifo", "PS": "sharing"}
 _CV2 = number(1)
 
 
-def read_number(cursor: Cursor, form: Form, what: str) -> float:
+def read_number(cursor: Cursor, form: Validator, what: str) -> float:
     if cursor.ahead.kind == "name":
         variable = shown(cursor.ahead.text)
         raise Unreadable(cursor.ahead, f"variables such as {variable} are not supported")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from qsim.model.errors import Fault, did_you_mean, shown
+from qsim.model.errors import Mistake, did_you_mean, shown
 
 _TOKEN = re.compile(
     r"(?P<comment>&.*)"
@@ -23,15 +23,15 @@ class Token(NamedTuple):
     line: int
     column: int
 
-    def fault(self, message: str) -> Fault:
-        return Fault(message, line=self.line, column=self.column)
+    def mistake(self, message: str) -> Mistake:
+        return Mistake(message, line=self.line, column=self.column)
 
 
 class Unreadable(Exception):
     """Abandons a statement."""
 
     def __init__(self, token: Token, message: str) -> None:
-        self.fault = token.fault(message)
+        self.mistake = token.mistake(message)
 
 
 def _tokens(text: str) -> Iterator[Token]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from qsim.formats.trace.numbers import read_numbers
 from qsim.formats.trace.table import TextColumn, read_table
 from qsim.formats.trace.times import read_durations, read_times
-from qsim.model.trace import Cell, Trace
+from qsim.model.trace import Trace, TraceValue
 
 _WHOLE_WITH_DECIMALS = re.compile(r"(\d+)[.,]0+")
 
@@ -23,7 +23,7 @@ def read_trace(path: str, time_unit: str | None, folder: Path = Path()) -> Trace
     return Trace.from_cells(path, times, columns, clock.rows)
 
 
-def _meanings(name: str, column: TextColumn, time_unit: str | None) -> dict[str, Cell]:
+def _meanings(name: str, column: TextColumn, time_unit: str | None) -> dict[str, TraceValue]:
     """What cells stand for, where that is not their own text."""
     cells = [cell for cell in dict.fromkeys(column.cells) if cell]
     if name == "kind":

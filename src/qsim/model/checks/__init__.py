@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from qsim.model.checks.attributes import settle_attributes
-from qsim.model.checks.ending import run_faults
-from qsim.model.checks.network import Network
-from qsim.model.checks.references import reference_faults
-from qsim.model.checks.room import room_faults
-from qsim.model.errors import Fault
+from qsim.model.checks.ending import run_mistakes
+from qsim.model.checks.network import ModelUnderCheck
+from qsim.model.checks.references import reference_mistakes
+from qsim.model.checks.room import room_mistakes
+from qsim.model.errors import Mistake
 
-__all__ = ["Network", "network_faults", "run_faults", "settle_attributes"]
+__all__ = ["ModelUnderCheck", "network_mistakes", "run_mistakes", "settle_attributes"]
 
 
-def network_faults(network: Network) -> Iterator[Fault]:
-    yield from reference_faults(network)
-    yield from room_faults(network)
+def network_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+    yield from reference_mistakes(network)
+    yield from room_mistakes(network)

@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from qsim.model.checks.network import Network
-from qsim.model.errors import Fault, ModelError, Path, did_you_mean, shown
+from qsim.model.checks.network import ModelUnderCheck
+from qsim.model.data import depends_on_scope, to_data
+from qsim.model.errors import Mistake, ModelError, Path, did_you_mean, shown
 from qsim.model.frozen import FrozenDict, Record
 from qsim.model.jobs import Use, traces
-from qsim.model.plain import depends_on_scope, to_plain
 from qsim.model.values import ANY_VALUE, BUILT_IN, QUANTITY_VALUE, TIME_VALUE, leaves, pieces
 from qsim.model.walks import reachable
 
 
-def settle_attributes(network: Network) -> Iterator[Fault]:
-    """Yield the faults, and read as numbers the attributes that turn out to be used as numbers.
+def settle_attributes(network: ModelUnderCheck) -> Iterator[Mistake]:
+    """Yield the mistakes, and read as numbers the attributes that turn out to be used as numbers.
 
     Only here is it known whether "90 s" or "1/2" in `attrs` is a label or a number.
     """
@@ -31,11 +31,11 @@ def settle_attributes(network: Network) -> Iterator[Fault]:
             numeric = TIME_VALUE if use.sets in times else QUANTITY_VALUE
             form = numeric if use.sets in numbers else ANY_VALUE
             try:
-                settled[use.path[:-1]][use.sets] = form.read(to_plain(use.value))
+                settled[use.path[:-1]][use.sets] = form.read(to_data(use.value))
             except ModelError as error:
-                for fault in error._faults:
-                    reason = f"{fault.message} (the model uses this attribute as a number)"
-                    yield fault._replace(message=reason).under(*use.path)
+                for mistake in error._mistakes:
+                    reason = f"{mistake.message} (the model uses this attribute as a number)"
+                    yield mistake._replace(message=reason).under(*use.path)
     for (_, owner, field), values in settled.items():
         if isinstance(owner, int):
             node = network.nodes[owner] = copy.copy(network.nodes[owner])
@@ -51,14 +51,14 @@ def settle_attributes(network: Network) -> Iterator[Fault]:
             try:
                 trace.check_numbers(attribute, 0 if attribute in times else -math.inf)
             except ValueError as error:
-                yield Fault(str(error), ("nodes", index, "trace"))
+                yield Mistake(str(error), ("nodes", index, "trace"))
 
 
 def _read_by(use: Use) -> list[str]:
     return [leaf["attr"] for leaf in leaves(use.value) if isinstance(leaf, dict)]
 
 
-def _numeric_attributes(network: Network) -> tuple[set[str], set[str]]:
+def _numeric_attributes(network: ModelUnderCheck) -> tuple[set[str], set[str]]:
     """Those used as times, and all those used as numbers; also by way of other attributes."""
     direct: defaultdict[str | None, list[str]] = defaultdict(list)
     copied_from: defaultdict[str, list[str]] = defaultdict(list)
@@ -71,7 +71,7 @@ def _numeric_attributes(network: Network) -> tuple[set[str], set[str]]:
     return times, times | reachable(direct["number"], copied_from)
 
 
-def _unknown_attributes(network: Network) -> Iterator[Fault]:
+def _unknown_attributes(network: ModelUnderCheck) -> Iterator[Mistake]:
     """A table with a default is let be: it has an answer for a job without the attribute."""
     tables = [
         (use.path, piece)
@@ -92,4 +92,4 @@ def _unknown_attributes(network: Network) -> Iterator[Fault]:
         is_known = name in given or name.casefold() in columns
         if not is_known and (name, path[2]) != ("previous", "setup"):
             hint = did_you_mean(name, given | columns)
-            yield Fault(f"no job has an attribute {shown(name)}{hint}", path)
+            yield Mistake(f"no job has an attribute {shown(name)}{hint}", path)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from qsim.model.checks.network import Network
-from qsim.model.errors import Fault
+from qsim.model.checks.network import ModelUnderCheck
+from qsim.model.errors import Mistake
 from qsim.model.nodes import Source, has_an_end
 
 _COUNTERS = ("server", "delay", "sink")
 
 
-def run_faults(network: Network) -> Iterator[Fault]:
+def run_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
     until = network.run.until
     if until == "empty":
         for path, node in network.sound:
@@ -17,10 +17,10 @@ def run_faults(network: Network) -> Iterator[Fault]:
                 problem = (
                     "this source never ends, so 'until: empty' would not; give it a stop or a max"
                 )
-                yield Fault(problem, path)
+                yield Mistake(problem, path)
     elif isinstance(until, Mapping):
         role = "only a server, a delay or a sink counts completed jobs"
-        yield from network.name_faults(("run", "until", "at"), until["at"], _COUNTERS, role)
+        yield from network.name_mistakes(("run", "until", "at"), until["at"], _COUNTERS, role)
     if network.generator == "xorshift32" and not 1 <= network.run.seed < 2**32:
         problem = f"the generator xorshift32 needs a seed from 1 to {2**32 - 1}"
-        yield Fault(f"{problem}, not {network.run.seed}", ("run", "seed"))
+        yield Mistake(f"{problem}, not {network.run.seed}", ("run", "seed"))

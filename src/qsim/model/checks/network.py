@@ -1,9 +1,9 @@
-"""A model as the checks see it: perhaps with faults in it."""
+"""A model as the checks see it: perhaps with mistakes in it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from qsim.model.errors import Fault, Path, did_you_mean, shown
+from qsim.model.errors import Mistake, Path, did_you_mean, shown
 from qsim.model.jobs import Use, uses
 from qsim.model.nodes import Node, routes_of
 from qsim.model.routes import NEXT, subroutes
@@ -12,19 +12,19 @@ from qsim.model.settings import Run
 _DEFINING = ("type", "name", "kind", "attrs", "set", "trace", "initial", "kinds", "params", "nodes")
 
 
-class Network:
+class ModelUnderCheck:
     """Only the names in a broken node can be trusted, so rules pass over it. What the model as
-    a whole lacks is judged only if it `is_whole`: no fault can be the reason for the lack."""
+    a whole lacks is judged only if it `is_whole`: no mistake can be the reason for the lack."""
 
     def __init__(
-        self, fields: Mapping[str, Any], broken: Collection[int], faults: Iterable[Fault]
+        self, fields: Mapping[str, Any], broken: Collection[int], mistakes: Iterable[Mistake]
     ) -> None:
         self.nodes: list[Node] = list(fields["nodes"])
         self.kinds: Mapping[str, Mapping[str, Any]] = fields["kinds"]
         self.measures: Mapping[str, Mapping[str, Any]] = fields["measures"]
         self.run: Run = fields["run"]
         self.generator: str = fields["generator"]
-        self.broken, self.is_whole = broken, not any(map(self._may_hide_something, faults))
+        self.broken, self.is_whole = broken, not any(map(self._may_hide_something, mistakes))
         self.named = {node.name: node for node in self.nodes if node.name is not None}
         self.sound = [
             (("nodes", index), node) for index, node in enumerate(self.nodes) if index not in broken
@@ -33,10 +33,10 @@ class Network:
         self._uses: list[Use] | None = None
         self._routes: list[tuple[Path, Any]] | None = None
 
-    def _may_hide_something(self, fault: Fault) -> bool:
+    def _may_hide_something(self, mistake: Mistake) -> bool:
         """Whether it is in a field, perhaps misspelt, that defines what other fields refer to."""
-        node = self.node_at(fault.path)
-        field = next(iter(fault.path[2:] if node else fault.path), "type")
+        node = self.node_at(mistake.path)
+        field = next(iter(mistake.path[2:] if node else mistake.path), "type")
         if node and field in vars(node):
             return field in _DEFINING
         return bool(did_you_mean(str(field), _DEFINING))
@@ -70,17 +70,17 @@ class Network:
             return self.nodes[path[1]]
         return None
 
-    def with_node_name(self, fault: Fault) -> Fault:
-        node = self.node_at(fault.path)
-        return fault if node is None else fault._replace(node=node.name)
+    def with_node_name(self, mistake: Mistake) -> Mistake:
+        node = self.node_at(mistake.path)
+        return mistake if node is None else mistake._replace(node=node.name)
 
-    def name_faults(
+    def name_mistakes(
         self, path: Path, name: str, types: Collection[str], role: str
-    ) -> Iterator[Fault]:
-        """The fault, if any, in using `name` where a node of one of `types` is needed."""
+    ) -> Iterator[Mistake]:
+        """The mistake, if any, in using `name` where a node of one of `types` is needed."""
         node = self.named.get(name)
         if node is None:
             fitting = (key for key, n in self.named.items() if type(n) is Node or n.type in types)
-            yield Fault(f"there is no node {shown(name)}{did_you_mean(name, fitting)}", path)
+            yield Mistake(f"there is no node {shown(name)}{did_you_mean(name, fitting)}", path)
         elif type(node) is not Node and node.type not in types:
-            yield Fault(f"{shown(name)} is of type {node.type}, but {role}", path)
+            yield Mistake(f"{shown(name)} is of type {node.type}, but {role}", path)

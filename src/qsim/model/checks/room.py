@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from qsim.model.checks.network import Network
-from qsim.model.errors import Fault, shown
+from qsim.model.checks.network import ModelUnderCheck
+from qsim.model.errors import Mistake, shown
 from qsim.model.nodes import Conveyor, Junction, Node, Server, Source, routes_of
 from qsim.model.routes import NEXT, Route, targets
 from qsim.model.values import is_always_zero
@@ -14,8 +14,8 @@ from qsim.model.walks import reachable
 _NAMES_SHOWN = 8
 
 
-def room_faults(network: Network) -> Iterator[Fault]:
-    yield from _circle_faults(network)
+def room_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+    yield from _circle_mistakes(network)
     refusing: set[str] | None = None
     for path, node in network.sound:
         if isinstance(node, Server) and (node.renege or node.balk or node.overflow):
@@ -24,13 +24,13 @@ def room_faults(network: Network) -> Iterator[Fault]:
                 for name in _targets(network, route) if field != ("to",) else ():
                     if name in refusing:
                         problem = "may refuse the job: it needs unlimited room, or its own overflow"
-                        yield Fault(f"{shown(name)} {problem}", (*path, *field))
+                        yield Mistake(f"{shown(name)} {problem}", (*path, *field))
         elif isinstance(node, Source) and _never_runs_dry(node):
             refusing = _may_refuse(network) if refusing is None else refusing
             is_judged = network.is_whole and not network.broken
             is_unchecked = is_judged and refusing.isdisjoint(_targets(network, node.to))
             if node.on_full == "lose" or is_unchecked:
-                yield Fault(
+                yield Mistake(
                     "a gap of 0 makes jobs for ever in one instant; give the source a max, "
                     "or 'on_full: block' and a target with limited room",
                     (*path, "arrival"),
@@ -41,7 +41,7 @@ def _never_runs_dry(source: Source) -> bool:
     return source.arrival is not None and source.max is None and is_always_zero(source.arrival)
 
 
-def _targets(network: Network, route: Route) -> list[str]:
+def _targets(network: ModelUnderCheck, route: Route) -> list[str]:
     return [NEXT if network.is_next(name) else name for name in dict.fromkeys(targets(route))]
 
 
@@ -51,7 +51,7 @@ def _is_limited(node: Node) -> bool:
     return is_bounded and fields.get("overflow") is None
 
 
-def _may_refuse(network: Network) -> set[str]:
+def _may_refuse(network: ModelUnderCheck) -> set[str]:
     """The nodes with limited room, and the junctions and `next` that may lead to one."""
     before = defaultdict(list)
     for _, node in network.sound:
@@ -65,7 +65,7 @@ def _may_refuse(network: Network) -> set[str]:
     return reachable((node.name for _, node in network.sound if _is_limited(node)), before)
 
 
-def _circle_faults(network: Network) -> Iterator[Fault]:
+def _circle_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
     """Junctions and overflows pass a job on without holding it. Only a circle of junctions with
     a way out can have an end."""
     fields, onward = {}, {}
@@ -83,7 +83,7 @@ def _circle_faults(network: Network) -> Iterator[Fault]:
             listed = [*map(shown, circle[:_NAMES_SHOWN]), *["..."] * (len(circle) > _NAMES_SHOWN)]
             first = next(name for name in circle if word == "junctions" or name in overflowing)
             problem = f"a job could go round for ever in a circle of {word}: {', '.join(listed)}"
-            yield Fault(problem, fields[first])
+            yield Mistake(problem, fields[first])
 
 
 def _without_a_way_out(junctions: set[str], onward: Mapping[str, list[str]]) -> set[str]:

@@ -1,6 +1,6 @@
 """The types of node."""
 
-from qsim.model.nodes.base import Node, Sender, Stop, needs_of, routes_of
+from qsim.model.nodes.base import Node, Receiver, Sender, needs_of, routes_of
 from qsim.model.nodes.flow import (
     Combine,
     Delay,
@@ -14,12 +14,13 @@ from qsim.model.nodes.flow import (
     Split,
 )
 from qsim.model.nodes.server import Resource, Server, most_units
-from qsim.model.nodes.sources import Burst, Maker, Source, has_an_end
+from qsim.model.nodes.sources import BaseSource, Burst, Source, has_an_end
 from qsim.model.nodes.transport import Agv, Conveyor, lanes
 
 __all__ = [
     "NODE_TYPES",
     "Agv",
+    "BaseSource",
     "Burst",
     "Combine",
     "Conveyor",
@@ -27,8 +28,8 @@ __all__ = [
     "Gate",
     "Join",
     "Junction",
-    "Maker",
     "Node",
+    "Receiver",
     "Release",
     "Resource",
     "Seize",
@@ -38,7 +39,6 @@ __all__ = [
     "Sink",
     "Source",
     "Split",
-    "Stop",
     "has_an_end",
     "lanes",
     "most_units",

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field
 from typing import Annotated, Any, ClassVar
 
-from qsim.model.errors import Fault, Path
-from qsim.model.forms import NAME, Key, keyword, one_or_more, or_name, record, repeated
+from qsim.model.errors import Mistake, Path
 from qsim.model.frozen import EMPTY
 from qsim.model.numbers import SOME_JOBS
 from qsim.model.part import Part, part, written_fields
 from qsim.model.routes import ROUTE, Route
+from qsim.model.validators import NAME, RecordField, keyword, one_or_more, or_name, record, repeated
 from qsim.model.values import CHANGES, GAP_VALUE, NUMBER_VALUE, Value, is_always_zero
 
 Fields = Mapping[str, Any]
@@ -17,29 +17,31 @@ Needs = Sequence[Fields]
 """Canonically ({"resource": name, "n": int, "priority": value}, ...)."""
 
 _NEED = record(
-    resource=Key(NAME, "The resource."),
-    n=Key(SOME_JOBS, "How much of it.", 1),
-    priority=Key(NUMBER_VALUE, "The rank of the claim; higher goes first.", 0),
+    resource=RecordField(NAME, "The resource."),
+    n=RecordField(SOME_JOBS, "How much of it.", 1),
+    priority=RecordField(NUMBER_VALUE, "The rank of the claim; higher goes first.", 0),
 )
 NEEDS = (
     one_or_more(or_name(_NEED, "resource"), may_be_empty=True)
-    .obeying(lambda needs: repeated([need["resource"] for need in needs]))
+    .with_check(lambda needs: repeated([need["resource"] for need in needs]))
     .named("needs")
 )
 
 
-def _never_up(mtbf: Value) -> Iterator[Fault]:
+def _never_up(mtbf: Value) -> Iterator[Mistake]:
     if is_always_zero(mtbf):
-        yield Fault("must be positive, or the unit is never up")
+        yield Mistake("must be positive, or the unit is never up")
 
 
 BREAKDOWN = record(
-    mtbf=Key(GAP_VALUE.obeying(_never_up), "The time from the start, or a repair, to a failure."),
-    mttr=Key(GAP_VALUE, "The time that a repair takes."),
-    clock=Key(
+    mtbf=RecordField(
+        GAP_VALUE.with_check(_never_up), "The time from the start, or a repair, to a failure."
+    ),
+    mttr=RecordField(GAP_VALUE, "The time that a repair takes."),
+    clock=RecordField(
         keyword("calendar", "busy"), "Whether mtbf counts all time or only work.", "calendar"
     ),
-    needs=Key(NEEDS, "The resources that a repair waits for.", ()),
+    needs=RecordField(NEEDS, "The resources that a repair waits for.", ()),
 ).named("breakdown")
 PREEMPT = keyword("resume", "restart", "resample")
 
@@ -61,15 +63,15 @@ class Node(Part):
             fields["to"] = fields.pop("to")  # last, as people write it
         return fields
 
-    def _clashes(self, chosen: str, *others: str) -> Iterator[Fault]:
+    def _clashes(self, chosen: str, *others: str) -> Iterator[Mistake]:
         given = written_fields(self)
         if chosen in given:
             for other in given.keys() & others:
-                yield Fault(f"cannot be used together with {chosen!r}", (other,))
+                yield Mistake(f"cannot be used together with {chosen!r}", (other,))
 
 
 @part
-class Stop(Node):
+class Receiver(Node):
     """A node that jobs are at, if only for an instant.
 
     Args:
@@ -80,7 +82,7 @@ class Stop(Node):
 
 
 @part
-class Sender(Stop):
+class Sender(Receiver):
     """A node that passes its jobs on along one route.
 
     Args:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
-from qsim.model.errors import Fault
-from qsim.model.forms import FLAG, NAMES, listing, table
-from qsim.model.nodes.base import NEEDS, Needs, Sender, Stop
+from qsim.model.errors import Mistake
+from qsim.model.nodes.base import NEEDS, Needs, Receiver, Sender
 from qsim.model.numbers import LIMIT, SOME_JOBS
 from qsim.model.part import part
 from qsim.model.routes import ROUTE, Route
 from qsim.model.timetables import SHIFTS, Timetable
+from qsim.model.validators import FLAG, NAMES, listing, table
 from qsim.model.values import LABEL_VALUE, TIME_VALUE, Value
 
 
@@ -33,7 +33,7 @@ class Junction(Sender):
 
 
 @part
-class Sink(Stop):
+class Sink(Receiver):
     """Removes jobs, and measures the time since their birth."""
 
     type = "sink"
@@ -54,7 +54,7 @@ class Gate(Sender):
     shifts: Annotated[Timetable | None, SHIFTS] = None
     queue: Annotated[int | None, LIMIT] = None
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         return self._clashes("shifts", "open")
 
 
@@ -71,9 +71,9 @@ class Seize(Sender):
     needs: Annotated[Needs, NEEDS]
     queue: Annotated[int | None, LIMIT] = None
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if not self.needs:
-            yield Fault("name at least one resource", ("needs",))
+            yield Mistake("name at least one resource", ("needs",))
 
 
 @part
@@ -89,7 +89,7 @@ class Release(Sender):
 
 
 @part
-class Split(Stop):
+class Split(Receiver):
     """Sends a copy of the job down each of several routes.
 
     Args:
@@ -126,13 +126,13 @@ class Combine(Sender):
     kind: Annotated[Value | None, LABEL_VALUE] = None
     queue: Annotated[int | None, LIMIT] = None
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         yield from self._clashes("size", "parts")
         size = self.size or sum((self.parts or {}).values())
         if size == 0:
-            yield Fault("a combine needs either size or parts", ("size",))
+            yield Mistake("a combine needs either size or parts", ("size",))
         elif self.queue is not None and self.timeout is None and self.queue < size - 1:
-            yield Fault(f"a pack of {size} can never gather in {self.queue} places", ("queue",))
+            yield Mistake(f"a pack of {size} can never gather in {self.queue} places", ("queue",))
 
 
 @part

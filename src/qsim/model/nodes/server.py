@@ -3,30 +3,39 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
-from qsim.model.errors import Fault
-from qsim.model.forms import FLAG, NAME, Form, Key, keyword, one_or_more, record, repeated
+from qsim.model.data import is_pending
+from qsim.model.errors import Mistake
 from qsim.model.limits import MAX_UNITS
 from qsim.model.nodes.base import BREAKDOWN, NEEDS, PREEMPT, Fields, Needs, Node, Sender
 from qsim.model.numbers import JOBS, LIMIT, UNITS
 from qsim.model.part import part
-from qsim.model.plain import is_pending
 from qsim.model.routes import ROUTE, Route
 from qsim.model.timetables import SCHEDULE, SHIFTS, Timetable, highest
+from qsim.model.validators import (
+    FLAG,
+    NAME,
+    RecordField,
+    Validator,
+    keyword,
+    one_or_more,
+    record,
+    repeated,
+)
 from qsim.model.values import ATTRIBUTE, PROBABILITY_VALUE, TIME_VALUE, Value
 
 Preempt = Literal["resume", "restart", "resample"]
 
 _ORDER = keyword("fifo", "lifo", "priority", "random", "shortest", "sharing")
-_LOWEST = record(lowest=Key(ATTRIBUTE, "The job with the lowest value of this goes first."))
-_DISCIPLINE = Form(
+_LOWEST = record(lowest=RecordField(ATTRIBUTE, "The job with the lowest value of this goes first."))
+_DISCIPLINE = Validator(
     lambda data: (_LOWEST if isinstance(data, Mapping) else _ORDER).read(data),
     {"anyOf": [_ORDER, _LOWEST]},
 )
 _ON_CLOSE = keyword("pause", "restart", "finish")
-_JUNCTIONS = one_or_more(NAME, may_be_empty=True).obeying(repeated)
-_AWAY = Key(ROUTE, "Where the job goes. Without it, the job leaves the model.", None)
-_RENEGE = record(after=Key(TIME_VALUE, "How long a job will wait."), to=_AWAY)
-_BALK = record(p=Key(PROBABILITY_VALUE, "The chance that an arrival turns away."), to=_AWAY)
+_JUNCTIONS = one_or_more(NAME, may_be_empty=True).with_check(repeated)
+_AWAY = RecordField(ROUTE, "Where the job goes. Without it, the job leaves the model.", None)
+_RENEGE = record(after=RecordField(TIME_VALUE, "How long a job will wait."), to=_AWAY)
+_BALK = record(p=RecordField(PROBABILITY_VALUE, "The chance that an arrival turns away."), to=_AWAY)
 
 
 @part
@@ -72,24 +81,24 @@ class Server(Sender):
     balk: Annotated[Fields | None, _BALK] = None
     overflow: Annotated[Route | None, ROUTE] = None
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if self.preempt and self.discipline != "priority":
-            yield Fault("pre-emption needs 'discipline: priority'", ("preempt",))
+            yield Mistake("pre-emption needs 'discipline: priority'", ("preempt",))
         if self.discipline == "sharing":
             for name in ("breakdown", "needs", "setup", "renege", "on_close"):
                 if vars(self)[name] not in (None, ()):
                     reason = "under sharing no job waits or has a unit of its own"
-                    yield Fault(f"cannot be used with this discipline: {reason}", (name,))
+                    yield Mistake(f"cannot be used with this discipline: {reason}", (name,))
         if self.schedule is not None:
             yield from self._clashes("schedule", "units", "shifts")
             if is_pending(self.schedule):
                 return
             if not 1 <= (most := most_units(self)) <= MAX_UNITS:
                 demand = f"its highest value must be from 1 to {MAX_UNITS:,}, not {most:,}"
-                yield Fault(demand, ("schedule",))
+                yield Mistake(demand, ("schedule",))
         if self.queue is not None and self.initial > (room := most_units(self) + self.queue):
             demand = f"{self.initial} jobs do not fit in the {room} places of units and queue"
-            yield Fault(demand, ("initial",))
+            yield Mistake(demand, ("initial",))
 
 
 @part
@@ -110,7 +119,7 @@ class Resource(Node):
     overtake: Annotated[bool, FLAG] = True
     preempt: Annotated[Preempt | None, PREEMPT] = None
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         return self._clashes("schedule", "capacity")
 
 

@@ -5,14 +5,14 @@ from os import PathLike, fspath
 from pathlib import PurePath
 from typing import Annotated, Literal
 
-from qsim.model.errors import Fault, ModelError
-from qsim.model.forms import Form, expected, keyword, listing
+from qsim.model.errors import Mistake, ModelError
 from qsim.model.frozen import EMPTY
 from qsim.model.nodes.base import Sender
 from qsim.model.numbers import END, JOBS, LIMIT, SCOPE, SPAN, TIME
 from qsim.model.part import part
 from qsim.model.timetables import RATE, Timetable, edges
 from qsim.model.trace import Trace
+from qsim.model.validators import Validator, expected, keyword, listing
 from qsim.model.values import (
     ATTRIBUTES,
     BATCH_VALUE,
@@ -42,12 +42,12 @@ def _read_trace(data: object) -> Trace | PurePath:
         raise ModelError(str(error)) from None
 
 
-_TRACE = Form(_read_trace, {"type": ["string", "object"]})
+_TRACE = Validator(_read_trace, {"type": ["string", "object"]})
 _INSTANTS = listing(TIME, may_be_empty=True).then(lambda times: tuple(sorted(times)))
 
 
 @part
-class Maker(Sender):
+class BaseSource(Sender):
     """A node that makes jobs.
 
     Args:
@@ -62,7 +62,7 @@ class Maker(Sender):
 
 
 @part
-class Source(Maker):
+class Source(BaseSource):
     """A stream of arrivals, given by one of `arrival`, `rate`, `times` and `trace`.
 
     Args:
@@ -92,15 +92,15 @@ class Source(Maker):
     batch: Annotated[Value, BATCH_VALUE] = 1
     on_full: Annotated[Literal["lose", "block"], keyword("lose", "block")] = "lose"
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         ways = [way for way in ("arrival", "rate", "times", "trace") if vars(self)[way] is not None]
         if not ways:
-            yield Fault("a source needs one of arrival, rate, times and trace", ("arrival",))
+            yield Mistake("a source needs one of arrival, rate, times and trace", ("arrival",))
         elif len(ways) > 1 or self.per != 1 or self.rate_factor is not None:
             for_rates = () if self.rate is not None else ("per", "rate_factor")
             yield from self._clashes(ways[0], *ways[1:], *for_rates)
         if self.stop is not None and self.stop < self.start:
-            yield Fault(f"{self.stop} is before the start, at {self.start}", ("stop",))
+            yield Mistake(f"{self.stop} is before the start, at {self.start}", ("stop",))
 
 
 def has_an_end(source: Source) -> bool:
@@ -113,7 +113,7 @@ def has_an_end(source: Source) -> bool:
 
 
 @part
-class Burst(Maker):
+class Burst(BaseSource):
     """A crowd that is born at time 0. A job that is refused waits outside.
 
     Args:

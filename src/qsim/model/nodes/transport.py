@@ -9,13 +9,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any
 
-from qsim.model.errors import Fault, Path, did_you_mean, shown
-from qsim.model.forms import FLAG, NAME, Form, Key, is_list, listing, optional, record, row, table
+from qsim.model.errors import Mistake, Path, did_you_mean, shown
 from qsim.model.limits import MAX_JOBS, MAX_STOPS
 from qsim.model.nodes.base import BREAKDOWN, Fields, Sender
 from qsim.model.numbers import AMOUNT, LIMIT, NUMBER, POSITIVE, UNITS, exceeds
 from qsim.model.part import part
 from qsim.model.timetables import SHIFTS, Timetable
+from qsim.model.validators import (
+    FLAG,
+    NAME,
+    RecordField,
+    Validator,
+    is_list,
+    listing,
+    optional,
+    record,
+    row,
+    table,
+)
 from qsim.model.values import TIME_VALUE, Value, by_attribute, leaves
 from qsim.model.walks import reachable
 
@@ -39,15 +50,17 @@ class Conveyor(Sender):
     shifts: Annotated[Timetable | None, SHIFTS] = None
     breakdown: Annotated[Fields | None, BREAKDOWN] = None
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if exceeds(self.pitch, self.length):
             problem = f"{self.pitch} is more than the belt's length of {self.length}"
-            yield Fault(f"{problem}, so no item fits", ("pitch",))
+            yield Mistake(f"{problem}, so no item fits", ("pitch",))
         elif self.length / self.pitch > MAX_JOBS:
-            yield Fault(f"a belt may have at most {MAX_JOBS:,} slots", ("pitch",))
+            yield Mistake(f"a belt may have at most {MAX_JOBS:,} slots", ("pitch",))
 
 
-_OPTIONS = record(oneway=Key(FLAG, "Whether the lane runs only in the direction written.", False))
+_OPTIONS = record(
+    oneway=RecordField(FLAG, "Whether the lane runs only in the direction written.", False)
+)
 _FULL_LANE = row("[from, to, length, {oneway: true}]", NAME, NAME, optional(AMOUNT), _OPTIONS)
 
 
@@ -60,16 +73,18 @@ def _read_lane(data: Any) -> Any:
 
 
 _STRAIGHT_LANE = row("[from, to, {oneway: true}]", NAME, NAME, _OPTIONS)
-_LANE = Form(_read_lane, {"anyOf": [{**_FULL_LANE.schema, "minItems": 2}, _STRAIGHT_LANE]})
+_LANE = Validator(_read_lane, {"anyOf": [{**_FULL_LANE.schema, "minItems": 2}, _STRAIGHT_LANE]})
 _GRAPH = record(
-    nodes=Key(table(row("[x, y]", NUMBER, NUMBER)), "The position of each place."),
-    edges=Key(
+    nodes=RecordField(table(row("[x, y]", NUMBER, NUMBER)), "The position of each place."),
+    edges=RecordField(
         listing(_LANE, may_be_empty=True),
         "The lanes. They are two-way and straight unless they say otherwise.",
     ),
 )
-_PLACE = Form(lambda data: (_PLACES if isinstance(data, Mapping) else NAME).read(data), {}, "place")
-_PLACES: Form = by_attribute(_PLACE)
+_PLACE = Validator(
+    lambda data: (_PLACES if isinstance(data, Mapping) else NAME).read(data), {}, "place"
+)
+_PLACES: Validator = by_attribute(_PLACE)
 _PLACE.schema = {"anyOf": [NAME, _PLACES]}
 
 
@@ -110,16 +125,16 @@ class Agv(Sender):
     unload: Annotated[Value, TIME_VALUE] = 0
     queue: Annotated[int | None, LIMIT] = None
 
-    def _faults(self) -> Iterator[Fault]:
+    def _mistakes(self) -> Iterator[Mistake]:
         if self.home is None and not (isinstance(self.pick, str) and isinstance(self.drop, str)):
-            yield Fault("this field is required when pick or drop is a table", ("home",))
+            yield Mistake("this field is required when pick or drop is a table", ("home",))
         known, all_known = self.graph["nodes"], True
         for path, place in self._places():
             if place not in known:
                 all_known = False
-                yield Fault(f"there is no place {shown(place)}{did_you_mean(place, known)}", path)
+                yield Mistake(f"there is no place {shown(place)}{did_you_mean(place, known)}", path)
         if len({*leaves(self.pick), *leaves(self.drop)}) > MAX_STOPS:
-            yield Fault(f"a fleet may pick and drop at {MAX_STOPS:,} places at most", ("pick",))
+            yield Mistake(f"a fleet may pick and drop at {MAX_STOPS:,} places at most", ("pick",))
         elif all_known:
             yield from self._missing_paths()
 
@@ -130,7 +145,7 @@ class Agv(Sender):
             if (places := vars(self)[name]) is not None:
                 yield from (((name,), place) for place in dict.fromkeys(leaves(places)))
 
-    def _missing_paths(self) -> Iterable[Fault]:
+    def _missing_paths(self) -> Iterable[Mistake]:
         """A vehicle may go from any drop to any pick, so all of them must reach each other."""
         onward, back = defaultdict(list), defaultdict(list)
         for start, end, _ in lanes(self.graph):
@@ -140,6 +155,6 @@ class Agv(Sender):
         from_hub, to_hub = reachable([hub], onward), reachable([hub], back)
         for path, place in self._places():
             if path[0] in ("pick", "drop") and place not in from_hub:
-                yield Fault(f"no path leads from {shown(hub)} to {shown(place)}", path)
+                yield Mistake(f"no path leads from {shown(hub)} to {shown(place)}", path)
             elif path[0] != "graph" and place not in to_hub:
-                yield Fault(f"no path leads from {shown(place)} to {shown(hub)}", path)
+                yield Mistake(f"no path leads from {shown(place)} to {shown(hub)}", path)

@@ -3,7 +3,7 @@
 import pytest
 
 import qsim as q
-from tests.model.samples import faults, model
+from tests.model.samples import mistakes, model
 
 CREW = "type: resource, name: crew, capacity: 2"
 SMALL = "type: server, name: small, service: 1, queue: 1, to: out"
@@ -67,10 +67,10 @@ FLEET = "type: agv, name: cart, speed: 1, to: out, graph: {nodes: {a: [0, 0], b:
         ("queue: 0, overflow: desk", "overflow", "circle of overflows"),
     ],
 )
-def test_a_fault_of_a_server_names_the_node_the_field_and_the_cause(desk, field, cause):
-    [fault] = faults(model, desk, more=[CREW, SMALL])
-    assert fault.startswith(f"node 'desk', field '{field}': ")
-    assert cause in fault
+def test_a_mistake_of_a_server_names_the_node_the_field_and_the_cause(desk, field, cause):
+    [mistake] = mistakes(model, desk, more=[CREW, SMALL])
+    assert mistake.startswith(f"node 'desk', field '{field}': ")
+    assert cause in mistake
 
 
 @pytest.mark.parametrize(
@@ -101,8 +101,8 @@ def test_a_fault_of_a_server_names_the_node_the_field_and_the_cause(desk, field,
     ],
 )
 def test_a_node_that_can_have_no_meaning_is_refused_with_the_reason(node, cause):
-    [fault] = faults(model, more=[node])
-    assert cause in fault
+    [mistake] = mistakes(model, more=[node])
+    assert cause in mistake
 
 
 @pytest.mark.parametrize(
@@ -124,9 +124,9 @@ def test_a_node_that_can_have_no_meaning_is_refused_with_the_reason(node, cause)
         ("measures: {m: {of: wait, at: desk, kind: vip}}", "no job is of kind 'vip'"),
     ],
 )
-def test_a_fault_outside_the_nodes_is_refused_with_the_reason(top, cause):
-    [fault] = faults(model, top=top)
-    assert cause in fault
+def test_a_mistake_outside_the_nodes_is_refused_with_the_reason(top, cause):
+    [mistake] = mistakes(model, top=top)
+    assert cause in mistake
 
 
 @pytest.mark.parametrize(
@@ -150,15 +150,15 @@ def test_an_unusual_model_that_has_a_meaning_runs(parts):
     assert q.run(model(**parts), until=20)["out.count"] > 0
 
 
-def test_faults_in_fields_between_fields_and_between_nodes_come_at_once():
-    found = faults(
+def test_mistakes_in_fields_between_fields_and_between_nodes_come_at_once():
+    found = mistakes(
         model,
         "units: 0, disipline: lifo, to: uot",
         "rate: 1",
         more=["type: server, name: idle, to: out", "type: delay, name: d, time: {attr: t}, to: d"],
         top="run: {seed: -1}",
     )
-    assert sorted(fault.partition(": ")[0] for fault in found) == [
+    assert sorted(mistake.partition(": ")[0] for mistake in found) == [
         "field 'run.seed'",
         "node 'd', field 'time'",
         "node 'desk', field 'disipline'",
@@ -180,10 +180,10 @@ def test_faults_in_fields_between_fields_and_between_nodes_come_at_once():
     ],
     ids=str,
 )
-def test_one_fault_brings_no_false_ones_after_it(parts):
-    assert len(faults(model, **parts)) == 1
+def test_one_mistake_brings_no_false_ones_after_it(parts):
+    assert len(mistakes(model, **parts)) == 1
 
 
 def test_a_message_holds_no_control_characters():
-    [fault] = faults(model, r'to: "\e[31m\n"')
-    assert fault.isprintable()
+    [mistake] = mistakes(model, r'to: "\e[31m\n"')
+    assert mistake.isprintable()

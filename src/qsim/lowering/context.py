@@ -4,23 +4,23 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from qsim.lowering.labels import Key, Labels
+from qsim.lowering.labels import Labels, Slot
 from qsim.lowering.ticks import Tick
-from qsim.lowering.values import Place, Values
+from qsim.lowering.values import FieldPath, Values
 from qsim.model import Model
 from qsim.model.routes import Route
 from qsim.model.timetables import Timetable, edges
 from qsim.model.values import BUILT_IN, Value
 
 Row = dict[str, Any]
-Assignment = tuple[Key, int]
+Assignment = tuple[Slot, int]
 Steps = tuple[float, list[float], list[float]]
 """A timetable for the core: its period or 0, and the offset and the value of each step."""
 
 _MOST_CYCLES = 1000
 
 
-class Draft:
+class LoweringContext:
     """The node after the model's last takes the jobs that are sent nowhere."""
 
     def __init__(self, model: Model, labels: Labels, tick: Tick, *, stepped: bool) -> None:
@@ -30,7 +30,7 @@ class Draft:
         self.last_edge = 0.0
         self._periods: set[float] = set()
 
-    def route_or_exit(self, route: Route | None, place: Place) -> int:
+    def route_or_exit(self, route: Route | None, place: FieldPath) -> int:
         if route is None:
             return self.values.target(len(self.index), place)
         return self.values.route(route, place)
@@ -42,19 +42,19 @@ class Draft:
         return [
             (
                 (self.labels.slot(name), None),
-                self.values.number(value, Place(node, f"{field}.{name}")),
+                self.values.number(value, FieldPath(node, f"{field}.{name}")),
             )
             for name, value in given.items()
         ]
 
-    def built_in(self, name: str, value: Value | None, place: Place) -> list[Assignment]:
+    def built_in(self, name: str, value: Value | None, place: FieldPath) -> list[Assignment]:
         return [] if value is None else [((-1, name), self.values.number(value, place))]
 
     def changes(self, given: Mapping[str, Value], node: str) -> list[Assignment]:
         rows = []
         for name, value in given.items():
             if name in BUILT_IN:
-                rows += self.built_in(name, value, Place(node, f"set.{name}"))
+                rows += self.built_in(name, value, FieldPath(node, f"set.{name}"))
             else:
                 rows += self.attributes({name: value}, node, "set")
         return rows
@@ -64,7 +64,7 @@ class Draft:
             (
                 self.index[need["resource"]],
                 need["n"],
-                self.values.number(need["priority"], Place(node, field, need["resource"])),
+                self.values.number(need["priority"], FieldPath(node, field, need["resource"])),
             )
             for need in needs
         ]

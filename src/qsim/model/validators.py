@@ -1,7 +1,7 @@
 """The shapes that a model's data can take.
 
 A form reads data as people write it into its one canonical, frozen spelling, or raises a
-ModelError with every fault in it. It also holds its JSON Schema, so the two cannot drift apart.
+ModelError with every mistake in it. It also holds its JSON Schema, so the two cannot drift apart.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,30 +10,30 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from pydantic_core import CoreSchema, core_schema
 
-from qsim.model.errors import NO_COMMAS, Fault, ModelError, did_you_mean, refuse, shown
+from qsim.model.errors import NO_COMMAS, Mistake, ModelError, did_you_mean, refuse, shown
 from qsim.model.frozen import FrozenDict, Record
-from qsim.model.limits import MAX_FAULTS, MAX_MAGNITUDE
+from qsim.model.limits import MAX_MAGNITUDE, MAX_MISTAKES
 
 Step = TypeVar("Step", str, int)
 Schema = Mapping[str, Any]
-"""JSON Schema in which a Form stands for its own schema."""
+"""JSON Schema in which a Validator stands for its own schema."""
 
 
-class Form:
+class Validator:
     def __init__(self, read: Callable[[Any], Any], schema: Schema, name: str | None = None) -> None:
         self.read = read
         self.schema = schema
         self.name = name
         """Given to forms that are large or hold themselves: the schema defines those once."""
 
-    def then(self, finish: Callable[[Any], Any]) -> "Form":
+    def then(self, finish: Callable[[Any], Any]) -> "Validator":
         """This form, with a last step that converts or refuses what was read."""
-        return Form(lambda data: finish(self.read(data)), {"allOf": [self]})
+        return Validator(lambda data: finish(self.read(data)), {"allOf": [self]})
 
-    def named(self, name: str) -> "Form":
-        return Form(self.read, self.schema, name)
+    def named(self, name: str) -> "Validator":
+        return Validator(self.read, self.schema, name)
 
-    def obeying(self, rules: Callable[[Any], Iterable[Fault]]) -> "Form":
+    def with_check(self, rules: Callable[[Any], Iterable[Mistake]]) -> "Validator":
         def checked(value: Any) -> Any:
             refuse(rules(value))
             return value
@@ -51,23 +51,25 @@ def expected(what: str, data: object) -> ModelError:
     return ModelError(f"expected {what}, not {'nothing' if data is None else shown(data)}")
 
 
-def read_each(entries: Iterable[tuple[Step, Form, Any]], faults: list[Fault]) -> dict[Step, Any]:
-    """What can be read of the entries, by key or position. The rest is added to `faults`."""
+def read_each(
+    entries: Iterable[tuple[Step, Validator, Any]], mistakes: list[Mistake]
+) -> dict[Step, Any]:
+    """What can be read of the entries, by key or position. The rest is added to `mistakes`."""
     values = {}
     for step, form, data in entries:
         try:
             values[step] = form.read(data)
         except ModelError as error:
-            faults += (fault.under(step) for fault in error._faults)
-            if len(faults) >= MAX_FAULTS:
+            mistakes += (mistake.under(step) for mistake in error._mistakes)
+            if len(mistakes) >= MAX_MISTAKES:
                 break
     return values
 
 
-def read_all(entries: Iterable[tuple[Step, Form, Any]]) -> dict[Step, Any]:
-    faults: list[Fault] = []
-    values = read_each(entries, faults)
-    refuse(faults)
+def read_all(entries: Iterable[tuple[Step, Validator, Any]]) -> dict[Step, Any]:
+    mistakes: list[Mistake] = []
+    values = read_each(entries, mistakes)
+    refuse(mistakes)
     return values
 
 
@@ -107,35 +109,35 @@ class Vocabulary:
             return word
         raise ModelError(f"{shown(data)} is not known here{self.hint(data)}")
 
-    def fields(self, data: object, faults: list[Fault]) -> dict[str, Any]:
-        """The entries of a mapping by keyword. Other keys are added to `faults`."""
+    def fields(self, data: object, mistakes: list[Mistake]) -> dict[str, Any]:
+        """The entries of a mapping by keyword. Other keys are added to `mistakes`."""
         if not isinstance(data, Mapping):
             raise expected(f"fields such as {', '.join(self.words[:3])}", data)
         fields = {}
         for key, value in data.items():
             word = self.find(key)
             if word is None:
-                faults.append(self._unknown(key, value))
-                if len(faults) >= MAX_FAULTS:
+                mistakes.append(self._unknown(key, value))
+                if len(mistakes) >= MAX_MISTAKES:
                     break
             elif word in fields:
-                faults.append(Fault(f"{word!r} is given twice", (key,)))
+                mistakes.append(Mistake(f"{word!r} is given twice", (key,)))
             else:
                 fields[word] = value
         return fields
 
-    def _unknown(self, key: object, value: object) -> Fault:
+    def _unknown(self, key: object, value: object) -> Mistake:
         hint = self.hint(key)
         name = key if isinstance(key, str) else shown(key)
         if value is None and name[:1].isdigit():  # what YAML makes of {service: 2,5}
             hint = f"; {NO_COMMAS}"
         elif value is None and ":" in name:  # and of {service:2}
             hint = "; put a space after the colon"
-        return Fault(f"unknown field{hint}", (name,))
+        return Mistake(f"unknown field{hint}", (name,))
 
 
-def keyword(*words: str) -> Form:
-    return Form(Vocabulary(words).read, {"enum": words})
+def keyword(*words: str) -> Validator:
+    return Validator(Vocabulary(words).read, {"enum": words})
 
 
 def as_text(data: object) -> str:
@@ -167,9 +169,9 @@ def _read_flag(data: object) -> bool:
     raise expected("true or false", data)
 
 
-TEXT = Form(as_text, {"type": ["string", "number", "boolean"]})
-NAME = Form(_read_name, {"type": ["string", "number"]})
-FLAG = Form(_read_flag, {"type": "boolean"})
+TEXT = Validator(as_text, {"type": ["string", "number", "boolean"]})
+NAME = Validator(_read_name, {"type": ["string", "number"]})
+FLAG = Validator(_read_flag, {"type": "boolean"})
 
 
 def is_list(data: object) -> bool:
@@ -178,7 +180,7 @@ def is_list(data: object) -> bool:
     return isinstance(data, list | tuple | range) or getattr(data, "ndim", None) == 1  # pandas
 
 
-def listing(item: Form, *, may_be_empty: bool = False) -> Form:
+def listing(item: Validator, *, may_be_empty: bool = False) -> Validator:
     """A tuple of any length."""
 
     def read(data: Any) -> tuple[Any, ...]:
@@ -188,19 +190,19 @@ def listing(item: Form, *, may_be_empty: bool = False) -> Form:
             raise ModelError("the list cannot be empty")
         return tuple(read_all((index, item, entry) for index, entry in enumerate(data)).values())
 
-    return Form(read, {"type": "array", "items": item, "minItems": int(not may_be_empty)})
+    return Validator(read, {"type": "array", "items": item, "minItems": int(not may_be_empty)})
 
 
-def one_or_more(item: Form, *, may_be_empty: bool = False) -> Form:
+def one_or_more(item: Validator, *, may_be_empty: bool = False) -> Validator:
     """A tuple, which may be written as its only item."""
     many = listing(item, may_be_empty=may_be_empty)
-    return Form(
+    return Validator(
         lambda data: many.read(data) if is_list(data) else (item.read(data),),
         {"anyOf": [item, many]},
     )
 
 
-def row(layout: str, *cells: Form) -> Form:
+def row(layout: str, *cells: Validator) -> Validator:
     """A tuple of fixed length, such as the `layout` "[from, to]"."""
 
     def read(data: Any) -> tuple[Any, ...]:
@@ -209,15 +211,17 @@ def row(layout: str, *cells: Form) -> Form:
         return tuple(read_all(zip(range(len(cells)), cells, data, strict=True)).values())
 
     size = {"minItems": len(cells), "maxItems": len(cells)}
-    return Form(read, {"type": "array", "prefixItems": cells, "description": layout, **size})
+    return Validator(read, {"type": "array", "prefixItems": cells, "description": layout, **size})
 
 
-def optional(form: Form) -> Form:
+def optional(form: Validator) -> Validator:
     schema = {"anyOf": [form, {"type": "null"}]}
-    return Form(lambda data: None if data is None else form.read(data), schema)
+    return Validator(lambda data: None if data is None else form.read(data), schema)
 
 
-def table(value: Form, keys: Form = NAME, special: Mapping[str, Form] | None = None) -> Form:
+def table(
+    value: Validator, keys: Validator = NAME, special: Mapping[str, Validator] | None = None
+) -> Validator:
     """A FrozenDict with keys that the user chooses. Those in `special` have their own forms."""
     forms = special or {}
 
@@ -231,21 +235,21 @@ def table(value: Form, keys: Form = NAME, special: Mapping[str, Form] | None = N
             entries[name] = entry
         return FrozenDict(read_all((key, forms.get(key, value), entries[key]) for key in entries))
 
-    return Form(read, {"type": "object", "additionalProperties": value})
+    return Validator(read, {"type": "object", "additionalProperties": value})
 
 
 REQUIRED: Any = object()
 MISSING = "this field is required"
 
 
-class Key(NamedTuple):
-    form: Form
+class RecordField(NamedTuple):
+    form: Validator
     about: str
     default: Any = REQUIRED
 
 
-def object_schema(keys: Mapping[str, Key]) -> Schema:
-    def described(key: Key) -> Schema:
+def object_schema(keys: Mapping[str, RecordField]) -> Schema:
+    def described(key: RecordField) -> Schema:
         if key.default is REQUIRED:
             return {"description": key.about, "allOf": [key.form]}
         return {"description": key.about, "allOf": [optional(key.form)], "default": key.default}
@@ -258,39 +262,39 @@ def object_schema(keys: Mapping[str, Key]) -> Schema:
     }
 
 
-def record(**keys: Key) -> Form:
+def record(**keys: RecordField) -> Validator:
     """A Record. A key whose value is None counts as left out."""
     vocabulary = Vocabulary(keys)
     defaults = {name: key.default for name, key in keys.items()}
     required = [name for name, key in keys.items() if key.default is REQUIRED]
 
     def read(data: object) -> Record:
-        faults: list[Fault] = []
-        fields = vocabulary.fields(data, faults)
-        faults += (Fault(MISSING, (name,)) for name in required if fields.get(name) is None)
+        mistakes: list[Mistake] = []
+        fields = vocabulary.fields(data, mistakes)
+        mistakes += (Mistake(MISSING, (name,)) for name in required if fields.get(name) is None)
         given = ((name, keys[name].form, raw) for name, raw in fields.items() if raw is not None)
-        values = read_each(given, faults)
-        refuse(faults)
+        values = read_each(given, mistakes)
+        refuse(mistakes)
         result = Record(defaults | values)
         result.written = tuple(values)
         return result
 
-    return Form(read, object_schema(keys))
+    return Validator(read, object_schema(keys))
 
 
-def or_name(form: Form, key: str) -> Form:
+def or_name(form: Validator, key: str) -> Validator:
     """A record that may be written as just the name that its `key` holds."""
-    return Form(
+    return Validator(
         lambda data: form.read(data if isinstance(data, Mapping) else {key: data}),
         {"anyOf": [NAME, form]},
     )
 
 
-def repeated(names: Sequence[str]) -> Iterable[Fault]:
+def repeated(names: Sequence[str]) -> Iterable[Mistake]:
     first: dict[str, int] = {}
     for index, name in enumerate(names):
         if first.setdefault(name, index) != index:
-            yield Fault(f"{shown(name)} is listed twice", (index,))
+            yield Mistake(f"{shown(name)} is listed twice", (index,))
 
 
-NAMES = one_or_more(NAME).obeying(repeated)
+NAMES = one_or_more(NAME).with_check(repeated)

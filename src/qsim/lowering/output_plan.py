@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from qsim.lowering.catalog import Cell, Figure, Group, groups, is_level, levels
-from qsim.lowering.draft import Draft, Row
+from qsim.lowering.catalog import Figure, FigureSpec, Group, groups, is_level, levels
+from qsim.lowering.context import LoweringContext, Row
 from qsim.lowering.patterns import Patterns, matching
 from qsim.model import Model
 from qsim.model.errors import shown
@@ -21,10 +21,10 @@ _MOMENTS: dict[str, dict[str, tuple[str, ...]]] = {
 }
 _OWN_FIGURES = range(1, len(TALLY_FIGURES))  # those that need moments
 
-Chosen = tuple[Group, Sequence[Cell]]
+Chosen = tuple[Group, Sequence[FigureSpec]]
 
 
-class Sheet:
+class OutputPlan:
     """`chosen` holds the groups that have a wanted figure; the core skips all others."""
 
     def __init__(
@@ -80,9 +80,9 @@ class Sheet:
         """In the order of the core's table of tallies."""
         return [each for each in self.chosen if each[0].shape.section == "tally"]
 
-    def tables(self, draft: Draft, nodes: list[Row]) -> Row:
+    def tables(self, context: LoweringContext, nodes: list[Row]) -> Row:
         """The tables of what to observe. A node's own tallies are entered in its row."""
-        observers = _Observers(draft, nodes)
+        observers = _Observers(context, nodes)
         sections, columns, start = [], [], 0
         for group, cells in self.chosen:
             sections.append((group.shape.section, observers.add(group, cells)))
@@ -100,11 +100,11 @@ def _names(chosen: Iterable[Chosen]) -> tuple[str, ...]:
 
 
 class _Observers:
-    def __init__(self, draft: Draft, nodes: list[Row]) -> None:
-        self._draft, self._nodes = draft, nodes
+    def __init__(self, context: LoweringContext, nodes: list[Row]) -> None:
+        self._context, self._nodes = context, nodes
         self.tables: Row = {"tallies": [], "gauges": [], "watches": [], "kind_tallies": []}
 
-    def add(self, group: Group, cells: Sequence[Cell]) -> int:
+    def add(self, group: Group, cells: Sequence[FigureSpec]) -> int:
         """The position of the group's node, tally or gauge in its table."""
         feed, *source = group.feed
         if feed in ("model", "node"):
@@ -116,18 +116,18 @@ class _Observers:
             self._nodes[source[0]][source[1]] = index
         elif feed == "kind":
             node, kind, which = source
-            kind = self._draft.labels.kind_index[kind]
+            kind = self._context.labels.kind_index[kind]
             self.tables["kind_tallies"].append((node, kind, which, index))
         else:
             self._watch(source[0], index)
         return index
 
-    def _tally(self, group: Group, cells: Sequence[Cell]) -> int:
+    def _tally(self, group: Group, cells: Sequence[FigureSpec]) -> int:
         shape, tallies = group.shape, self.tables["tallies"]
         is_whole = cells is shape.cells
         moments = is_whole or any(cell.position in _OWN_FIGURES for cell in cells)
         bins = is_whole or any(cell.is_percentile for cell in cells)
-        bounds = [self._draft.tick.count(bound) for bound in shape.bounds]
+        bounds = [self._context.tick.count(bound) for bound in shape.bounds]
         tallies.append((moments, bins, shape.percents, bounds))
         return len(tallies) - 1
 
@@ -138,9 +138,9 @@ class _Observers:
         return len(gauges) - 1
 
     def _watch(self, measure: Mapping[str, Any], observer: int) -> None:
-        kind = self._draft.labels.kind_index.get(measure["kind"], -1)
+        kind = self._context.labels.kind_index.get(measure["kind"], -1)
         self.tables["watches"] += [
-            (self._draft.index[node], moment, kind, observer)
+            (self._context.index[node], moment, kind, observer)
             for node in measure["at"]
             for moment in _MOMENTS[measure["of"]][measure["over"]]
         ]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from qsim.lowering.draft import Draft
+from qsim.lowering.context import LoweringContext
 from qsim.model import ModelError
 from qsim.model.errors import shown
 from qsim_core.engine import Fault
@@ -40,22 +40,28 @@ _MESSAGES = {
 
 
 @contextmanager
-def faults_in_words(draft: Draft) -> Iterator[None]:
+def run_errors_in_words(context: LoweringContext) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        raise _error(draft, *fault.args) from None
+        raise _error(context, *fault.args) from None
 
 
 def _error(
-    draft: Draft, name: str, node: int, origin: int, number: float, time: float, seed: int
+    context: LoweringContext,
+    name: str,
+    node: int,
+    origin: int,
+    number: float,
+    time: float,
+    seed: int,
 ) -> ModelError:
-    model, values = draft.model, draft.values
-    attribute, label = shown(values.reads.get(origin)), shown(draft.labels.text(number))
+    model, values = context.model, context.values
+    attribute, label = shown(values.reads.get(origin)), shown(context.labels.text(number))
     message = _MESSAGES[name].format(
         **vars(model.run),
         number=number,
-        span=draft.tick.time(number),
+        span=context.tick.time(number),
         attribute=attribute,
         label=label,
         job=f"a job without {attribute}" if math.isnan(number) else f"the {attribute} {label}",

@@ -12,7 +12,7 @@ from qsim.model.size import SCALARS
 from qsim.model.trace import Trace
 
 
-def to_plain(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trace) -> Any:
+def to_data(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trace) -> Any:
     """Dicts, lists, text and numbers that read back as `value`, with formulas as their text."""
     if isinstance(value, Formula):
         return value.text
@@ -23,9 +23,9 @@ def to_plain(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: tra
     elif isinstance(value, Record):
         value = {key: value[key] for key in value.written}
     if isinstance(value, dict):
-        return {key: to_plain(entry, write_trace) for key, entry in value.items()}
+        return {key: to_data(entry, write_trace) for key, entry in value.items()}
     if isinstance(value, tuple | list):
-        return [to_plain(entry, write_trace) for entry in value]
+        return [to_data(entry, write_trace) for entry in value]
     return write_trace(value) if isinstance(value, Trace) else value
 
 

@@ -1,0 +1,149 @@
+"""What a job is given as it is made, and in which order.
+
+Its kind brings defaults, the source's own values replace those, and a trace's cells replace both.
+A value is taken after the values that it reads.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from qsim.lowering.context import Assignment, LoweringContext, Row
+from qsim.lowering.labels import KIND, PRIORITY, Slot
+from qsim.lowering.values import FieldPath
+from qsim.model import Source
+from qsim.model.nodes import BaseSource
+from qsim.model.trace import Trace
+from qsim.model.values import BUILT_IN, Value, pieces
+
+
+def job_init_row(context: LoweringContext, source: BaseSource, rows: Any) -> Row:
+    """`rows` picks those of a trace that are replayed. The columns that the model reads are known
+    only once all other nodes and the kinds are lowered."""
+    kind, priority = source.kind, source.priority
+    index = context.labels.kind_index.get(kind) if isinstance(kind, str) else None
+    defaults = context.model.kinds.get(kind, {}) if isinstance(kind, str) else {}
+    trace = source.trace if isinstance(source, Source) else None
+    is_simple = index is not None and not (defaults.get("attrs") or defaults.get("priority"))
+    init = _JobInit(context, source)
+    if not (is_simple and isinstance(priority, int | float | None) and trace is None):
+        priority = 0
+        if index is not None or not isinstance(kind, str):  # a trace may name every kind
+            init.give(KIND, kind, "kind")
+        init.give(PRIORITY, source.priority, "priority")
+    for name, value in source.attrs.items():
+        init.give((context.labels.slot(name), None), value, f"attrs.{name}")
+    if isinstance(trace, Trace):
+        init.replay(trace, rows)
+    return {"kind": index or 0, "priority": priority or 0, "labels": init.assignments()}
+
+
+class _JobInit:
+    def __init__(self, context: LoweringContext, source: BaseSource) -> None:
+        self._context, self._name, self._kind = context, source.name, source.kind
+        self._own: dict[Slot, int] = {}
+        self._cells: dict[Slot, int] = {}
+        self._reads: dict[Slot, list[Slot]] = {}
+
+    def give(self, key: Slot, value: Value | None, field: str) -> None:
+        if value is not None:
+            self._own[key] = self._context.values.number(value, FieldPath(self._name, field))
+            self._reads[key] = _keys_read(self._context, value)
+
+    def replay(self, trace: Trace, rows: Any) -> None:
+        """A value that is set between steps may come to read any column."""
+        context, labels = self._context, self._context.labels
+        for header, column in trace.columns.items():
+            if header in BUILT_IN or header in labels.slots or context.stepped:
+                key = (-1, header) if header in BUILT_IN else (labels.slot(header), None)
+                row = ("column", labels.cells(column)[rows])
+                self._cells[key] = context.values.add(row, FieldPath(self._name, "trace"))
+
+    def assignments(self) -> list[Assignment]:
+        given = [*self._own, *self._cells]
+        seen = {KIND}
+        early, with_kind = [], []
+        if KIND in given:
+            wanted = self._reads.get(KIND, []) + self._read_by_defaults()
+            early = list(self._in_order(wanted, seen))
+            with_kind = self._kind_after(early)
+        return self._setting(early) + with_kind + self._setting([*self._in_order(given, seen)])
+
+    def _in_order(self, keys: list[Slot], seen: set[Slot]) -> Iterator[Slot]:
+        stack = [(key, False) for key in reversed(keys)]
+        while stack:
+            key, is_ready = stack.pop()
+            if is_ready:
+                yield key
+            elif key not in seen:
+                seen.add(key)
+                stack += [(key, True), *((read, False) for read in self._reads.get(key, ()))]
+
+    def _read_by_defaults(self) -> list[Slot]:
+        """Leaves out the source's values that must wait for the kind themselves."""
+        context, kinds, found = self._context, self._context.model.kinds, []
+        if isinstance(self._kind, str) and KIND not in self._cells:
+            kinds = {self._kind: kinds[self._kind]} if self._kind in kinds else {}
+        for kind in kinds.values():
+            known = [(context.labels.slot(name), None) for name in kind["attrs"]] + [PRIORITY]
+            for value in (kind["priority"], *kind["attrs"].values()):
+                found += [key for key in _keys_read(context, value) if key not in known]
+        return [key for key in found if KIND not in self._in_order([key], set())]
+
+    def _setting(self, keys: list[Slot]) -> list[Assignment]:
+        """An empty cell changes nothing."""
+        sources = self._own, self._cells
+        return [(key, values[key]) for key in keys for values in sources if key in values]
+
+    def _kind_after(self, early: list[Slot]) -> list[Assignment]:
+        """The kind is set once, and what the job had before is put back over its defaults."""
+        before: list[Assignment] = []
+        after: list[Assignment] = []
+        for key in early:
+            if key in self._own:
+                spare = self._spare(len(before))
+                before.append((spare, self._reading(key)))
+                after.append((key, self._reading(spare)))
+            else:
+                after += self._setting([key])
+        kinds = self._setting([KIND])
+        if len(kinds) > 1:
+            spare = self._spare(len(before))
+            kinds = [*((spare, value) for _, value in kinds), (KIND, self._reading(spare))]
+        return before + kinds + after
+
+    def _spare(self, number: int) -> Slot:
+        return self._context.labels.spare_slot(number), None
+
+    def _reading(self, key: Slot) -> int:
+        return self._context.values.add(("attribute", key, False), FieldPath(self._name, "kind"))
+
+
+def _keys_read(context: LoweringContext, value: Value | None) -> list[Slot]:
+    keys: list[Slot] = []
+    for piece in pieces(value):
+        if isinstance(piece, dict) and (name := piece.get("attr") or piece.get("key")):
+            slot, built_in = context.labels.to_read(name)
+            keys += [(slot, None), (-1, built_in)]
+    return keys
+
+
+def kind_row(context: LoweringContext, name: str) -> tuple[float, list[Assignment], list[Any]]:
+    code, kind = context.labels.code(name), context.model.kinds.get(name)
+    if kind is None:
+        return code, [], []
+    field = f"kinds.{name}"
+    priority = context.built_in("priority", kind["priority"], FieldPath(None, f"{field}.priority"))
+    attributes = context.attributes(kind["attrs"], None, f"{field}.attrs")
+    steps = [
+        (
+            context.index[step["at"]],
+            None
+            if step["service"] is None
+            else context.values.time(
+                step["service"], FieldPath(None, f"{field}.route[{index}].service")
+            ),
+        )
+        for index, step in enumerate(kind["route"] or ())
+    ]
+    is_derived = any(slot >= 0 for slot, _ in _keys_read(context, kind["priority"]))
+    return code, attributes + priority if is_derived else priority + attributes, steps
