@@ -60,3 +60,14 @@ def test_runs_of_uneven_length_are_sampled_to_the_end_of_the_longest():
 def test_a_bad_grid_is_refused(grid):
     with pytest.raises(ValueError, match="grid"):
         q.replicate(queue(), series="wip", grid=grid)
+
+
+@pytest.mark.parametrize("name", ["desk.wait", "desk.wait.mean", "*.cycle"])
+def test_a_series_of_a_tally_is_told_what_can_be_sampled(name):
+    with pytest.raises(KeyError, match=r"is not a level: .* not a tally"):
+        q.replicate(queue(), series=name)
+
+
+def test_a_figure_of_a_level_is_pointed_to_the_level():
+    with pytest.raises(KeyError, match=r"did you mean 'desk\.queue'"):
+        q.replicate(queue(), series="desk.queue.average")

@@ -7,7 +7,7 @@ from typing import Any
 
 from qsim.lowering.catalog import Figure, FigureSpec, Group, groups, is_level, levels
 from qsim.lowering.context import LoweringContext, Row
-from qsim.lowering.patterns import Patterns, matching
+from qsim.lowering.patterns import Patterns, matching, unknown_level
 from qsim.model import Model
 from qsim.model.errors import shown
 from qsim_core.engine import TALLY_FIGURES
@@ -41,7 +41,7 @@ class OutputPlan:
             self._keep(Patterns(metrics))
         self.names = _names(self.chosen)
         self._levels = levels(model) if series else {}
-        self.series_names = tuple(matching(series or (), list(self._levels)))
+        self.series_names = tuple(matching(series or (), list(self._levels), unknown_level))
 
     def _refuse_clashes(self, model: Model) -> None:
         names = _names(self.chosen)

@@ -20,11 +20,24 @@ def unknown_metric(name: object, names: Iterable[str]) -> UnknownMetric:
     return UnknownMetric(f"there is no metric {shown(name)}{hint}")
 
 
-def matching(patterns: Iterable[str], names: Sequence[str]) -> list[str]:
+def unknown_level(name: object, levels: Iterable[str]) -> UnknownMetric:
+    hint = did_you_mean(str(name), levels, _SUGGESTIONS)
+    return UnknownMetric(
+        f"{shown(name)} is not a level: a series samples what has a value at every moment, such as "
+        f"wip or a queue, and not a tally of jobs, such as a wait, or a figure of a whole run{hint}"
+    )
+
+
+Refusal = Callable[[object, Iterable[str]], UnknownMetric]
+
+
+def matching(
+    patterns: Iterable[str], names: Sequence[str], refusal: Refusal = unknown_metric
+) -> list[str]:
     """The names that any pattern matches, in their own order. Each pattern must match one."""
     wanted = Patterns(patterns)
     found = list(filter(wanted.match, names))
-    wanted.require_all(found, names)
+    wanted.require_all(found, names, refusal)
     return found
 
 
@@ -44,13 +57,15 @@ class Patterns:
         begins_one = at < len(self._sorted) and self._sorted[at].startswith(prefix)
         return begins_one or prefix.startswith(self._wild_starts)
 
-    def require_all(self, found: Sequence[str], names: Iterable[str]) -> None:
+    def require_all(
+        self, found: Sequence[str], names: Iterable[str], refusal: Refusal = unknown_metric
+    ) -> None:
         """Each pattern must have found a name. If not, the nearest of `names` are suggested."""
         known = set(found)
         for pattern in self._given:
             matches = self._wild.get(pattern)
             if pattern not in known and not (matches and any(map(matches, found))):
-                raise unknown_metric(pattern, names)
+                raise refusal(pattern, names)
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
