@@ -1,0 +1,69 @@
+"""The leaves of a value: constants, draws, and what is read from a job or a node."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from qsim.expr.tree import Expr, Range, Reads, Type
+
+
+@dataclass(frozen=True)
+class Number(Expr):
+    value: float
+
+    @property
+    def range(self) -> Range:
+        return self.value, self.value
+
+    @property
+    def mean(self) -> float:
+        return float(self.value)
+
+
+@dataclass(frozen=True)
+class Label(Expr):
+    text: str
+    type = Type.LABEL
+
+
+@dataclass(frozen=True)
+class Draw(Expr):
+    """A draw from a `qsim.model.Distribution`, whose parameters are constants."""
+
+    distribution: Any
+    own_reads = Reads(draws=True)
+
+    @property
+    def range(self) -> Range:
+        low, high = self.distribution._range
+        return low, high
+
+    @property
+    def mean(self) -> float:
+        return float(self.distribution.expected)
+
+
+@dataclass(frozen=True)
+class Attribute(Expr):
+    """An attribute of the job, or its `kind` or `priority`."""
+
+    name: str
+    type = Type.ANY
+
+    @property
+    def own_reads(self) -> Reads:
+        return Reads(attributes=(self.name,), job=True)
+
+
+@dataclass(frozen=True)
+class NodeState(Expr):
+    """A count at a node, such as `waiting` or `present`. The job never counts itself."""
+
+    node: str | None
+    """None for the node where the tree stands."""
+    field: str
+    range = (0, math.inf)
+
+    @property
+    def own_reads(self) -> Reads:
+        return Reads(nodes=(self.node,))

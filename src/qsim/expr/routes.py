@@ -1,0 +1,51 @@
+"""The classes that only routes have."""
+
+from dataclasses import dataclass
+
+from qsim.expr.tree import Expr, Reads, Selection, Type
+
+
+@dataclass(frozen=True)
+class Target(Expr):
+    """A node. In a checked model, a name that no node has is `next`: the kind's next step."""
+
+    name: str
+    type = Type.ROUTE
+
+
+@dataclass(frozen=True)
+class Cycle(Selection):
+    """The options take turns."""
+
+    options: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class First(Selection):
+    """The first option that has room for the job."""
+
+    options: tuple[Expr, ...]
+
+    @property
+    def own_reads(self) -> Reads:
+        return Reads(nodes=tuple(dict.fromkeys(targets(self))))
+
+
+@dataclass(frozen=True)
+class Least(Selection):
+    """The node with the least `count` (work, present or waiting), each with its extra added."""
+
+    options: tuple[Target, ...]
+    extras: tuple[float, ...]
+    count: str
+    available: bool
+    jockey: int | None
+
+    @property
+    def own_reads(self) -> Reads:
+        return Reads(nodes=tuple(dict.fromkeys(targets(self))))
+
+
+def targets(route: Expr) -> list[str]:
+    """The names that a route can end in, in the order written, with repeats."""
+    return [end.name for end in route.outcomes() if isinstance(end, Target)]
