@@ -101,6 +101,7 @@ def test_expected_is_the_mean_of_what_is_drawn(distribution, mean):
         ("Discipline: LIFO", "discipline: lifo"),
         ("onClose: Finish", "on_close: finish"),
         ("on-close: finish", "on_close: finish"),
+        ("discipline: FCFS", "discipline: fifo"),
         ("units: '3'", "units: 3"),
         ("units: 3.0", "units: 3"),
         ("queue: .inf", ""),
@@ -123,6 +124,20 @@ def test_the_camel_case_of_cc_des_is_read():
     assert model(door="onFull: block").nodes[0].on_full == "block"
 
 
+def test_the_extras_of_cc_des_change_no_figure():
+    extras = model("label: Mill, x: 1, y: -2.5", "onFull: drop", top="id: m1")
+    assert (extras.nodes[1].label, extras.nodes[1].y) == ("Mill", -2.5)
+    assert dict(q.run(extras, until=9)) == pytest.approx(dict(q.run(model(), until=9)), nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("unit", "word", "per"), [("min", "hour", 60), ("h", "Day", 24), ("months", "month", 1)]
+)
+def test_a_unit_alone_is_one_of_it(unit, word, per):
+    read = model(door=f"arrival: null, rate: 3, per: {word}", top=f"time_unit: {unit}")
+    assert read.nodes[0].per == per
+
+
 def test_names_keep_their_letter_case():
     assert "did you mean 'out'" in mistakes(model, "to: Out")[0]
 
@@ -130,4 +145,4 @@ def test_names_keep_their_letter_case():
 def test_help_shows_the_keywords_of_a_constructor():
     q.Uniform(low=1, high=2)
     assert str(inspect.signature(q.Uniform)) == "(*, low: float, high: float)"
-    assert str(inspect.signature(q.Delay)).startswith("(name: str, *, set:")
+    assert str(inspect.signature(q.Delay)).startswith("(name: str, *, label:")

@@ -21,7 +21,7 @@ FLEET = "type: agv, name: cart, speed: 1, to: out, graph: {nodes: {a: [0, 0], b:
         ("units: true", "units", "expected a number"),
         ("units:2", "units:2", "space after the colon"),
         ("queue: 10,000", "000", "no separator"),
-        ("discipline: FCFS", "discipline", "did you mean 'fifo'"),
+        ("discipline: FIFFO", "discipline", "did you mean 'fifo'"),
         ("type: sever", "type", "did you mean 'server'"),
         ("service: null", "service", "required"),
         ("service: -1", "service", "at least 0"),

@@ -30,7 +30,7 @@ def test_the_schema_accepts_every_form_as_typed_and_as_saved():
 
 
 @pytest.mark.parametrize(
-    "desk", ["unit: 2", "units: 0", "to: null", "discipline: fcfs", "service: {tri: [1, 2]}"]
+    "desk", ["unit: 2", "units: 0", "to: null", "discipline: first", "service: {tri: [1, 2]}"]
 )
 def test_the_schema_rejects_a_faulty_field(desk):
     assert not validator.is_valid(line(desk))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from qsim.model import Model, Node
-from qsim.model.validators import as_text
+from qsim.model.measures import number_names
 from qsim_core.engine import LEVEL_FIGURES, MODEL_FIGURES, NODE_FIGURES, TALLY_FIGURES
 
 
@@ -55,16 +55,18 @@ def _own_shape(section: str, units: Mapping[str, str]) -> Shape:
 def _tally_shape(percents: Sequence[float] = (), bounds: Sequence[float] = ()) -> Shape:
     percents = tuple(dict.fromkeys((50, 95, *percents)))
     named = [(name, "count" if name == "n" else "time", False) for name in TALLY_FIGURES]
-    named += [(f"p{as_text(percent)}", "time", True) for percent in percents]
-    for bound in map(as_text, bounds):
+    named += [(f"p{percent}", "time", True) for percent in number_names(percents)]
+    for bound in number_names(bounds):
         named += [(f"within.{bound}", "share", False), (f"count_within.{bound}", "count", False)]
     cells = tuple(FigureSpec(name, at, unit, ranks) for at, (name, unit, ranks) in enumerate(named))
     return Shape("tally", len(cells), cells, percents, tuple(bounds))
 
 
 def _gauge_shape(percents: Sequence[float], bounds: Sequence[float]) -> Shape:
-    units = dict.fromkeys((*LEVEL_FIGURES, *(f"p{as_text(each)}" for each in percents)), "count")
-    units |= {f"within.{as_text(bound)}": "share" for bound in bounds}
+    units = dict.fromkeys(
+        (*LEVEL_FIGURES, *(f"p{each}" for each in number_names(percents))), "count"
+    )
+    units |= {f"within.{bound}": "share" for bound in number_names(bounds)}
     return _own_shape("gauge", units)._replace(percents=tuple(percents), bounds=tuple(bounds))
 
 

@@ -38,7 +38,7 @@ class OutputPlan:
         if model.measures or any("." in node.name for node in model.nodes) or "." in "".join(kinds):
             self._refuse_clashes(model)
         if metrics is not None:
-            self._keep(Patterns(metrics))
+            self._keep(Patterns(model._synonyms.get(name, [name])[0] for name in metrics))
         self.names = _names(self.chosen)
         self._levels = levels(model) if series else {}
         self.series_names = tuple(matching(series or (), list(self._levels), unknown_level))

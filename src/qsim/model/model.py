@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from qsim.model.changes import changed_data
+from qsim.model.checks.likely import likely_mistakes
 from qsim.model.data import to_data
 from qsim.model.errors import ModelError, found_in
 from qsim.model.frozen import EMPTY
 from qsim.model.garbage import uncollected
+from qsim.model.measures import MEASURES, synonyms
 from qsim.model.nodes import Node
 from qsim.model.part import layout, written_fields
 from qsim.model.reading import FORMAT, NODES, read_changes, read_model
-from qsim.model.settings import DEFAULT_RUN, KINDS, MEASURES, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
+from qsim.model.settings import DEFAULT_RUN, KINDS, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
 from qsim.model.trace import Trace
 from qsim.model.validators import TEXT, keyword
 
@@ -97,7 +100,7 @@ class Model:
         A key is a parameter, or a path such as `desk.units`, `desk.service.mean` or `run.until`.
         The value None puts a field back to its default.
         """
-        fields, origin = vars(self), self._origin
+        fields, origin = self._fields(), self._origin
         with found_in(origin.file):
             data = changed_data(layout(Model), fields, changes)
             return self._holding(read_changes(layout(Model), fields, data, origin.folder), origin)
@@ -116,6 +119,19 @@ class Model:
         from qsim.report.page import fragment
 
         return fragment(self)
+
+    def _fields(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in layout(Model).validators}
+
+    @cached_property
+    def _warnings(self) -> tuple[str, ...]:
+        """A sentence for each likely mistake that does not keep the model from running."""
+        return tuple(likely_mistakes(self._fields()))
+
+    @cached_property
+    def _synonyms(self) -> Mapping[str, tuple[str, ...]]:
+        """All the names of each metric that has more than one, by each of them."""
+        return synonyms(self.measures)
 
     def _error(self, message: str, node: str | None = None, field: str | None = None) -> ModelError:
         """The error for a mistake that is found after loading."""

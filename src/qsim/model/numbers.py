@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from qsim.model.arithmetic import UNITS as TIME_UNITS
 from qsim.model.arithmetic import evaluate, parameters_in
 from qsim.model.errors import ModelError, shown
 from qsim.model.limits import MAX_COUNT, MAX_FORMULA_LENGTH, MAX_JOBS, MAX_MAGNITUDE, MAX_UNITS
@@ -128,6 +129,20 @@ QUANTITY = number(is_time=True)
 """A number that may or may not be used as a time."""
 TIME = number(0, is_time=True)
 SPAN = number(1 / MAX_MAGNITUDE, is_time=True)
+
+
+def _read_period(data: object) -> Any:
+    """A unit alone is one of it, as in `per: hour`. So is the model's own, whatever its name."""
+    if isinstance(data, str) and (word := data.strip()).isalpha():
+        unit = (scope.time_unit if (scope := SCOPE.get()) else None) or ""
+        if word.casefold() in TIME_UNITS:
+            data = f"1 {word}"
+        elif word.casefold().removesuffix("s") == unit.casefold().removesuffix("s") != "":
+            data = 1
+    return SPAN.read(data)
+
+
+PERIOD = Validator(_read_period, SPAN.schema)
 
 COUNT = number(0, MAX_COUNT, whole=True)
 POSITIVE_COUNT = number(1, MAX_COUNT, whole=True)

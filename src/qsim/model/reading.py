@@ -30,6 +30,8 @@ from qsim.model.validators import (
 )
 
 FORMAT = 1
+IGNORED = {"$schema": "Where an editor finds this schema.", "id": "Ignored; cc-des writes it."}
+"""The fields that a file may have for the sake of other tools."""
 Fields = Mapping[str, Any]
 
 NODES = Validator(
@@ -45,8 +47,8 @@ def read_model(model: Layout, data: object, folder: Path) -> Fields:
     if not isinstance(data, Mapping):
         raise expected("a model: fields such as nodes and run", data)
     mistakes: list[Mistake] = []
-    given = Vocabulary(("format", *model.validators, "$schema")).fields(data, mistakes)
-    given.pop("$schema", None)
+    given = Vocabulary(("format", *model.validators, *IGNORED)).fields(data, mistakes)
+    given = {name: value for name, value in given.items() if name not in IGNORED}
     _check_format(given.pop("format", None))
     nodes = given.setdefault("nodes", None)
     check_size(given, exempt=_inline_traces(nodes))

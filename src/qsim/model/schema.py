@@ -9,7 +9,7 @@ from qsim.model.data import to_data
 from qsim.model.model import Model
 from qsim.model.nodes import Node
 from qsim.model.part import Part, layout
-from qsim.model.reading import FORMAT
+from qsim.model.reading import FORMAT, IGNORED
 from qsim.model.validators import RecordField, Validator, object_schema
 
 
@@ -37,7 +37,7 @@ def json_schema() -> dict[str, Any]:
 
     model = expand(_class_schema(Model))
     model["properties"] = {
-        "$schema": {"description": "Where an editor finds this schema.", "type": "string"},
+        **{name: {"description": about} for name, about in IGNORED.items()},
         "format": {"description": "The version of the file format.", "const": FORMAT},
         **model["properties"],
     }

@@ -2,8 +2,6 @@
 
 kinds:    {name: {"priority": value | None, "attrs": {name: value},
                   "route": ({"at": node, "service": value | None}, ...) | None}}
-measures: {name: {"of": word, "at": (node, ...), "kind": label | None, "over": word,
-                  "percentiles": (number, ...), "within": (number, ...)}}
 """
 
 import re
@@ -21,7 +19,6 @@ from qsim.model.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN,
 from qsim.model.part import Part, part, read_part
 from qsim.model.validators import (
     NAME,
-    NAMES,
     TEXT,
     RecordField,
     Validator,
@@ -29,9 +26,7 @@ from qsim.model.validators import (
     expected,
     fold,
     is_list,
-    keyword,
     listing,
-    one_or_more,
     optional,
     or_name,
     record,
@@ -110,31 +105,6 @@ _KIND = record(
     route=RecordField(listing(or_name(_STEP, "at")), "The steps that `to: next` follows.", None),
 )
 KINDS = table(_or_empty(_KIND))
-
-
-def _measure_mistakes(measure: Mapping[str, Any]) -> Iterator[Mistake]:
-    if measure["of"] != "wait" and measure["over"] != "started":
-        yield Mistake("only a measure of wait can choose whom it is over", ("over",))
-
-
-def _distinct(item: Validator) -> Validator:
-    return one_or_more(item, may_be_empty=True).then(lambda items: tuple(dict.fromkeys(items)))
-
-
-MEASURES = table(
-    record(
-        of=RecordField(
-            keyword("wait", "response", "cycle", "waiting", "present"), "What is measured."
-        ),
-        at=RecordField(NAMES, "The nodes to pool."),
-        kind=RecordField(NAME, "Count only jobs of this kind.", None),
-        over=RecordField(keyword("started", "finished", "all"), "Whose waits count.", "started"),
-        percentiles=RecordField(
-            _distinct(number(0, 100)), "The percentiles to report, such as 90.", ()
-        ),
-        within=RecordField(_distinct(TIME), "Report the share at or below each of these.", ()),
-    ).with_check(_measure_mistakes)
-)
 
 
 def _parameter_name(name: str) -> str:

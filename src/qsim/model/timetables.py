@@ -8,10 +8,11 @@
 import heapq
 import math
 from collections.abc import Iterator, Mapping
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from qsim.model.errors import Mistake
-from qsim.model.numbers import AMOUNT, END, JOBS, SPAN, TIME, exceeds
+from qsim.model.numbers import AMOUNT, END, JOBS, PERIOD, TIME, exceeds
 from qsim.model.validators import FLAG, RecordField, Validator, fold, listing, record, row
 
 Timetable = Mapping[str, Any]
@@ -48,6 +49,17 @@ def highest(timetable: Timetable) -> float:
     return max(edges(timetable).values)
 
 
+def longest_stretch(timetable: Timetable) -> float:
+    """The longest time for which the value stays above 0."""
+    period, times, values = edges(timetable)
+    if all(values) or (period is None and values[-1]):
+        return math.inf
+    steps = list(zip(times, values, strict=True))
+    steps += [(time + period, value) for time, value in steps] if period else []
+    turns = [next(run) for _, run in groupby(steps, key=lambda step: step[1] > 0)]
+    return max((end - start for (start, value), (end, _) in pairwise(turns) if value), default=0)
+
+
 def _levels(timetable: Timetable, end: float) -> Iterator[tuple[float, float]]:
     """The value at each time where a step starts or ends. The first listed wins an overlap."""
     rows = timetable["steps"] if "steps" in timetable else [(*w, 1) for w in timetable["windows"]]
@@ -82,7 +94,7 @@ def _span_mistakes(timetable: Timetable) -> Iterator[Mistake]:
             yield Mistake(f"{problem}; {advice}", (key, index))
 
 
-_PERIOD = RecordField(SPAN, "The time after which it repeats. Without one it does not.", None)
+_PERIOD = RecordField(PERIOD, "The time after which it repeats. Without one it does not.", None)
 
 
 def _timetable(name: str, level: Validator) -> Validator:
@@ -92,7 +104,7 @@ def _timetable(name: str, level: Validator) -> Validator:
         steps=RecordField(steps, "The value from one time up to another. Elsewhere it is 0."),
     ).with_check(_span_mistakes)
     regular = record(
-        step=RecordField(SPAN, "How long each value holds."),
+        step=RecordField(PERIOD, "How long each value holds."),
         values=RecordField(listing(level), "The values, in turn."),
         repeat=RecordField(
             FLAG, "Start again after the last value; otherwise it holds for ever.", True

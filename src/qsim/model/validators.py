@@ -11,7 +11,7 @@ import numpy as np
 from pydantic_core import CoreSchema, core_schema
 
 from qsim.model.errors import NO_COMMAS, Mistake, ModelError, did_you_mean, refuse, shown
-from qsim.model.frozen import FrozenDict, Record
+from qsim.model.frozen import EMPTY, FrozenDict, Record
 from qsim.model.limits import MAX_MAGNITUDE, MAX_MISTAKES
 
 Step = TypeVar("Step", str, int)
@@ -80,7 +80,7 @@ def fold(word: object) -> str:
 
 _SYNONYMS = {
     **dict.fromkeys(("servers", "capacity", "agents"), "units"),
-    **{"buffer": "queue", "fcfs": "fifo", "lcfs": "lifo", "interarrival": "arrival"},
+    **{"buffer": "queue", "interarrival": "arrival"},
     **{"exponential": "exp", "triangular": "tri", "constant": "const", "deterministic": "const"},
 }
 """What people who come from other tools type, where no likeness of spelling leads to our word."""
@@ -89,9 +89,10 @@ _SYNONYMS = {
 class Vocabulary:
     """Keywords, found in any letter case."""
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, words: Iterable[str], synonyms: Mapping[str, str] = EMPTY) -> None:
         self.words = tuple(words)
         self._spellings = {key: word for word in self.words for key in (word, fold(word))}
+        self._spellings |= synonyms
 
     def find(self, text: object) -> str | None:
         if not isinstance(text, str):
@@ -136,8 +137,10 @@ class Vocabulary:
         return Mistake(f"unknown field{hint}", (name,))
 
 
-def keyword(*words: str) -> Validator:
-    return Validator(Vocabulary(words).read, {"enum": words})
+def keyword(*words: str, **synonyms: str) -> Validator:
+    """One of `words`. Each of `synonyms` is read as the word that it is given."""
+    vocabulary = Vocabulary(words, synonyms)
+    return Validator(vocabulary.read, {"enum": (*words, *synonyms)})
 
 
 def as_text(data: object) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from qsim.model import Delay, Model, Server, Sink
-from qsim.model.validators import as_text
+from qsim.model.measures import number_names
 from qsim.theory.jobs import mean
 from qsim.theory.networks import Network
 from qsim.theory.plain import check_plain
@@ -85,9 +85,10 @@ def _waits(server: Server, state: SteadyState, measure: Mapping[str, Any]) -> Fi
         yield "mean", 0.0 if server.discipline == "sharing" else state.wait
     if state.delayed and state.wait and server.discipline == "fifo":
         if_delayed = state.wait / state.delayed
-        for percentile in measure["percentiles"]:
+        percentiles = measure["percentiles"]
+        for percentile, name in zip(percentiles, number_names(percentiles), strict=True):
             if percentile < 100:
                 wait = if_delayed * math.log(state.delayed / (1 - percentile / 100))
-                yield f"p{as_text(percentile)}", max(wait, 0.0)
-        for limit in measure["within"]:
-            yield f"within.{as_text(limit)}", 1 - state.delayed * math.exp(-limit / if_delayed)
+                yield f"p{name}", max(wait, 0.0)
+        for limit, name in zip(measure["within"], number_names(measure["within"]), strict=True):
+            yield f"within.{name}", 1 - state.delayed * math.exp(-limit / if_delayed)

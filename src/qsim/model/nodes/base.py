@@ -6,10 +6,20 @@ from typing import Annotated, Any, ClassVar
 
 from qsim.model.errors import Mistake, Path
 from qsim.model.frozen import EMPTY
-from qsim.model.numbers import SOME_JOBS
+from qsim.model.numbers import NUMBER, SOME_JOBS
 from qsim.model.part import Part, part, written_fields
 from qsim.model.routes import ROUTE, Route
-from qsim.model.validators import NAME, RecordField, keyword, one_or_more, or_name, record, repeated
+from qsim.model.validators import (
+    FLAG,
+    NAME,
+    TEXT,
+    RecordField,
+    keyword,
+    one_or_more,
+    or_name,
+    record,
+    repeated,
+)
 from qsim.model.values import CHANGES, GAP_VALUE, NUMBER_VALUE, Value, is_always_zero
 
 Fields = Mapping[str, Any]
@@ -52,10 +62,20 @@ class Node(Part):
 
     Args:
         name: Any text. Routes and the names of figures use it.
+        label: A title to show in place of the name.
+        description: What the node stands for.
+        x: Its place in a drawing, from left to right.
+        y: Its place in a drawing, from top to bottom.
+        hidden: Whether to leave it out of drawings. None of these five changes a figure.
     """
 
     type: ClassVar[str]
     name: Annotated[str, NAME] = field(kw_only=False)
+    label: Annotated[str | None, TEXT] = None
+    description: Annotated[str | None, TEXT] = None
+    x: Annotated[float | None, NUMBER] = None
+    y: Annotated[float | None, NUMBER] = None
+    hidden: Annotated[bool, FLAG] = False
 
     def _written(self) -> dict[str, Any]:
         fields = {"type": self.type, **written_fields(self)}

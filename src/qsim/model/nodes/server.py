@@ -25,7 +25,9 @@ from qsim.model.values import ATTRIBUTE, PROBABILITY_VALUE, TIME_VALUE, Value
 
 Preempt = Literal["resume", "restart", "resample"]
 
-_ORDER = keyword("fifo", "lifo", "priority", "random", "shortest", "sharing")
+_ORDER = keyword(
+    "fifo", "lifo", "priority", "random", "shortest", "sharing", fcfs="fifo", lcfs="lifo"
+)
 _LOWEST = record(lowest=RecordField(ATTRIBUTE, "The job with the lowest value of this goes first."))
 _DISCIPLINE = Validator(
     lambda data: (_LOWEST if isinstance(data, Mapping) else _ORDER).read(data),

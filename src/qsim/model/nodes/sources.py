@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from qsim.model.errors import Mistake, ModelError
 from qsim.model.frozen import EMPTY
 from qsim.model.nodes.base import Sender
-from qsim.model.numbers import END, JOBS, LIMIT, SCOPE, SPAN, TIME
+from qsim.model.numbers import END, JOBS, LIMIT, PERIOD, SCOPE, TIME
 from qsim.model.part import part
 from qsim.model.timetables import RATE, Timetable, edges
 from qsim.model.trace import Trace
@@ -82,7 +82,7 @@ class Source(BaseSource):
     type = "source"
     arrival: Annotated[Value | None, GAP_VALUE] = None
     rate: Annotated[float | Timetable | None, RATE] = None
-    per: Annotated[float, SPAN] = 1
+    per: Annotated[float, PERIOD] = 1
     rate_factor: Annotated[Value | None, FACTOR_VALUE] = None
     times: Annotated[Sequence[float] | None, _INSTANTS] = None
     trace: Annotated[Trace | str | PathLike[str] | None, _TRACE] = None
@@ -90,7 +90,7 @@ class Source(BaseSource):
     stop: Annotated[float | None, END] = None
     max: Annotated[int | None, LIMIT] = None
     batch: Annotated[Value, BATCH_VALUE] = 1
-    on_full: Annotated[Literal["lose", "block"], keyword("lose", "block")] = "lose"
+    on_full: Annotated[Literal["lose", "block"], keyword("lose", "block", drop="lose")] = "lose"
 
     def _mistakes(self) -> Iterator[Mistake]:
         ways = [way for way in ("arrival", "rate", "times", "trace") if vars(self)[way] is not None]
