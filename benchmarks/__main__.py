@@ -1,21 +1,28 @@
-"""The benchmarks' command line. Both commands exit with status 1 on a miss or a loss."""
+"""The benchmarks' command line. Each command exits with status 1 on a miss, a loss or a change."""
 
+from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatch
+from itertools import chain
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from benchmarks import revisions
+from benchmarks import figures
+from benchmarks.costs import compare_instructions, compare_times
+from benchmarks.revisions import side_of
 from benchmarks.table import cost_table, markdown, measure, publish, ratio_table, three_digits
 from benchmarks.targets import ROWS
 from benchmarks.timings import TIMINGS
 from benchmarks.workloads import WORKLOADS
+from tests.promises.figures import ROUNDING
 
 # Timings on a quiet machine repeat to a few percent, instruction counts almost exactly.
 TIME_NOISE, INSTRUCTION_NOISE = 0.05, 0.01
 
 Patterns = Annotated[list[str] | None, typer.Argument(help="Names, in which * matches anything.")]
+Revision = Annotated[str, typer.Argument(help="A git revision, or the folder of a built checkout.")]
 Rounds = Annotated[int, typer.Option(min=1, help="Keep the best of this many rounds.")]
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -50,14 +57,17 @@ def table(
 
 @app.command()
 def compare(
-    revision: str,
+    revision: Revision,
     patterns: Patterns = None,
     rounds: Rounds = 3,
     instructions: Annotated[bool, typer.Option(help="Count instructions with callgrind.")] = False,
 ) -> None:
-    """Compare the working tree with a git revision, and flag each loss."""
+    """Compare the working tree's costs with a revision's, and flag each loss."""
     names = select(TIMINGS, patterns or [f"qsim/{name}" for name in WORKLOADS])
-    costs = revisions.compare(revision, names, rounds, instructions)
+    side = side_of(revision)
+    costs = (
+        compare_instructions(side, names) if instructions else compare_times(side, names, rounds)
+    )
     noise = INSTRUCTION_NOISE if instructions else TIME_NOISE
     losses = {name for name, (before, now) in costs.items() if now > before * (1 + noise)}
     rows = (
@@ -72,6 +82,32 @@ def compare(
     unit = "Instructions" if instructions else "ns"
     print(markdown([f"{unit} per unit", revision, "Working tree", "Change"], rows), end="")
     raise typer.Exit(1 if losses else 0)
+
+
+@app.command("figures")
+def compare_figures(
+    revision: Revision,
+    files: Annotated[
+        list[Path] | None, typer.Argument(exists=True, help="Models, cases or folders of cases.")
+    ] = None,
+    generated: Annotated[
+        tuple[int, int], typer.Option(help="The first model number, and the one after the last.")
+    ] = (0, 500),
+    exact: Annotated[bool, typer.Option(help="Allow no rounding.")] = False,
+) -> None:
+    """Compare every figure with a revision's, on the examples, FILES and generated models."""
+    cases = chain(
+        figures.example_cases(),
+        figures.file_cases(files or ()),
+        figures.generated_cases(range(*generated)),
+    )
+    counts = Counter()
+    for name, ran, found in figures.compare(side_of(revision), cases, 0 if exact else ROUNDING):
+        if found:
+            print(f"{name}: {len(found)} changed", *found[:3], sep="\n    ", flush=True)
+        counts["changed" if found else "the same" if ran else f"refused by {revision}"] += 1
+    print(", ".join(f"{count} {verdict}" for verdict, count in counts.items()))
+    raise typer.Exit(1 if counts["changed"] else 0)
 
 
 app()

@@ -10,6 +10,7 @@ import qsim as q
 
 ROUNDING = 1e-9  # relative
 NOUGHT = 1e-12  # what is left of a difference that should be zero
+FREE_TO_CHANGE = {"version", "message", "notes", "warnings"}
 
 
 def figures_of(model, replications):
@@ -22,6 +23,11 @@ def figures_of(model, replications):
 
 def samples_of(study):
     return {name: [*study.samples(name).tolist(), study[name].pooled] for name in study}
+
+
+def binding(data):
+    """An object of a JSON report, without the keys that a later version may reword."""
+    return {key: value for key, value in data.items() if key not in FREE_TO_CHANGE}
 
 
 def differences(then, now, tolerance=ROUNDING):

@@ -17,7 +17,7 @@ import qsim as q
 from qsim.cli.commands import app
 from qsim.report import render
 
-from .figures import differences, figures_of, samples_of
+from .figures import binding, differences, figures_of, samples_of
 
 STORED = Path(__file__).parent / "release-1"
 WORKS = STORED.parent / "format-1" / "works.yaml"
@@ -31,15 +31,11 @@ COMMANDS = {
     "solve": "solve clinic.yaml",
     "check": "check clinic.yaml",
 }
-FREE_TO_CHANGE = {"version", "message", "notes", "warnings"}
 
 pytestmark = pytest.mark.filterwarnings("ignore::qsim.StudyWarning")
 
 
 def stored_json(name):
-    def binding(data):
-        return {key: value for key, value in data.items() if key not in FREE_TO_CHANGE}
-
     return json.loads((STORED / f"{name}.json").read_bytes(), object_hook=binding)
 
 

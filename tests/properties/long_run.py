@@ -7,12 +7,11 @@ import argparse
 import sys
 import traceback
 import warnings
-from random import Random
 
 import qsim as q
 
 from .deadlocks import DEADLOCKS
-from .generator.network import generate
+from .generator.network import numbered
 from .laws import LAWS
 from .sameness import (
     UNITS,
@@ -37,11 +36,6 @@ ONE_IN = {
     saving_and_loading_change_nothing: 101,
 }
 ONE_IN_ANOTHER_UNIT = 9
-
-
-def numbered(number):
-    """Even numbers have only constant times."""
-    return generate(Random(number).choice, random=number % 2)
 
 
 def check(number):

@@ -1,5 +1,7 @@
 """Whole models, built from the sinks upstream so that every route has somewhere to go."""
 
+from random import Random
+
 from .nodes import Fields
 from .values import Values
 
@@ -10,6 +12,11 @@ STAGES = (*TIMED, "lanes", "junction", "gate", "holding", "splitting", "packing"
 def generate(pick, random):
     """A valid model as plain data; of constants only unless `random`."""
     return Network(Values(pick, random)).model()
+
+
+def numbered(number):
+    """Even numbers have only constant times."""
+    return generate(Random(number).choice, random=number % 2)
 
 
 def has_plain_mean(node):
