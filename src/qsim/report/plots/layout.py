@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from fast_sugiyama import from_edges
+from qsim.report.plots.layers import in_layers
 
 Link = tuple[str, str]
 Place = tuple[float, float]
@@ -26,12 +26,12 @@ class Layout(NamedTuple):
 
 def lay_out(names: Sequence[str], links: Iterable[Link]) -> Layout:
     """Layers by Sugiyama's method, with the flow starting from the earliest of `names`."""
-    links = [(start, end) for start, end in links if start != end]  # the library takes no loops
+    links = [(start, end) for start, end in links if start != end]
     order = _flow_order(names, links)
     number = {name: index for index, name in enumerate(order)}
     pairs = [(number[start], number[end]) for start, end in links]
     edges = sorted({(min(pair), max(pair)) for pair in pairs})
-    cells, chains = _layers(len(order), edges)
+    cells, chains = in_layers(len(order), edges)
     places, downward = _arranged(cells)
     ways = {}
     for link, (first, last) in zip(links, pairs, strict=True):
@@ -58,35 +58,6 @@ def _flow_order(names: Sequence[str], links: Sequence[Link]) -> list[str]:
     for name in sorted(names, key=entered.__contains__):
         visit(name)
     return finished[::-1]
-
-
-def _layers(
-    count: int, edges: Sequence[tuple[int, int]]
-) -> tuple[dict[int, Place], dict[tuple[int, int], list[int]]]:
-    """The layer and the rank within it of each vertex, and the vertices along each edge.
-
-    A root above all the parts makes one graph of them, which the library then lays out as a
-    whole. It adds a vertex, numbered past the root, wherever an edge crosses a layer.
-    """
-    root = count
-    entered = {end for _, end in edges}
-    rooted = [*edges, *((root, vertex) for vertex in range(count) if vertex not in entered)]
-    graphs: Any = from_edges(rooted, vertex_spacing=100)
-    [(positions, _, _, pieces)] = graphs
-    onward = defaultdict(list)
-    for start, end in pieces:
-        onward[start].append(end)
-    chains = {}
-    for start in range(count):
-        for step in onward[start]:
-            chain = [start, step]
-            while chain[-1] > root:
-                chain += onward[chain[-1]]
-            chains[start, chain[-1]] = chain
-    used = {vertex for chain in chains.values() for vertex in chain}.union(range(count))
-    found = {vertex: place for vertex, place in sorted(positions) if vertex in used}
-    left, top = min(x for x, _ in found.values()), max(y for _, y in found.values())
-    return {v: (round((top - y) / 100), (x - left) / 100) for v, (x, y) in found.items()}, chains
 
 
 def _arranged(cells: dict[int, Place]) -> tuple[dict[int, Place], bool]:
