@@ -51,7 +51,7 @@ directives = {
     "cdivision": True,
 }
 setup(
-    ext_modules=cythonize(extension, build_dir=BUILD, compiler_directives=directives),
+    ext_modules=cythonize(extension, build_dir="build/c", compiler_directives=directives),
     cmdclass={"build_ext": IncrementalBuild},
     options={"build": {"build_base": BUILD}},
 )

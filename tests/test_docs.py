@@ -22,7 +22,7 @@ import qsim as q
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MODEL_LANGUAGES = {"yaml", "json", "toml", "qnp"}
-QSIM_COMMAND = re.compile(r"^(?:.*\buv run )?(qsim .*)", re.MULTILINE)
+QSIM_COMMAND = re.compile(r"^(?:.*\buv run (?:--\S+ )*)?(qsim .*)", re.MULTILINE)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 

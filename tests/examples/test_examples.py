@@ -35,5 +35,6 @@ def test_an_unknown_name_gets_the_nearest_one():
         examples.load("call-center")
 
 
+@pytest.mark.soak
 def test_every_figure_of_the_validation_page_agrees_with_its_reference():
     assert [row.cells() for row in validate.rows() if not row.agrees] == []

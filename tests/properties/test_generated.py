@@ -58,7 +58,9 @@ def test_constant_models_give_the_figures_of_the_exact_simulator():
     check([the_exact_simulator_agrees], 60, random=False)
 
 
-@pytest.mark.parametrize("first", range(0, 900, 300))
+@pytest.mark.parametrize(
+    "first", [0, *(pytest.param(n, marks=pytest.mark.soak) for n in (300, 600))]
+)
 def test_the_start_of_the_long_run_holds(first):
     """Numbered models cost a fraction of drawn ones, and are larger."""
     for number in range(first, first + 300):

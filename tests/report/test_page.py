@@ -55,6 +55,7 @@ def scripted(kind):
     return q.replicate(model)
 
 
+@pytest.mark.soak
 def test_the_browser_test_notices_a_script_and_a_request(visit):
     _, doings = visit(f"{SCRIPT}<img src=x.png>")
     assert "dialog" in doings
@@ -62,6 +63,7 @@ def test_the_browser_test_notices_a_script_and_a_request(visit):
 
 
 @pytest.mark.parametrize(("kind", "plots"), [("study", 5), ("comparison", 2), ("sweep", 2)])
+@pytest.mark.soak
 def test_a_page_asks_for_nothing_runs_nothing_and_shows_names_as_text(visit, kind, plots):
     page, doings = visit(render(scripted(kind), "html"))
     assert doings == []
@@ -75,6 +77,7 @@ def test_a_page_asks_for_nothing_runs_nothing_and_shows_names_as_text(visit, kin
     assert page.evaluate("document.documentElement.scrollWidth") == 673
 
 
+@pytest.mark.soak
 def test_the_html_for_a_notebook_runs_nothing_and_shows_names_as_text(visit):
     study = scripted("study")
     page, doings = visit(study.model._repr_html_() + study._repr_html_())

@@ -18,6 +18,7 @@ def test_batches_share_out_one_long_run():
     [(None, "desk.wait.mean", 1), (7, "door.lost", 3000 * 0.5**9 / (1 - 0.5**9))],
     ids=["common", "rare"],
 )
+@pytest.mark.soak
 def test_intervals_cover_the_steady_state(places, metric, truth):
     model = queue(places=places, until=120_100, warmup=100)
     studies = (q.replicate(model, batches=20, seed=k, metrics=metric) for k in range(400))

@@ -47,7 +47,11 @@ def test_the_target_is_kept_beside_other_metrics():
     assert set(study) == {"door.made", "out.count"}
 
 
-@pytest.mark.parametrize(("mean", "share"), [(4, 0.1), (0.02, 0.3)], ids=["common", "rare"])
+@pytest.mark.parametrize(
+    ("mean", "share"),
+    [(4, 0.1), pytest.param(0.02, 0.3, marks=pytest.mark.soak)],
+    ids=["common", "rare"],
+)
 def test_intervals_cover_the_truth_although_they_chose_when_to_stop(mean, share):
     options = {"precision": {"out.count": share}, "metrics": "out.count", "workers": 1}
     studies = (q.replicate(poisson(mean), seed=10**6 * k, **options) for k in range(500))
