@@ -1,14 +1,16 @@
 """Belts as transit, headway and slots; a fleet's floor as a table of travel times."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
 
+from qsim import expr
 from qsim.lowering.context import LoweringContext, Row
 from qsim.lowering.ticks import Floats
 from qsim.lowering.values import FieldPath
 from qsim.model import Agv, Conveyor
 from qsim.model.floor import distances, slots
 from qsim.model.nodes import lanes
+from qsim.model.trees import value_tree
 from qsim.model.values import leaves
 
 
@@ -40,18 +42,18 @@ def travel_times(fleet: Agv, count: Callable[[float], float]) -> Floats:
 def fleet_row(context: LoweringContext, fleet: Agv) -> Row:
     values, stops = context.values, stops_of(fleet)
 
-    def stop(choice: Any, place: FieldPath) -> int:
-        if isinstance(choice, str):
-            return values.number(stops[choice], place)
-        return values.lookup(choice, stop, place)
+    def numbered(place: expr.Expr) -> expr.Expr:
+        if isinstance(place, expr.Lookup):
+            return replace(place, options=tuple(map(numbered, place.options)))
+        return expr.Number(stops[place.text]) if isinstance(place, expr.Label) else place
 
     return {
         "vehicles": fleet.vehicles,
         "travel": travel_times(fleet, context.tick.count),
         "speed": fleet.speed / context.tick.per_unit,
         "home": 0,
-        "pick": stop(fleet.pick, FieldPath(fleet.name, "pick")),
-        "drop": stop(fleet.drop, FieldPath(fleet.name, "drop")),
+        "pick": values.number(numbered(value_tree(fleet.pick)), FieldPath(fleet.name, "pick")),
+        "drop": values.number(numbered(value_tree(fleet.drop)), FieldPath(fleet.name, "drop")),
         "load": values.time(fleet.load, FieldPath(fleet.name, "load")),
         "unload": values.time(fleet.unload, FieldPath(fleet.name, "unload")),
     }

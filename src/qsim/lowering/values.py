@@ -1,15 +1,18 @@
 """The table of values and routes: a row for each piece, its branches before it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from math import fsum
 from typing import Any, NamedTuple
 
+from qsim import expr
+from qsim.expr import Expr
 from qsim.lowering.draws import UNIFORM, Sampler, simplified
 from qsim.lowering.labels import Labels
 from qsim.lowering.ticks import Tick
 from qsim.model import Distribution
-from qsim.model.routes import Route, has_fixed_weights
+from qsim.model.routes import Route
+from qsim.model.trees import route_tree, value_tree
 from qsim.model.values import Value
 from qsim_core.streams import _key
 
@@ -23,9 +26,6 @@ class FieldPath(NamedTuple):
 
     def at(self, step: object) -> "FieldPath":
         return FieldPath(self.node, self.field, f"{self.within}/{step}")
-
-
-Lower = Callable[[Any, FieldPath], int]
 
 
 class Values:
@@ -48,50 +48,79 @@ class Values:
         self.places.append(place)
         return len(self.rows) - 1
 
-    def time(self, value: Value | Sampler, place: FieldPath) -> int:
-        return self._quantity(value, place, is_time=True)
+    def time(self, value: Value | Sampler | Expr, place: FieldPath) -> int:
+        return self._lower(_tree(value), place, True)
 
-    def number(self, value: Value | Sampler, place: FieldPath) -> int:
+    def number(self, value: Value | Sampler | Expr, place: FieldPath) -> int:
         """A number or a label."""
-        return self._quantity(value, place, is_time=False)
+        return self._lower(_tree(value), place, False)
 
-    def _quantity(self, value: Any, place: FieldPath, *, is_time: bool) -> int:
-        if isinstance(value, Distribution):
-            value = simplified(value)
-        if isinstance(value, tuple):
-            return self._draw(value, place, is_time)
-        if isinstance(value, str):
-            return self.add(("constant", self._labels.code(value)), place)
-        if not isinstance(value, dict):
-            return self.add(("constant", self.tick.count(value) if is_time else value), place)
-        if "attr" in value:
-            if is_time:
-                self.times_read.add(self._labels.attribute(value["attr"]))
-            row = ("attribute", self._labels.to_read(value["attr"]), is_time)
-            return self._reading(value["attr"], row, place)
-        inner = self.time if is_time else self.number
-        if "mix" in value:
-            return self._mix(value["mix"], inner, place)
-        if "choice" in value:
-            return self._mix(value["choice"].items(), inner, place)
-        return self.lookup(value, inner, place)
+    def route(self, route: Route | Expr, place: FieldPath) -> int:
+        return self._lower(route if isinstance(route, Expr) else route_tree(route), place, False)
 
-    def _draw(self, sampler: Sampler, place: FieldPath, is_time: bool) -> int:
+    def target(self, node: int, place: FieldPath) -> int:
+        """One row serves every route to a node."""
+        if node not in self._targets:
+            self._targets[node] = self.add(("target", node), place)
+        return self._targets[node]
+
+    def _lower(self, tree: Expr, place: FieldPath, is_time: bool) -> int:
+        def each(trees: Iterable[Expr], within: FieldPath = place) -> list[int]:
+            return [self._lower(one, within.at(at), is_time) for at, one in enumerate(trees)]
+
+        row: tuple[Any, ...]
+        match tree:
+            case expr.Target(name) if name in self._nodes:
+                return self.target(self._nodes[name], place)
+            case expr.Target():
+                row = ("next",)
+            case expr.Number(value):
+                row = "constant", self.tick.count(value) if is_time else value
+            case expr.Label(text):
+                row = "constant", self._labels.code(text)
+            case expr.Draw(Distribution() as distribution):
+                return self._lower(_tree(simplified(distribution)), place, is_time)
+            case expr.Draw(sampler):
+                row = self._draw(sampler, place, is_time)
+            case expr.Attribute(name):
+                if is_time:
+                    self.times_read.add(self._labels.attribute(name))
+                self.reads[len(self.rows)] = name
+                row = "attribute", self._labels.to_read(name), is_time
+            case expr.Mix():
+                return self._mix(tree, place, is_time)
+            case expr.WeightedMix(options, weights):
+                branches, values = each(options), each(weights, place.at("p"))
+                row = "weighed", branches, values, self.number(UNIFORM, place)
+            case expr.Lookup(expr.Attribute(name)):
+                row = self._lookup(tree, name, place, is_time)
+            case expr.Steps(expr.NodeState(node, count), at, options):
+                counted = None if node is None else self._nodes[node]
+                row = "steps", each(options), at, count, counted
+            case expr.Cycle(options):
+                row = "cycle", each(options)
+            case expr.First(options):
+                row = "first", each(options)
+            case expr.Least(options, extras, count, available, jockey):
+                first = len(self._nodes) + 1 + len(self.extras)
+                self.extras += [(extra, count == "work") for extra in extras]
+                positions = range(first, first + len(extras))
+                row = "least", each(options), count, available, positions, jockey
+            case _:
+                raise TypeError(f"the core has no row for {tree}")
+        return self.add(row, place)
+
+    def _draw(self, sampler: Sampler, place: FieldPath, is_time: bool) -> tuple[Any, ...]:
         self.is_random = True
         scale = self.tick.per_unit if is_time else 1
         if is_time and sampler[0] == "poisson":
             scale = self.tick.count(1)  # its draws are whole units, which may tie
-        stream = _key(f"{place.node}\0{place.field}\0{place.within}")
-        return self.add(("draw", *sampler, scale, stream), place)
+        return "draw", *sampler, scale, _key(f"{place.node}\0{place.field}\0{place.within}")
 
-    def _reading(self, attribute: str, row: tuple[Any, ...], place: FieldPath) -> int:
-        self.reads[len(self.rows)] = attribute
-        return self.add(row, place)
-
-    def _mix(self, pairs: Iterable[Sequence[Any]], inner: Lower, place: FieldPath) -> int:
+    def _mix(self, mix: expr.Mix, place: FieldPath, is_time: bool) -> int:
         chosen = [
-            (inner(value, place.at(index)), weight)
-            for index, (value, weight) in enumerate(pairs)
+            (self._lower(option, place.at(index), is_time), weight)
+            for index, (option, weight) in enumerate(zip(mix.options, mix.weights, strict=True))
             if weight > 0
         ]
         branches, weights = zip(*chosen, strict=True)
@@ -101,52 +130,22 @@ class Values:
         bounds = [part / total for part in accumulate(weights)]
         return self.add(("mix", branches, bounds, self.number(UNIFORM, place)), place)
 
-    def lookup(self, table: Mapping[str, Any], inner: Lower, place: FieldPath) -> int:
-        if "map" not in table:
-            branches = self._each(table["values"], inner, place)
-            counted = None if table["of"] is None else self._nodes[table["of"]]
-            return self.add(("steps", branches, table["at"], table["by"], counted), place)
-        labels = sorted(table["map"], key=self._labels.code)
-        branches = [inner(table["map"][label], place.at(label)) for label in labels]
-        keys = [self._labels.code(label) for label in labels]
-        default = None if table["default"] is None else inner(table["default"], place.at(""))
-        row = ("table", branches, keys, self._labels.to_read(table["key"]), default)
-        return self._reading(table["key"], row, place)
+    def _lookup(
+        self, table: expr.Lookup, key: str, place: FieldPath, is_time: bool
+    ) -> tuple[Any, ...]:
+        entries, labels = table.entries, sorted(table.labels, key=self._labels.code)
+        branches = [self._lower(entries[label], place.at(label), is_time) for label in labels]
+        default = table.default and self._lower(table.default, place.at(""), is_time)
+        self.reads[len(self.rows)] = key
+        codes = [*map(self._labels.code, labels)]
+        return "table", branches, codes, self._labels.to_read(key), default
 
-    def _each(self, values: Iterable[Any], inner: Lower, place: FieldPath) -> list[int]:
-        return [inner(value, place.at(index)) for index, value in enumerate(values)]
 
-    def route(self, route: Route, place: FieldPath) -> int:
-        if isinstance(route, str):
-            node = self._nodes.get(route)
-            return self.add(("next",), place) if node is None else self.target(node, place)
-        if not isinstance(route, Mapping):
-            return self._at_random(route, place)
-        for form in ("cycle", "first"):
-            if form in route:
-                return self.add((form, self._each(route[form], self.route, place)), place)
-        if "least" in route:
-            return self._least(route, place)
-        return self.lookup(route, self.route, place)
-
-    def target(self, node: int, place: FieldPath) -> int:
-        """One row serves every route to a node."""
-        if node not in self._targets:
-            self._targets[node] = self.add(("target", node), place)
-        return self._targets[node]
-
-    def _at_random(self, route: Sequence[Mapping[str, Any]], place: FieldPath) -> int:
-        ways, weights = ([branch[key] for branch in route] for key in ("to", "p"))
-        if has_fixed_weights(route):
-            return self._mix(zip(ways, weights, strict=True), self.route, place)
-        branches = self._each(ways, self.route, place)
-        values = self._each(weights, self.number, place.at("p"))
-        return self.add(("weighed", branches, values, self.number(UNIFORM, place)), place)
-
-    def _least(self, route: Mapping[str, Any], place: FieldPath) -> int:
-        candidates, first = route["least"], len(self._nodes) + 1 + len(self.extras)
-        self.extras += [(each["extra"], route["count"] == "work") for each in candidates]
-        branches = [self.target(self._nodes[each["to"]], place) for each in candidates]
-        extras = range(first, first + len(candidates))
-        row = ("least", branches, route["count"], route["available"], extras, route["jockey"])
-        return self.add(row, place)
+def _tree(value: Any) -> Expr:
+    """Lowering has trees, written values, and the samplers that distributions come to."""
+    if isinstance(value, tuple):
+        return expr.Draw(value)
+    if isinstance(value, dict) and "mix" in value:
+        options, weights = zip(*value["mix"], strict=True)
+        return expr.Mix(tuple(map(_tree, options)), weights)
+    return value if isinstance(value, Expr) else value_tree(value)

@@ -9,9 +9,11 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qsim.model.arithmetic import UNITS as TIME_UNITS
-from qsim.model.arithmetic import evaluate, parameters_in
+from qsim.expr.arithmetic import UNITS as TIME_UNITS
+from qsim.expr.arithmetic import constant, parameters_in
+from qsim.expr.messages import ExpressionError
 from qsim.model.errors import ModelError, shown
+from qsim.model.frozen import EMPTY
 from qsim.model.limits import MAX_COUNT, MAX_FORMULA_LENGTH, MAX_JOBS, MAX_MAGNITUDE, MAX_UNITS
 from qsim.model.validators import Validator, expected, fold, optional
 
@@ -45,6 +47,20 @@ class _WholeFormula(int, Formula):
 class _RealFormula(float, Formula):
     def __repr__(self) -> str:
         return repr(self.text) if math.isnan(self) else float.__repr__(self)
+
+
+def evaluate(
+    text: str,
+    time_unit: str | None = None,
+    params: Mapping[str, float] = EMPTY,
+    *,
+    durations: bool = True,
+) -> float:
+    """The number that `text` stands for, with durations in `time_unit`. Raises ModelError."""
+    try:
+        return constant(text, time_unit, params, durations)
+    except ExpressionError as error:
+        raise ModelError(str(error)) from None
 
 
 def _work_out(text: str, is_time: bool) -> float:
@@ -151,18 +167,25 @@ SOME_JOBS = number(1, MAX_JOBS, whole=True)
 UNITS = number(1, MAX_UNITS, whole=True)
 
 
+def _is_endless(data: object) -> bool:
+    return (isinstance(data, Real) and data == math.inf) or fold(data) in _ENDLESS
+
+
 def _or_endless(bound: Validator) -> Validator:
     """A bound that may be infinite, which is held as None, like one that is left out."""
 
     def read(data: object) -> Any:
-        is_infinite = isinstance(data, Real) and data == math.inf
-        is_endless = data is None or is_infinite or fold(data) in _ENDLESS
-        return None if is_endless else bound.read(data)
+        return None if data is None or _is_endless(data) else bound.read(data)
 
     return Validator(read, optional(bound).schema)
 
 
 _ENDLESS = ("inf", ".inf", "infinity", "unlimited")
+TIME_OR_NEVER = Validator(
+    lambda data: _NEVER if _is_endless(data) else TIME.read(data), TIME.schema
+)
+_NEVER: _RealFormula = _RealFormula(math.inf)
+_NEVER.text = "inf"  # as which it is saved, since JSON has no such number
 LIMIT = _or_endless(COUNT)
 END = _or_endless(TIME)
 

@@ -15,7 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from qsim.model.distributions import some_weight
-from qsim.model.errors import ModelError, shown
+from qsim.model.errors import ModelError, refuse, shown
 from qsim.model.numbers import POSITIVE_COUNT, QUANTITY
 from qsim.model.validators import (
     FLAG,
@@ -29,7 +29,7 @@ from qsim.model.validators import (
     or_name,
     record,
 )
-from qsim.model.values import AMOUNT_VALUE, alternatives, is_lookup, lookup
+from qsim.model.values import AMOUNT_VALUE, alternatives, is_lookup, lookup, typing_slips
 
 Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 
@@ -71,6 +71,7 @@ def _read_route(data: Any) -> Any:
         return _AT_RANDOM.read(data)
     if not isinstance(data, Mapping):
         return NAME.read(data)
+    refuse(typing_slips(data))
     if is_lookup(data):
         return _RULES["by"].read(data)
     for key in data:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from qsim.model.arithmetic import PARAMETER, UNITS
+from qsim.expr.arithmetic import PARAMETER, UNITS
 from qsim.model.data import to_data
 from qsim.model.errors import Mistake, ModelError, did_you_mean, shown
 from qsim.model.frozen import EMPTY, FrozenDict

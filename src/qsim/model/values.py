@@ -13,13 +13,14 @@ Weights are not normalised. `at` starts at 0 and rises. A number is looked up in
 `forms.as_text`. An attribute that the model uses as a number never holds a label.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from qsim.model.arithmetic import parameters_in
+from qsim.expr.arithmetic import parameters_in
 from qsim.model.data import depends_on_scope, to_data
 from qsim.model.distributions import (
     DISTRIBUTIONS,
@@ -28,7 +29,7 @@ from qsim.model.distributions import (
     some_weight,
     weighted,
 )
-from qsim.model.errors import Mistake, ModelError, shown
+from qsim.model.errors import NO_COMMAS, Mistake, ModelError, refuse, shown
 from qsim.model.frozen import EMPTY, FrozenDict
 from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
 from qsim.model.numbers import (
@@ -40,6 +41,7 @@ from qsim.model.numbers import (
     SCOPE,
     SOME_JOBS,
     TIME,
+    TIME_OR_NEVER,
 )
 from qsim.model.validators import (
     NAME,
@@ -155,6 +157,15 @@ def is_lookup(data: Mapping[Any, Any]) -> bool:
     return any(fold(key) in ("by", "map") for key in data)
 
 
+def typing_slips(data: Mapping[Any, Any]) -> Iterator[Mistake]:
+    """YAML reads {exp:5} as the key "exp:5", and {exp: 2,5} as two keys, the last with no value."""
+    for key in (key for key, value in data.items() if value is None):
+        if isinstance(key, str) and re.match(r"\w+:", key):
+            yield Mistake(f"put a space after the colon: {shown(key.replace(':', ': ', 1))}")
+        elif len(data) > 1 and shown(key).strip("'")[:1].isdigit():
+            yield Mistake(f"a comma stands before {shown(key)}; {NO_COMMAS}")
+
+
 def _choice(label: Validator, as_mix: bool) -> Validator:
     weights = table(AMOUNT, TEXT).with_check(lambda choice: some_weight(list(choice.values())))
 
@@ -176,6 +187,7 @@ def _value(
         if isinstance(data, Distribution) and SCOPE.get() and depends_on_scope(data):
             data = to_data(data)
         if isinstance(data, Mapping):
+            refuse(typing_slips(data))
             if is_lookup(data):
                 return tables.read(data)
             if len(data) != 1:
@@ -231,6 +243,7 @@ def _number_or_label(data: object) -> Any:
 
 _ANY = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
 TIME_VALUE = _value("time", TIME, (0, MAX_MAGNITUDE))
+PATIENCE_VALUE = _value("patience", TIME_OR_NEVER, (0, MAX_MAGNITUDE))
 NUMBER_VALUE = _value("number", NUMBER, _ANY)
 QUANTITY_VALUE = _value("quantity", QUANTITY, _ANY)
 AMOUNT_VALUE = _value("amount", AMOUNT, (0, MAX_MAGNITUDE))

@@ -10,7 +10,7 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from qsim.model import Model, ModelError, did_you_mean
-from qsim.model.arithmetic import evaluate
+from qsim.model.numbers import evaluate
 from qsim.study.errors import StudyError
 from qsim.study.estimates import CONFIDENCE, check_confidence, is_share
 from qsim.study.settings import Until

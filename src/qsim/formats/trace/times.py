@@ -9,11 +9,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from qsim.expr.arithmetic import SECONDS
 from qsim.formats.trace.numbers import read_numbers
 from qsim.formats.trace.table import TextColumn
-from qsim.model.arithmetic import SECONDS, evaluate
 from qsim.model.errors import ModelError
 from qsim.model.limits import MAX_MAGNITUDE
+from qsim.model.numbers import evaluate
 
 # Narrower than what `evaluate` takes, to which the date 2026-03-02 is a subtraction. A comma
 # before three digits is left out because it may group thousands.

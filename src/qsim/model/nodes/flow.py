@@ -10,7 +10,7 @@ from qsim.model.part import part
 from qsim.model.routes import ROUTE, Route
 from qsim.model.timetables import SHIFTS, Timetable
 from qsim.model.validators import FLAG, NAMES, listing, table
-from qsim.model.values import LABEL_VALUE, TIME_VALUE, Value
+from qsim.model.values import LABEL_VALUE, PATIENCE_VALUE, TIME_VALUE, Value
 
 
 @part
@@ -122,7 +122,7 @@ class Combine(Sender):
     type = "combine"
     size: Annotated[int | None, SOME_JOBS] = None
     parts: Annotated[Mapping[str, int] | None, table(SOME_JOBS)] = None
-    timeout: Annotated[Value | None, TIME_VALUE] = None
+    timeout: Annotated[Value | None, PATIENCE_VALUE] = None
     kind: Annotated[Value | None, LABEL_VALUE] = None
     queue: Annotated[int | None, LIMIT] = None
 

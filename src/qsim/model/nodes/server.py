@@ -21,7 +21,7 @@ from qsim.model.validators import (
     record,
     repeated,
 )
-from qsim.model.values import ATTRIBUTE, PROBABILITY_VALUE, TIME_VALUE, Value
+from qsim.model.values import ATTRIBUTE, PATIENCE_VALUE, PROBABILITY_VALUE, TIME_VALUE, Value
 
 Preempt = Literal["resume", "restart", "resample"]
 
@@ -36,7 +36,7 @@ _DISCIPLINE = Validator(
 _ON_CLOSE = keyword("pause", "restart", "finish")
 _JUNCTIONS = one_or_more(NAME, may_be_empty=True).with_check(repeated)
 _AWAY = RecordField(ROUTE, "Where the job goes. Without it, the job leaves the model.", None)
-_RENEGE = record(after=RecordField(TIME_VALUE, "How long a job will wait."), to=_AWAY)
+_RENEGE = record(after=RecordField(PATIENCE_VALUE, "How long a job will wait."), to=_AWAY)
 _BALK = record(p=RecordField(PROBABILITY_VALUE, "The chance that an arrival turns away."), to=_AWAY)
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qsim as q
-from qsim.model.arithmetic import evaluate
+from qsim.model.numbers import evaluate
 from tests.model.samples import mistakes, model
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
@@ -24,6 +24,9 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=3
         ("2**3**2", 512),
         ("2^-1", 0.5),
         ("9^0.5", 3),
+        ("1.5 ** 0.25", float.fromhex("0x1.1b4f819c2ff81p+0")),  # the nearest to sqrt(sqrt(1.5))
+        ("90%", 0.9),
+        ("100% - 12.5 %", 0.875),
         ("3 * 0.1", 0.3),
         ("0.7 + 0.1", 0.8),
         ("5 − 1e0", 4),
@@ -66,6 +69,7 @@ def test_a_duration_is_given_in_the_unit_of_the_model(text, minutes):
         ("2,5", "decimals with a point"),
         ("1/0", "divides by zero"),
         ("9^9^9^9", "too large"),
+        ("0^-0.5", "divides by zero"),
         ("1e999", "too large"),
         ("(-1)^0.5", "not a real number"),
         ("$rat", "did you mean 'rate'"),
@@ -125,7 +129,7 @@ def test_a_formula_is_its_exact_value_rounded_once(formula):
     assert evaluate(text) == float(exact)
 
 
-PIECES = [*"()+-*/^:.,$ 0129eh", "**", "min", "$x", "8:30", "1e308", "1e-999", "0.5", "٣", "²"]
+PIECES = [*"()+-*/%^:.,$ 0129eh", "**", "min", "$x", "8:30", "1e308", "1e-999", "0.5", "٣", "²"]
 
 
 @seeded

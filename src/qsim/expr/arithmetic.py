@@ -1,9 +1,9 @@
-"""Numbers written as text: `1/48`, `3 - 2*$x`, `90 s`, `1h 30min`, `8:30`.
+"""Numbers written as text: `1/48`, `90%`, `3 - 2*$x`, `90 s`, `1h 30min`, `8:30`.
 
     sum     = product {("+" | "-") product}
     product = signed {("*" | "/") signed | UNIT {NUMBER UNIT}}
     signed  = ("+" | "-") signed | atom [("^" | "**") signed]
-    atom    = NUMBER | CLOCK | "$" NAME | "(" sum ")"
+    atom    = NUMBER ["%"] | CLOCK | "$" NAME | "(" sum ")"
 
 A unit covers the product before it, so `1/2 h` is half an hour. That would misread
 `2 * 1h 30min` and `8 h / 30 min`, which are refused. The work is done in fractions and rounded
@@ -11,14 +11,15 @@ once, so `3 * 0.1` is 0.3. The length of the text and the size of each step are 
 bounds the time.
 """
 
-import math
 import re
 from collections.abc import Mapping
+from decimal import Context, Decimal, InvalidOperation, Overflow
 from fractions import Fraction
 
-from qsim.model.errors import NO_COMMAS, ModelError, did_you_mean, shown
-from qsim.model.frozen import EMPTY
-from qsim.model.limits import MAX_FORMULA_LENGTH, MAX_NESTING
+from qsim.expr.messages import NO_COMMAS, ExpressionError, did_you_mean, shown
+
+MAX_FORMULA_LENGTH = 300
+MAX_NESTING = 50
 
 SECONDS = {
     "ns": Fraction(1, 10**9),
@@ -51,24 +52,21 @@ _TOKEN = (
     r"|(?P<word>[^\W\d]+)|(?P<sign>\*\*|\S)"
 )
 _MOST_BITS = 8192
+_DIGITS = Context(prec=40)
 
 
-def evaluate(
-    text: str,
-    time_unit: str | None = None,
-    params: Mapping[str, float] = EMPTY,
-    *,
-    durations: bool = True,
+def constant(
+    text: str, time_unit: str | None, params: Mapping[str, float], durations: bool
 ) -> float:
-    """The number that `text` stands for, with durations in `time_unit`. Raises ModelError."""
+    """The number that `text` stands for, with durations in `time_unit`."""
     if len(text) > MAX_FORMULA_LENGTH:
-        raise ModelError(f"a number may be written in at most {MAX_FORMULA_LENGTH} characters")
+        raise ExpressionError(f"a number may be written in at most {MAX_FORMULA_LENGTH} characters")
     try:
         return float(_Parser(text, time_unit, params, durations).whole())
     except ZeroDivisionError:
-        raise ModelError(f"{shown(text)} divides by zero") from None
-    except OverflowError:
-        raise ModelError(f"{shown(text)} is too large") from None
+        raise ExpressionError(f"{shown(text)} divides by zero") from None
+    except (OverflowError, Overflow):
+        raise ExpressionError(f"{shown(text)} is too large") from None
 
 
 def parameters_in(text: str) -> list[str]:
@@ -105,7 +103,7 @@ class _Parser:
             elif self.ahead[-1][0] == "word":
                 value *= self.unit(self.take("word"))
                 if has_unit or (self.ahead[-1][0] == "number" and not is_lone_number):
-                    raise ModelError(f"{shown(self.text)}: put each duration in brackets")
+                    raise ExpressionError(f"{shown(self.text)}: put each duration in brackets")
                 has_unit = True
                 while self.ahead[-1][0] == "number":
                     value += Fraction(self.take("number")) * self.unit(self.take("word"))
@@ -115,7 +113,7 @@ class _Parser:
     def signed(self) -> Fraction:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise ModelError(f"{shown(self.text)} is nested more than {MAX_NESTING} deep")
+            raise ExpressionError(f"{shown(self.text)} is nested more than {MAX_NESTING} deep")
         if sign := self.accept("+", "-"):
             value = self.signed() if sign == "+" else -self.signed()
         else:
@@ -126,13 +124,15 @@ class _Parser:
         return value
 
     def power(self, base: Fraction, exponent: Fraction) -> Fraction:
+        if base == 0 and exponent < 0:
+            raise ZeroDivisionError
         bits = max(base.numerator.bit_length(), base.denominator.bit_length()) * abs(exponent)
         if exponent.denominator == 1 and bits <= _MOST_BITS:
             return base**exponent.numerator
-        try:
-            return Fraction(math.pow(base, exponent))
-        except ValueError:
-            raise ModelError(f"{shown(self.text)} is not a real number") from None
+        try:  # the C library's pow differs between systems in the last bit
+            return Fraction(float(_DIGITS.power(Decimal(float(base)), Decimal(float(exponent)))))
+        except InvalidOperation:
+            raise ExpressionError(f"{shown(self.text)} is not a real number") from None
 
     def atom(self) -> Fraction:
         if self.accept("("):
@@ -145,30 +145,30 @@ class _Parser:
         if self.ahead[-1][0] == "clock":
             parts = self.take("clock").split(":")
             if self.ahead[-1][0] == "word":
-                raise ModelError(
+                raise ExpressionError(
                     f"{shown(self.text)}: a clock time is hours:minutes on a 24-hour clock, "
                     "with no word after it"
                 )
             hours = sum(Fraction(part) / 60**place for place, part in enumerate(parts))
             return hours * self.unit("h")
-        return Fraction(self.take("number"))
+        return Fraction(self.take("number")) / (100 if self.accept("%") else 1)
 
     def parameter(self, name: str) -> Fraction:
         if name not in self.params:
             hint = did_you_mean(name, self.params) or "; list it in 'params', ahead of its uses"
-            raise ModelError(f"there is no parameter {shown(name)}{hint}")
+            raise ExpressionError(f"there is no parameter {shown(name)}{hint}")
         return Fraction(repr(float(self.params[name])))
 
     def unit(self, word: str) -> Fraction:
         if word == "M":
-            raise ModelError(f"{shown(self.text)}: M could mean millions, months or minutes")
+            raise ExpressionError(f"{shown(self.text)}: M could mean millions, months or minutes")
         if word.casefold() not in UNITS:
             hint = did_you_mean(word, UNITS) or f"; the units are {', '.join(SECONDS)}"
-            raise ModelError(f"{shown(self.text)}: {shown(word)} is not a unit of time{hint}")
+            raise ExpressionError(f"{shown(self.text)}: {shown(word)} is not a unit of time{hint}")
         if not self.durations:
-            raise ModelError(f"expected a plain number, not the duration {shown(self.text)}")
+            raise ExpressionError(f"expected a plain number, not the duration {shown(self.text)}")
         if self.time_unit not in SECONDS:
-            raise ModelError(
+            raise ExpressionError(
                 f"the duration {shown(self.text)} needs the model's time_unit "
                 f"to be one of {', '.join(SECONDS)}"
             )
@@ -183,7 +183,7 @@ class _Parser:
             raise self.unreadable()
         return self.ahead.pop()[1]
 
-    def unreadable(self) -> ModelError:
+    def unreadable(self) -> ExpressionError:
         token, hint = self.ahead[-1][1], ""
         if token == ",":
             hint = f"; {NO_COMMAS}"
@@ -193,4 +193,4 @@ class _Parser:
             hint = "; a source takes 'rate: 3' with 'per: 1 h'"
         elif re.match(r"[^\W\d]+\(", self.text):
             hint = "; a distribution is written as in {exp: 2}"
-        return ModelError(f"expected a number, not {shown(self.text)}{hint}")
+        return ExpressionError(f"expected a number, not {shown(self.text)}{hint}")
