@@ -1,97 +1,24 @@
 """A fast queueing and factory simulator."""
 
-from qsim.formats import load
-from qsim.model import (
-    Agv,
-    Burst,
-    Combine,
-    Const,
-    Conveyor,
-    Delay,
-    Empirical,
-    Erlang,
-    Exp,
-    Gamma,
-    Gate,
-    Hyperexp,
-    Join,
-    Junction,
-    Lognormal,
-    Model,
-    ModelError,
-    Normal,
-    Poisson,
-    Release,
-    Resource,
-    Seize,
-    Separate,
-    Server,
-    Sink,
-    Source,
-    Split,
-    Tri,
-    Uniform,
-    Weibull,
-)
-from qsim.study.comparison import Comparison, compare
-from qsim.study.errors import StudyError, StudyWarning
-from qsim.study.estimates import Estimate, estimate
-from qsim.study.replication import replicate, run
-from qsim.study.result import Result
-from qsim.study.solution import solve
-from qsim.study.stepping import Simulation
-from qsim.study.study import Study, load_study
-from qsim.study.sweeps import Sweep, sweep
-from qsim.study.warmup import suggest_warmup
-from qsim.version import __version__
+# The public names are imported on first use, so that the command `qsim` can take charge of Ctrl-C
+# before the slow imports begin.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qsim._public import *  # noqa: F403
+else:
 
-__all__ = [
-    "Agv",
-    "Burst",
-    "Combine",
-    "Comparison",
-    "Const",
-    "Conveyor",
-    "Delay",
-    "Empirical",
-    "Erlang",
-    "Estimate",
-    "Exp",
-    "Gamma",
-    "Gate",
-    "Hyperexp",
-    "Join",
-    "Junction",
-    "Lognormal",
-    "Model",
-    "ModelError",
-    "Normal",
-    "Poisson",
-    "Release",
-    "Resource",
-    "Result",
-    "Seize",
-    "Separate",
-    "Server",
-    "Simulation",
-    "Sink",
-    "Source",
-    "Split",
-    "Study",
-    "StudyError",
-    "StudyWarning",
-    "Sweep",
-    "Tri",
-    "Uniform",
-    "Weibull",
-    "__version__",
-    "compare",
-    "estimate",
-    "load",
-    "load_study",
-    "replicate",
-    "run",
-    "solve",
-    "suggest_warmup",
-    "sweep",
-]
+    def __getattr__(name):
+        __dir__()
+        if name not in globals():
+            raise AttributeError(f"module 'qsim' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__():
+        from importlib import import_module
+
+        public = import_module("qsim._public")
+        globals().update({name: getattr(public, name) for name in ("__all__", *public.__all__)})
+        return list(globals())
+
+
+del TYPE_CHECKING

@@ -1,41 +1,25 @@
-"""The command `qsim`: starts a command, and turns what goes wrong into a message and a status."""
+"""The command `qsim`."""
 
-import atexit
-import gc
-import sys
-import warnings
-from concurrent.futures import BrokenExecutor
-from typing import NoReturn
+import os
+import signal
+from contextlib import suppress
 
-from qsim.cli.commands import app
-from qsim.lowering import UnknownMetric
-from qsim.model import ModelError
-from qsim.report.text import printable
-from qsim.study.errors import StudyError, StudyWarning
-
-_FAILED, _BAD_INPUT = 1, 2  # Typer itself gives 2 for a bad flag and 130 for Ctrl-C
+_INTERRUPTED = 130
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # the last sweep for garbage takes a quarter of a short run's time
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", StudyWarning)
-        warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+    """During the imports, Ctrl-C ends the process at once. There is nothing to tidy up yet, and
+    libraries may turn a KeyboardInterrupt into an error of their own."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is signal.default_int_handler:
+        with suppress(ValueError):  # off the main thread
+            signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
+    try:
         try:
-            app(prog_name="qsim")
-        except (ModelError, StudyError, UnknownMetric) as error:
-            _fail("\n".join([str(error), *getattr(error, "__notes__", ())]), _BAD_INPUT)
-        except MemoryError:
-            _fail("out of memory", _FAILED)
-        except (OSError, ModuleNotFoundError, BrokenExecutor) as error:
-            _fail(error, _FAILED)
-
-
-def _fail(message: object, status: int) -> NoReturn:
-    _say("error", message)
-    sys.exit(status)
-
-
-def _say(label: str, message: object) -> None:
-    for line in str(message).split("\n"):
-        print(f"{label}: {printable(line)}", file=sys.stderr)
+            from qsim.cli.status import run_command
+        finally:
+            with suppress(ValueError, TypeError):
+                signal.signal(signal.SIGINT, handler)
+        run_command()
+    except KeyboardInterrupt:
+        raise SystemExit(_INTERRUPTED) from None

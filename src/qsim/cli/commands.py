@@ -48,7 +48,7 @@ def qsim(
     | flags.REPORT
     | {
         "format": flags.format_flag(Literal[flags.Format, "qrunap2"]),
-        "save": flags.file_flag("Store the whole study, for qsim.load_study."),
+        "save": flags.file_flag("Store the whole study, for qsim.load_study.", parsers.study_file),
         "log": flags.file_flag(
             "Write a row per visit to a .csv or .parquet file.", parsers.log_file
         ),
@@ -59,12 +59,7 @@ def run(model: ModelName, **given: Any) -> None:
     request = Request(given)
     if request.format == "qrunap2":
         return _run_as_qrunap2(model, request)
-    study = replicate(request.model(model), **request.options)
-    if request.save:
-        study.save(request.save)
-    if request.log:
-        study.log.save(request.log)
-    request.report(study)
+    request.report(replicate(request.model(model), **request.options))
 
 
 def _run_as_qrunap2(model: str, request: Request) -> None:
@@ -165,8 +160,13 @@ def example(
     **given: Any,
 ) -> None:
     """List the bundled examples, or print one."""
-    text = _catalogue() if name is None else examples.text(name.removeprefix(EXAMPLE))
-    Request(given).write(text)
+    request = Request(given)
+    if name is None:
+        request.write(_catalogue())
+    elif request.output and request.output.suffix.lower() in (".json", ".toml"):
+        examples.load(name.removeprefix(EXAMPLE)).save(request.output)
+    else:
+        request.write(examples.text(name.removeprefix(EXAMPLE)))
 
 
 def _catalogue() -> str:

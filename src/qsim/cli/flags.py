@@ -25,7 +25,7 @@ def _count(help: str) -> Any:
     return _flag(int, "N", help, parser=parsers.count)
 
 
-def file_flag(help: str, check: Callable[[Path | None], Path | None] = parsers.writable) -> Any:
+def file_flag(help: str, check: Callable[[Path | None], Path | None]) -> Any:
     return _flag(Path, "FILE", help, dir_okay=False, readable=False, callback=check)
 
 
@@ -79,7 +79,7 @@ METHOD = {
 }
 STUDY = MODEL | UNTIL | WARMUP | REPLICATIONS | METRICS | METHOD
 
-OUTPUT = {"output": file_flag("Write to this file in place of standard output.")}
+OUTPUT = {"output": file_flag("Write to this file in place of standard output.", parsers.report_file)}
 REPORT = {"format": format_flag(Format)} | OUTPUT
 
 

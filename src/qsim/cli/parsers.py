@@ -8,11 +8,16 @@ from typing import Any, TypeVar
 
 from typer import BadParameter
 
+from qsim.formats.files import probe
 from qsim.study.sweeps import MOST_POINTS
 
 Value = TypeVar("Value")
 
 _NUMBER = r"\s*([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?)\s*"
+_FOREIGN_SUFFIXES = re.compile(
+    r"\.(xls[xmb]?|od[stp]|numbers|pdf|docx?|rtf|pptx?|png|svg|jpe?g|gif|xml|tsv|parquet|feather"
+    r"|arrow|h5|hdf5|sqlite|db|pkl|pickle|npy|mat|rds|ipynb|gz|bz2|xz|7z|tar|zip|npz)"
+)
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
@@ -89,11 +94,12 @@ def pairs(
     return read_all
 
 
-def writable(path: Path | None) -> Path | None:
-    """Refuse now, not after an hour's run, a file that cannot be made."""
-    if path is not None and not path.parent.is_dir():
-        raise BadParameter(f"there is no folder {str(path.parent)!r}")
-    return path
+def report_file(path: Path | None) -> Path | None:
+    return _writable(path, "use .csv, which spreadsheets open, or .json, .html or .txt")
+
+
+def study_file(path: Path | None) -> Path | None:
+    return _writable(path, "a stored study is a zip archive, best named .study", ".zip", ".npz")
 
 
 def log_file(path: Path | None) -> Path | None:
@@ -101,4 +107,20 @@ def log_file(path: Path | None) -> Path | None:
         from qsim.report.log import check_log_path
 
         check_log_path(path)
-    return writable(path)
+    return _writable(path, "", ".parquet")
+
+
+def _writable(path: Path | None, advice: str, *own_suffixes: str) -> Path | None:
+    """Refuse now, not after an hour's run, a file that cannot be made or would be misnamed."""
+    if path is None:
+        return None
+    suffix = path.suffix.lower()
+    if suffix not in own_suffixes and _FOREIGN_SUFFIXES.fullmatch(suffix):
+        raise BadParameter(f"{path}: this cannot be written as {suffix}; {advice}")
+    try:
+        if not path.parent.is_dir():
+            raise BadParameter(f"{path}: there is no folder {str(path.parent)!r}")
+        probe(path)
+    except OSError as error:
+        raise BadParameter(f"{path} cannot be written: {error.strerror}") from None
+    return path

@@ -1,6 +1,11 @@
 """The flags of one command, sorted into changes to the model, study options and output."""
 
 import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from os import urandom
 from os.path import realpath
 from pathlib import Path
 from typing import Any, get_args
@@ -13,6 +18,7 @@ from qsim.formats import load, whole_file
 from qsim.model import Model
 from qsim.report.tidy import Reportable
 from qsim.study.notes import warn
+from qsim.study.study import Study
 
 EXAMPLE = "example:"
 _RUN_BLOCK = ("until", "warmup", "seed", "max_jobs")
@@ -47,10 +53,34 @@ class Request:
         return model.with_values(self._changes) if self._changes else model
 
     def report(self, thing: Reportable) -> None:
+        """Write each output whatever becomes of the others, and then raise what went wrong."""
         if self.format == "csv" and "series" in self.options:
             warn(["a CSV file holds the figures alone; the series are in --format json"])
+        errors: list[Exception] = []
+
+        def attempt(write: Callable[[], None], path: Path | None) -> bool:
+            try:
+                write()
+            except Exception as error:
+                if not getattr(error, "filename", None):
+                    error.add_note(f"{path or 'standard output'} was not written")
+                errors.append(error)
+                return False
+            return True
+
+        if isinstance(thing, Study) and self.save:
+            attempt(partial(_write_or_rescue, thing.save, self.save), self.save)
+        if not attempt(partial(self._print, thing), self.output) and self.output:
+            attempt(partial(report.show, thing), None)
+        if isinstance(thing, Study) and (log := self.log):
+            attempt(lambda: thing.log.save(log), log)
+        if errors:
+            raise errors[0] if len(errors) == 1 else ExceptionGroup("outputs failed", errors)
+
+    def _print(self, thing: Reportable) -> None:
         if self.format == "table" and self.output is None:
             report.show(thing)
+            sys.stdout.flush()
         else:
             self.write(report.render(thing, self.format))
 
@@ -60,10 +90,26 @@ class Request:
             sys.stdout.buffer.write(text.encode())
             sys.stdout.buffer.flush()
         else:
-            with whole_file(self.output, "wb") as file:
-                file.write(text.encode())
+            _write_or_rescue(partial(_write_text, text), self.output)
+
+
+def _write_text(text: str, path: Path) -> None:
+    with whole_file(path, "wb") as file:
+        file.write(text.encode())
+
+
+def _write_or_rescue(write: Callable[[Path], None], path: Path) -> None:
+    """If `path` cannot be written, try the temporary folder, and say so in the error."""
+    try:
+        write(path)
+    except OSError as error:
+        with suppress(OSError):
+            copy = Path(tempfile.gettempdir(), f"qsim-{urandom(4).hex()}-{path.name[-50:]}")
+            write(copy)
+            error.add_note(f"it was written to {copy} instead")
+        raise
 
 
 def _format_of(output: Path | None) -> str:
     suffix = output.suffix.lower().removeprefix(".") if output else ""
-    return suffix if suffix in get_args(Format) else "table"
+    return "html" if suffix == "htm" else suffix if suffix in get_args(Format) else "table"

@@ -5,15 +5,17 @@ from qsim.lowering.catalog import Figure
 from qsim.lowering.patterns import UnknownMetric, matching, unknown_metric
 from qsim.lowering.problems import Problem
 from qsim.lowering.program import Program, lower
-from qsim.lowering.runner import Runner, Stopped
+from qsim.lowering.runner import Outgrown, Runner, ShouldStop, Stopped
 from qsim.lowering.stepper import Stepper
 
 __all__ = [
     "Block",
     "Figure",
+    "Outgrown",
     "Problem",
     "Program",
     "Runner",
+    "ShouldStop",
     "Stepper",
     "Stopped",
     "UnknownMetric",

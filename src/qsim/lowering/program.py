@@ -43,9 +43,9 @@ class Program:
     def row_bytes(self) -> int:
         return 8 * (len(self.names) + len(self.series_names) * len(self.tables["grid"]))
 
-    def runner(self) -> Runner:
+    def runner(self, most_jobs: int | None = None) -> Runner:
         """A new engine, for one thread."""
-        return Runner(self.context, self.tables)
+        return Runner(self.context, self.tables, most_jobs)
 
     def pooled(self, block: Block) -> dict[str, float]:
         return pooled_figures(self._outputs.tallies(), block)

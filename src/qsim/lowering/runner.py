@@ -1,7 +1,7 @@
 """Driving an engine in slices, so that a run can be stopped and watched."""
 
-from collections.abc import Callable
-from threading import Event
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from numpy.typing import NDArray
@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from qsim.lowering.block import Block
 from qsim.lowering.context import LoweringContext, Row
 from qsim.lowering.run_errors import run_errors_in_words
-from qsim_core.engine import Engine
+from qsim_core.engine import Engine, Fault
 
 Progress = Callable[[float], None]
+ShouldStop = Callable[[], bool]
 Log = Callable[[dict[str, NDArray[Any]]], None]
 
 SLICE = 400_000  # events: some 10 ms, and far longer than it takes to get the GIL back
@@ -22,22 +23,40 @@ class Stopped(Exception):
     """The run was told to stop."""
 
 
+class Outgrown(Exception):
+    """The run needs more jobs than this engine was allowed, though the model may allow more."""
+
+
 class Runner:
-    def __init__(self, context: LoweringContext, tables: Row) -> None:
+    """An engine for one thread. `most_jobs` may hold it to less than the model's `max_jobs`."""
+
+    def __init__(self, context: LoweringContext, tables: Row, most_jobs: int | None = None) -> None:
         self._context, self._tables = context, tables
-        self._engine = new_engine(context, tables)
+        limit = min(most_jobs or tables["max_jobs"], tables["max_jobs"])
+        self._is_rationed = limit < tables["max_jobs"]
+        self._engine = new_engine(context, tables | {"max_jobs": limit})
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        with run_errors_in_words(self._context):
+            try:
+                yield
+            except Fault as error:
+                if self._is_rationed and error.args[0] == "too_many_jobs":
+                    raise Outgrown from None
+                raise
 
     def run(
         self,
         seeds: range,
-        stop: Event | None = None,
+        stop: ShouldStop | None = None,
         progress: Progress | None = None,
         log: Log | None = None,
     ) -> Block:
         """A row for each seed. `progress` is told of each part of a replication that is done."""
         engine, is_done, told = self._engine, False, 0.0
         engine.open_rows(len(seeds))
-        with run_errors_in_words(self._context):
+        with self._errors():
             while not is_done:
                 _check(stop)
                 is_done = engine.replicate(seeds.start, _LOGGED_SLICE if log else SLICE)
@@ -50,7 +69,7 @@ class Runner:
         return Block(*engine.take_rows())
 
     def batches(
-        self, seed: int, count: int, stop: Event | None = None, progress: Progress | None = None
+        self, seed: int, count: int, stop: ShouldStop | None = None, progress: Progress | None = None
     ) -> Block:
         """A row for each of `count` equal stretches of one run's window."""
         engine, warmup, end = self._engine, self._tables["warmup"], self._tables.get("until")
@@ -60,7 +79,7 @@ class Runner:
         if end <= warmup:
             raise self._context.model._error("the run ends within its warm-up", field="run.warmup")
         engine.open_rows(count)
-        with run_errors_in_words(self._context):
+        with self._errors():
             engine.start(seed)
             for left in reversed(range(count)):
                 is_done = False
@@ -82,6 +101,6 @@ def new_engine(context: LoweringContext, tables: Row) -> Engine:
         raise context.model._error(f"its numbers are too far apart to simulate: {error}") from None
 
 
-def _check(stop: Event | None) -> None:
-    if stop is not None and stop.is_set():
+def _check(stop: ShouldStop | None) -> None:
+    if stop is not None and stop():
         raise Stopped

@@ -119,7 +119,7 @@ def _sweep(sweep: Sweep) -> Json:
         "time_unit": sweep.model.time_unit,
         "settings": _settings(sweep.points[0].metrics.settings),
         "requirements": [str(requirement) for requirement in sweep.requirements],
-        "points": [described(point) for point in sweep.points],
+        "points": (described(point) for point in sweep.points),
         "best": None if sweep.best is None else described(sweep.best),
         "notes": sweep.notes,
     }

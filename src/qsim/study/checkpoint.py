@@ -6,8 +6,10 @@ Each file appears whole or not at all, so there is no moment at which a kill doe
 import hashlib
 import json
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -15,8 +17,9 @@ import numpy as np
 
 from qsim.formats import whole_file
 from qsim.lowering import Block
-from qsim.study.errors import StudyError
+from qsim.study.errors import StudyError, StudyWarning, blamed
 from qsim.study.experiment import Chunk, Experiment, Recipe
+from qsim.study.replay import agree, agree_in_order
 from qsim.study.storage import UNREADABLE
 from qsim.version import __version__
 
@@ -30,15 +33,28 @@ class Checkpoint:
     def __init__(self, folder: str | PathLike[str], experiments: Sequence[Experiment]) -> None:
         self._folder = Path(folder)
         self._numbers = {experiment: number for number, experiment in enumerate(experiments)}
-        try:
-            self._claim(_identity([experiment.recipe for experiment in experiments]))
-        except UNREADABLE as error:
-            raise StudyError(f"{folder}: cannot use this checkpoint folder: {error}") from None
         self._stored: dict[int, list[range]] = defaultdict(list)
-        for path in self._folder.iterdir():
-            if match := _CHUNK.fullmatch(path.name):
-                number, start, stop = map(int, match.groups())
-                self._stored[number].append(range(start, stop))
+        self._is_writable = True
+        identity = _identity([experiment.recipe for experiment in experiments])
+        maker = {"version of qsim": __version__, "figures": _figures(experiments)}
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            found = self._manifest() or self._write_manifest(identity | maker)
+            for part, value in identity.items():
+                if found.get(part) != value:
+                    raise ValueError(f"it was made with another {part}")
+            for path in self._folder.iterdir():
+                if match := _CHUNK.fullmatch(path.name):
+                    number, start, stop = map(int, match.groups())
+                    self._stored[number].append(range(start, stop))
+        except OSError as error:
+            raise StudyError(f"{folder}: cannot use this checkpoint folder: {error}") from None
+        except UNREADABLE as error:
+            raise self._refusal(str(error)) from None
+        if not maker.items() <= found.items():
+            self._adopt(experiments)
+            with suppress(OSError):
+                self._write_manifest(identity | maker)
 
     def restore(self, experiment: Experiment, seeds: range) -> Iterator[Chunk]:
         """Give the experiment what is stored of `seeds`, and yield what remains to be run."""
@@ -55,8 +71,15 @@ class Checkpoint:
             yield experiment, range(reached, seeds.stop)
 
     def store(self, experiment: Experiment, seeds: range, block: Block) -> None:
-        with whole_file(self._path(experiment, seeds), "wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **block.to_arrays())
+        """A full disk ends the checkpoint, but not the study."""
+        try:
+            if self._is_writable:
+                with whole_file(self._path(experiment, seeds), "wb") as file:
+                    np.savez_compressed(file, allow_pickle=False, **block.to_arrays())
+        except OSError as error:
+            if self._is_writable:
+                self._is_writable = False
+                _warn(f"{error.filename}: {error.strerror}; the study goes on with no checkpoint")
 
     def _load(self, experiment: Experiment, seeds: range) -> Block | None:
         """A chunk that a power cut or a bad copy has damaged is simply run again."""
@@ -69,25 +92,65 @@ class Checkpoint:
     def _path(self, experiment: Experiment, seeds: range) -> Path:
         return self._folder / f"{self._numbers[experiment]}-{seeds.start}-{seeds.stop}.npz"
 
-    def _claim(self, identity: dict[str, str]) -> None:
-        manifest = self._folder / _MANIFEST
-        self._folder.mkdir(parents=True, exist_ok=True)
-        if not manifest.exists():
-            if any(self._folder.glob("*.npz")):
-                raise ValueError(f"it holds .npz files but no {_MANIFEST}")
-            with whole_file(manifest) as file:
-                json.dump(identity, file, indent=2)
-        found = json.loads(manifest.read_bytes())
-        for part, value in identity.items():
-            if found[part] != value:
-                raise ValueError(f"it was made with another {part}; remove it or name a new one")
+    def _manifest(self) -> dict[str, str] | None:
+        """None if the folder is not in use yet."""
+        path = self._folder / _MANIFEST
+        with suppress(FileNotFoundError, ValueError):
+            if isinstance(found := json.loads(path.read_bytes()), dict) and found:
+                return found
+        if any(self._folder.glob("*.npz")):
+            state = "cut short or damaged" if path.exists() else "missing"
+            raise ValueError(f"its {_MANIFEST} is {state}, so nothing says whose .npz files these are")
+        return None
+
+    def _write_manifest(self, manifest: dict[str, str]) -> dict[str, str]:
+        with whole_file(self._folder / _MANIFEST) as file:
+            json.dump(manifest, file, indent=2)
+        return manifest
+
+    def _adopt(self, experiments: Sequence[Experiment]) -> None:
+        """Take over the chunks of another version, if it gave the same figures."""
+        outdated = [each for each in experiments if not self._has_all_figures(each)]
+        for experiment in outdated:
+            for seeds in self._stored.pop(self._numbers[experiment]):
+                self._path(experiment, seeds).unlink()
+        if outdated:
+            _warn(f"{self._folder}: this qsim has further figures, so the stored runs are repeated")
+
+    def _has_all_figures(self, experiment: Experiment) -> bool:
+        """Run one stored replication again. A difference beyond rounding is an error."""
+        for seeds in sorted(self._stored[self._numbers[experiment]], key=len):
+            if (old := self._load(experiment, seeds)) is not None:
+                with blamed(experiment.label):
+                    new = experiment.recipe.run(experiment.recipe.lower().runner(), seeds[:1])
+                if not agree_in_order(old.values[0], new.values[0]):
+                    raise self._refusal("another version of qsim made it, with other figures")
+                return (
+                    agree(old.values[0], new.values[0])
+                    and agree(old.series[0], new.series[0])
+                    and old.troubled.shape == new.troubled.shape
+                    and old.extremes.shape == new.extremes.shape
+                )
+        return True
+
+    def _refusal(self, reason: str) -> StudyError:
+        return StudyError(
+            f"{self._folder}: cannot use this checkpoint folder: {reason}; remove it or name a new one"
+        )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, StudyWarning, stacklevel=1)
+
+
+def _figures(experiments: Sequence[Experiment]) -> str:
+    return _digest(list(dict.fromkeys(experiment.record.names for experiment in experiments)))
 
 
 def _identity(recipes: Sequence[Recipe]) -> dict[str, str]:
     """All that decides the rows. The number of replications does not, so a study may grow."""
     plain = {"run.seed": 1, "run.replications": 1}
     return {
-        "version of qsim": __version__,
         "seed": _digest([each.model.run.seed for each in recipes]),
         "model": _digest([each.model.with_values(plain).to_dict() for each in recipes]),
         "choice of metrics": _digest([each.metrics for each in recipes]),

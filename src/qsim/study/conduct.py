@@ -18,6 +18,7 @@ from qsim.study.study import Study
 
 # Histograms take some 2 kB a figure. Putting off their results saves time, in all but huge sweeps.
 _FIGURES_UNSETTLED = 100_000
+_FIGURES_IN_A_PROGRAM = 20  # the least that a lowered model weighs
 _NATIVE_STREAMS = (
     "several replications use qsim's native streams, because neighbouring seeds of QRUNAP2's "
     "generator start alike; none of them equals a single run of this model"
@@ -33,17 +34,17 @@ def conduct(
     the last has enough.
     """
     plan.keep(plan.precision or ())
-    experiments = [
-        Experiment(_recipe(model, plan), label) for model, label in zip_longest(models, labels)
-    ]
+    experiments, figures = [], 0
+    for model, label in zip_longest(models, labels):
+        experiments.append(each := Experiment(_recipe(model, plan), label))
+        if figures > _FIGURES_UNSETTLED and not plan.precision:
+            each.record.economize(plan.batches or model.run.replications, each.recipe.lower)
+        figures += max(len(each.record.names), _FIGURES_IN_A_PROGRAM)
     if not plan.precision:
         counts = {each: each.recipe.model.run.replications for each in experiments}
         _check_memory(
-            sum(each.program.row_bytes * (plan.batches or n) for each, n in counts.items())
+            sum(each.record.row_bytes * (plan.batches or n) for each, n in counts.items())
         )
-        unsettled = _FIGURES_UNSETTLED // max(1, len(experiments[0].program.names))
-        for each in experiments[1 + unsettled :]:
-            each.record.settle_at(plan.batches or counts[each])
         with open_pool(plan, experiments) as pool:
             pool.fill(counts)
         return [_study(each, plan) for each in experiments]
@@ -124,7 +125,7 @@ def _study(experiment: Experiment, plan: Plan, targets: Targets | None = None) -
         run.until, run.warmup, run.replications, run.seed, plan.confidence, plan.batches, precision
     )
     record = experiment.record
-    notes = targets.missed() if targets else []
+    notes = [*model._warnings, *(targets.missed() if targets else ())]
     if plan.batches:
         notes += correlation_notes(record)
     if experiment.recipe.native_streams:

@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from threading import Event
 
 from qsim.lowering import Block, Program, Runner, lower
 from qsim.model import Model
@@ -37,7 +36,7 @@ class Recipe:
         self,
         runner: Runner,
         seeds: range,
-        stop: Event | None = None,
+        stop: Callable[[], bool] | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Block:
         if self.batches:
@@ -52,9 +51,12 @@ class Experiment:
         self.recipe = recipe
         self.label = label
         with blamed(label):
-            self.program = recipe.lower()
+            self.record = FreshRecord(recipe.lower())
         self.replications = 0
-        self.record = FreshRecord(self.program)
+
+    @property
+    def program(self) -> Program:
+        return self.record.program
 
     def extend(self, replications: int) -> range:
         """The seeds that bring the experiment up to `replications`."""

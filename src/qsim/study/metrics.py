@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from qsim.lowering import unknown_metric
@@ -21,7 +21,7 @@ class Metrics(Mapping[str, Value]):
 
     @cached_property
     def _columns(self) -> dict[str, int]:
-        return {name: column for column, name in enumerate(self._names)}
+        return _positions(tuple(self._names))
 
     def _column(self, name: str) -> int:
         if name not in self._columns:
@@ -42,3 +42,8 @@ class Metrics(Mapping[str, Value]):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)} metrics>"
+
+
+@lru_cache(maxsize=2)  # the points of a sweep share one
+def _positions(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: column for column, name in enumerate(names)}

@@ -1,12 +1,15 @@
 """What a single run and a study have in common."""
 
+from functools import cached_property
+
 from qsim.lowering import Problem
 from qsim.model import Model
 from qsim.study.display import Plotted
 from qsim.study.errors import StudyError
 from qsim.study.log import EventLog
 from qsim.study.metrics import Metrics, Value
-from qsim.study.record import Record
+from qsim.study.record import FreshRecord, Record
+from qsim.study.replay import repeats
 from qsim.study.settings import Settings
 from qsim.version import __version__
 
@@ -52,10 +55,15 @@ class Outcome(Metrics[Value], Plotted):
     @property
     def log(self) -> EventLog:
         """The event log, to save as a file or to read as a data frame."""
-        if self.version != __version__:
+        if not self._is_repeatable:
             raise StudyError(
-                f"the log comes from running the seeds again, and qsim {__version__} may draw "
-                f"differently from {self.version}, which ran this study"
+                f"the log comes from running the seeds again, and qsim {__version__} does not "
+                f"repeat the figures that qsim {self.version} stored in this study"
             )
         seed = self.settings.seed
         return EventLog(self.model, range(seed, seed + self.settings.replications))
+
+    @cached_property
+    def _is_repeatable(self) -> bool:
+        record = self._record
+        return isinstance(record, FreshRecord) or repeats(self.model, self.settings, record)

@@ -1,26 +1,61 @@
 """Works through the seeds of any number of models as one pool of work."""
 
 import math
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from threading import Event
+from functools import partial
+from itertools import count
+from threading import Lock
 
+from qsim.formats.files import tidy_on_termination
 from qsim.lowering import Stopped
+from qsim.model import ModelError
 from qsim.study.backlog import Backlog
+from qsim.study.budget import POLL, JobBudget
 from qsim.study.checkpoint import Checkpoint
 from qsim.study.errors import blamed
 from qsim.study.experiment import Chunk, Experiment
 from qsim.study.plan import Plan
 from qsim.study.progress import Bar, progress_bar
-from qsim.study.workers import LocalWorker, RemoteWorker, open_executor
+from qsim.study.workers import LocalWorker, RemoteWorker, cores, open_executor
 
 _MOST_THREADS = 2048
 _IN_FLIGHT = 32  # chunks under way on an executor, whose size cannot be asked
 _SHORTEST_LOCAL, _SHORTEST_REMOTE = 0.0005, 0.1  # seconds; some ten times the cost of a chunk
 _LONGEST_AT_RISK = 1.0  # seconds of work that a killed study or worker loses
+
+
+class _Round:
+    """Numbers the chunks in the order of their models and seeds, and keeps the first one's error.
+
+    After a model's error the earlier chunks go on, since they may have an error too. So the one
+    that is raised has the lowest failing seed, whichever thread met it first.
+    """
+
+    def __init__(self, backlog: Backlog) -> None:
+        self._backlog = backlog
+        self._numbers = count()
+        self._lock = Lock()
+        self._last_wanted = math.inf
+        self.error: BaseException | None = None
+
+    def __iter__(self) -> Iterator[tuple[int, Chunk]]:
+        while True:
+            with self._lock:
+                number, chunk = next(self._numbers), self._backlog.take()
+            if chunk is None or self.is_needless(number):
+                return
+            yield number, chunk
+
+    def is_needless(self, number: int) -> bool:
+        return number > self._last_wanted
+
+    def end(self, number: int, error: BaseException | None) -> None:
+        with self._lock:
+            if number < self._last_wanted:
+                self._last_wanted, self.error = number, error
 
 
 @dataclass
@@ -53,33 +88,35 @@ class Pool:
             longest=_LONGEST_AT_RISK if self.executor or self.checkpoint else math.inf,
             pace=self.pace,
         )
-        stop = Event()
+        chunks = _Round(backlog)
+        serve = partial(self._serve, chunks, backlog, JobBudget(threads))
         with ThreadPoolExecutor(threads, "qsim") as helpers:
             try:
-                shifts = [helpers.submit(self._serve, backlog, stop) for _ in range(threads - 1)]
-                self._serve(backlog, stop)
-                for shift in shifts:
-                    shift.result()
+                shifts = [helpers.submit(serve) for _ in range(threads - 1)]
+                serve()
+                while wait(shifts, POLL).not_done:  # Windows cannot interrupt an endless wait
+                    pass
             finally:
-                stop.set()  # Ctrl-C reaches this thread only, and leaving the block waits for all
+                chunks.end(-1, chunks.error)  # Ctrl-C reaches this thread only
+        if chunks.error:
+            raise chunks.error
         self.pace = backlog.pace
 
-    def _serve(self, backlog: Backlog, stop: Event) -> None:
-        worker = RemoteWorker(self.executor) if self.executor else LocalWorker()
-        try:
-            while not stop.is_set() and (chunk := backlog.take()):
-                experiment, seeds = chunk
+    def _serve(self, chunks: _Round, backlog: Backlog, budget: JobBudget) -> None:
+        worker = RemoteWorker(self.executor) if self.executor else LocalWorker(budget)
+        for number, (experiment, seeds) in chunks:
+            try:
                 with blamed(experiment.label):
+                    stop = partial(chunks.is_needless, number)
                     block, seconds = worker.run(experiment, seeds, stop, self.bar.advance)
                 backlog.observe(len(seeds), seconds)
-                experiment.record.add(seeds.start, block)
                 if self.checkpoint:
                     self.checkpoint.store(experiment, seeds, block)
-        except Stopped:
-            return  # the thread that set the flag raises the reason
-        except Exception:
-            stop.set()
-            raise
+                experiment.record.add(seeds.start, block)
+            except Stopped:
+                return
+            except Exception as error:
+                chunks.end(number if isinstance(error, ModelError) else -1, error)
 
 
 @contextmanager
@@ -87,13 +124,8 @@ def open_pool(plan: Plan, experiments: Sequence[Experiment]) -> Iterator[Pool]:
     """The pool that `plan` asks for."""
     checkpoint = None if plan.checkpoint is None else Checkpoint(plan.checkpoint, experiments)
     with ExitStack() as stack:
+        if checkpoint:
+            stack.enter_context(tidy_on_termination())
         executor, threads = stack.enter_context(open_executor(plan.executor))
-        workers = plan.workers or (max(_IN_FLIGHT, 2 * threads) if executor else _cores())
+        workers = plan.workers or (max(_IN_FLIGHT, 2 * threads) if executor else cores())
         yield Pool(workers, executor, checkpoint, stack.enter_context(progress_bar("Simulating")))
-
-
-def _cores() -> int:
-    """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,9 +1,10 @@
 """The rows of figures behind a result or a study, with what the engine says about them."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 
 from qsim.lowering import Block, Figure, Problem, Program
 from qsim.study.estimates import Floats
@@ -12,6 +13,8 @@ from qsim.version import __version__
 
 MOST_ROW_BYTES = 2 * 10**9  # of one study, comparison or sweep
 _MOST_UNMERGED = 32  # blocks; each has whole histograms, however few its replications
+
+Shared = TypeVar("Shared", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,12 @@ class FreshRecord:
     version = __version__
 
     def __init__(self, program: Program) -> None:
-        self._program = program
+        self._program: Program | Callable[[], Program] = program
         self._totals: list[Block] = []
         self._lock = RLock()
         self._last_row: int | None = None
         self.is_random = program.is_random
-        self.names = program.names
+        self.names, self.row_bytes = program.names, program.row_bytes
         self.values = Stack()
         self.series_names = program.series_names
         self.grid = program.grid
@@ -58,27 +61,38 @@ class FreshRecord:
             self._totals.append(totals)
             if len(self.values) == self._last_row:
                 _ = self.pooled, self.problems
+                self.figures = _shared(self.figures)
                 self._totals.clear()
+                del self._program
             elif len(self._totals) > _MOST_UNMERGED:
                 self._merged()
 
-    def settle_at(self, rows: int) -> None:
-        """Once there are that many rows, keep only the results of the histograms."""
-        self._last_row = rows
+    def economize(self, rows: int, lower: Callable[[], Program]) -> None:
+        """Hold the program and the histograms only from the first of `rows` rows to the last."""
+        self._last_row, self._program = rows, lower
+        self.names = _shared(self.names)
 
     @property
+    def program(self) -> Program:
+        with self._lock:
+            if not isinstance(self._program, Program):
+                self._program = self._program()
+            return self._program
+
+    @cached_property
     def figures(self) -> tuple[Figure, ...]:
-        return self._program.figures
+        return self.program.figures
 
     @cached_property
     def pooled(self) -> dict[str, float]:
         with self._lock:
-            return self._program.pooled(self._merged())
+            pooled = self.program.pooled(self._merged())
+        return dict(zip(_shared(tuple(pooled)), pooled.values(), strict=True))
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
         with self._lock:
-            return tuple(self._program.problems(self._merged()))
+            return tuple(self.program.problems(self._merged()))
 
     def _merged(self) -> Block:
         self._totals = [Block.merge(self._totals)]
@@ -86,6 +100,12 @@ class FreshRecord:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return StoredRecord, tuple(getattr(self, field.name) for field in fields(StoredRecord))
+
+
+@lru_cache(maxsize=6)
+def _shared(value: Shared) -> Shared:
+    """An equal value that was seen lately, so that the points of a sweep hold one between them."""
+    return value
 
 
 Record = FreshRecord | StoredRecord

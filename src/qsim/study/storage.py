@@ -7,7 +7,8 @@ classes that they fill.
 import json
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from io import TextIOWrapper
 from os import PathLike
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -54,15 +55,7 @@ def write_study(
         "model": model.to_dict(),
         "settings": {key: getattr(settings, key) for key in _SETTINGS},
         "random": record.is_random,
-        "metrics": [
-            {
-                "name": each.name,
-                "owner": each.owner,
-                "unit": each.unit,
-                "percentile": each.percentile,
-            }
-            for each in record.figures
-        ],
+        "metrics": _Entries(record.figures),
         "pooled": {name: None if math.isnan(x) else x for name, x in record.pooled.items()},
         "problems": [
             {
@@ -77,15 +70,25 @@ def write_study(
         "notes": notes,
         "series": record.series_names,
     }
-    arrays = {"values": record.values.columns()}
+    arrays = {"values": record.values}
     if record.series_names:
-        arrays |= {"grid": np.asarray(record.grid), "series": record.series.columns()}
+        arrays |= {"grid": Stack(record.grid), "series": record.series}
     with whole_file(path, "wb") as file, ZipFile(file, "w") as archive:
-        with archive.open(_HEADER, "w", force_zip64=True) as member:
-            member.write(json.dumps(header, indent=1, default=float).encode())
-        for name, array in arrays.items():
+        with TextIOWrapper(archive.open(_HEADER, "w", force_zip64=True), "ascii") as text:
+            json.dump(header, text, indent=1, default=float)
+        for name, rows in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
+                layout = {"descr": np.dtype(float).str, "fortran_order": False, "shape": rows.shape}
+                np.lib.format.write_array_header_1_0(member, layout)
+                member.writelines(piece.tobytes() for piece in rows.pieces())
+
+
+class _Entries(list[Any]):
+    """The header's list of metrics, each made as it is written: a large model has a million."""
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for figure in super().__iter__():
+            yield {key: getattr(figure, key) for key in ("name", "owner", "unit", "percentile")}
 
 
 def read_study(path: str | PathLike[str]) -> tuple[Model, Settings, Record, list[str]]:

@@ -1,42 +1,86 @@
 """The two places where a chunk can run: in this process, or on an executor."""
 
+import os
 import pickle
 import time
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, wait
 from contextlib import contextmanager
 from functools import lru_cache
-from threading import Event
 from typing import Any
 
-from qsim.lowering import Block, Program, Runner, Stopped
+from qsim.lowering import Block, Program, Outgrown, Runner, ShouldStop, Stopped
 from qsim.model import ModelError
+from qsim.study.budget import POLL, JobBudget
 from qsim.study.errors import StudyError, StudyWarning
 from qsim.study.experiment import Experiment, Recipe
 from qsim.version import __version__
 
 Progress = Callable[[float], None]
 
-_POLL = 0.05  # seconds between looks at the stop flag while a chunk is away
 _CONNECT = 10  # seconds to reach a scheduler
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class LocalWorker:
     """Runs chunks on the calling thread, keeping its engine while the model stays the same."""
 
-    def __init__(self) -> None:
-        self._engine: tuple[Experiment, Runner] | None = None
+    def __init__(self, budget: JobBudget) -> None:
+        self._budget = budget
+        self._engine: tuple[Program, Runner] | None = None
+        self._reported = 0.0
 
     def run(
-        self, experiment: Experiment, seeds: range, stop: Event, progress: Progress
+        self, experiment: Experiment, seeds: range, stop: ShouldStop, progress: Progress
+    ) -> tuple[Block, float]:
+        return self.run_program(experiment.recipe, experiment.program, seeds, stop, progress)
+
+    def run_program(
+        self, recipe: Recipe, program: Program, seeds: range, stop: ShouldStop, progress: Progress
     ) -> tuple[Block, float]:
         """The rows, and the seconds that they took."""
-        if self._engine is None or self._engine[0] is not experiment:
-            self._engine = experiment, experiment.program.runner()
-        start = time.perf_counter()
-        block = experiment.recipe.run(self._engine[1], seeds, stop, progress)
-        return block, time.perf_counter() - start
+
+        def report(done: float) -> None:
+            self._reported += done
+            progress(done)
+
+        shares = 1
+        while True:
+            self._reported, is_kept = 0.0, False
+            with self._budget.holding(shares, seeds.start, stop):
+                try:
+                    if self._engine is None or self._engine[0] is not program:
+                        self._engine = None  # freed before the next is made
+                        jobs = self._budget.jobs(shares, recipe.model.run.max_jobs)
+                        self._engine = program, program.runner(jobs)
+                    start = time.perf_counter()
+                    block = recipe.run(self._engine[1], seeds, stop, report)
+                    is_kept = shares == 1
+                    return block, time.perf_counter() - start
+                except Outgrown:
+                    progress(-self._reported)
+                except (ModelError, Stopped) as error:
+                    _release_frames(error)
+                    raise
+                finally:
+                    if not is_kept:
+                        self._engine = None  # its memory must go back with its shares
+            shares = self._budget.more_than(shares)
+
+
+def _release_frames(error: BaseException | None) -> None:
+    """Stop a traceback from keeping the engine alive."""
+    while error is not None:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 class RemoteWorker:
@@ -46,7 +90,7 @@ class RemoteWorker:
         self._executor = executor
 
     def run(
-        self, experiment: Experiment, seeds: range, stop: Event, progress: Progress
+        self, experiment: Experiment, seeds: range, stop: ShouldStop, progress: Progress
     ) -> tuple[Block, float]:
         """The rows, and the seconds that they took there, without travel and queueing."""
         try:
@@ -58,11 +102,11 @@ class RemoteWorker:
         progress(len(seeds))
         return result
 
-    def _fetch(self, recipe: bytes, seeds: range, stop: Event) -> tuple[Block, float]:
+    def _fetch(self, recipe: bytes, seeds: range, stop: ShouldStop) -> tuple[Block, float]:
         future = self._executor.submit(run_chunk, __version__, recipe, seeds)
         try:
-            while not wait([future], _POLL).done:
-                if stop.is_set():
+            while not wait([future], POLL).done:
+                if stop():
                     raise Stopped
         finally:
             future.cancel()
@@ -77,10 +121,11 @@ def run_chunk(version: str, pickled_recipe: bytes, seeds: range) -> tuple[Block,
             "differently, so install the same one everywhere"
         )
     recipe, program = _unpacked(pickled_recipe)
-    runner = program.runner()
-    start = time.perf_counter()
-    block = recipe.run(runner, seeds)
-    return block, time.perf_counter() - start
+    worker = LocalWorker(_PROCESS_BUDGET)
+    return worker.run_program(recipe, program, seeds, lambda: False, lambda _: None)
+
+
+_PROCESS_BUDGET = JobBudget(cores())  # for the threads of an executor's process
 
 
 @lru_cache(maxsize=1)  # with a long trace, lowering may take longer than a chunk

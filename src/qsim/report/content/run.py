@@ -43,6 +43,12 @@ def describe(outcome: Simulated) -> Document:
         tables.append(series_table(outcome))
     for metric, target in (outcome.settings.precision or {}).items():
         text = f"{metric} is {phrase(outcome, metric)}; the target was ±{method.percent(target)}."
+        if pooled := _asides(outcome, [metric], {}).get("pooled"):
+            text += (
+                f" The pooled figure, over the jobs of all replications, is "
+                f"{_aside(outcome, metric, pooled).text}, outside that interval; for the long "
+                "run, use longer replications."
+            )
         findings.append(Finding("Precision", text, "plain"))
     return Document(
         method.title(outcome.model),

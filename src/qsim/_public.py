@@ -1,0 +1,97 @@
+"""The public names, which the package `qsim` offers as its own."""
+
+from qsim.formats import load
+from qsim.model import (
+    Agv,
+    Burst,
+    Combine,
+    Const,
+    Conveyor,
+    Delay,
+    Empirical,
+    Erlang,
+    Exp,
+    Gamma,
+    Gate,
+    Hyperexp,
+    Join,
+    Junction,
+    Lognormal,
+    Model,
+    ModelError,
+    Normal,
+    Poisson,
+    Release,
+    Resource,
+    Seize,
+    Separate,
+    Server,
+    Sink,
+    Source,
+    Split,
+    Tri,
+    Uniform,
+    Weibull,
+)
+from qsim.study.comparison import Comparison, compare
+from qsim.study.errors import StudyError, StudyWarning
+from qsim.study.estimates import Estimate, estimate
+from qsim.study.replication import replicate, run
+from qsim.study.result import Result
+from qsim.study.solution import solve
+from qsim.study.stepping import Simulation
+from qsim.study.study import Study, load_study
+from qsim.study.sweeps import Sweep, sweep
+from qsim.study.warmup import suggest_warmup
+from qsim.version import __version__
+
+__all__ = [
+    "Agv",
+    "Burst",
+    "Combine",
+    "Comparison",
+    "Const",
+    "Conveyor",
+    "Delay",
+    "Empirical",
+    "Erlang",
+    "Estimate",
+    "Exp",
+    "Gamma",
+    "Gate",
+    "Hyperexp",
+    "Join",
+    "Junction",
+    "Lognormal",
+    "Model",
+    "ModelError",
+    "Normal",
+    "Poisson",
+    "Release",
+    "Resource",
+    "Result",
+    "Seize",
+    "Separate",
+    "Server",
+    "Simulation",
+    "Sink",
+    "Source",
+    "Split",
+    "Study",
+    "StudyError",
+    "StudyWarning",
+    "Sweep",
+    "Tri",
+    "Uniform",
+    "Weibull",
+    "__version__",
+    "compare",
+    "estimate",
+    "load",
+    "load_study",
+    "replicate",
+    "run",
+    "solve",
+    "suggest_warmup",
+    "sweep",
+]
