@@ -90,3 +90,22 @@ def test_a_plain_run_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "numpy" in imported
     assert not imported & {"scipy", "matplotlib", "pandas", "jinja2", "distributed"}
+
+
+INTERRUPTED_IMPORT = """
+import signal, sys
+class Finder:
+    def find_spec(self, name, *_):
+        if name == "numpy":
+            signal.raise_signal(signal.SIGINT)
+sys.meta_path.insert(0, Finder())
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from qsim.cli import main
+main()
+"""
+
+
+def test_ctrl_c_during_the_imports_gives_no_traceback():
+    command = [sys.executable, "-c", INTERRUPTED_IMPORT, "run", "desk.yaml"]
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from qsim.formats import whole_file
@@ -27,3 +30,13 @@ def test_an_error_names_the_file_that_was_asked_for(tmp_path):
     with pytest.raises(FileNotFoundError) as caught, whole_file(file):
         pass
     assert caught.value.filename == str(file)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+def test_sigterm_leaves_no_temporary_file(tmp_path):
+    script = (
+        "import signal; from qsim.formats import whole_file\n"
+        "with whole_file('out.txt'): signal.raise_signal(signal.SIGTERM)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -15
+    assert not list(tmp_path.iterdir())

@@ -1,7 +1,10 @@
+import errno
+import json
 import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
 import qsim as q
@@ -74,8 +77,51 @@ def test_the_folder_of_another_study_is_refused(tmp_path, model, options, words)
         q.replicate(model, checkpoint=tmp_path, **options)
 
 
-def test_the_folder_of_another_version_is_refused(tmp_path, monkeypatch):
+def as_by_another_version(folder, change):
+    manifest = folder / "checkpoint.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version of qsim": "0"}))
+    for path in folder.glob("*.npz"):
+        with np.load(path) as stored:
+            arrays = dict(stored)
+        np.savez(path, **arrays | {"values": change(arrays["values"])})
+
+
+def test_another_version_goes_on_if_it_differs_by_rounding(tmp_path):
+    q.replicate(queue(), replications=9, checkpoint=tmp_path)
+    as_by_another_version(tmp_path, lambda values: values * (1 + 1e-13))
+    stored = chunks(tmp_path)
+    study = q.replicate(queue(), replications=12, checkpoint=tmp_path)
+    assert stored.items() < chunks(tmp_path).items()
+    assert study.samples("run.time").tolist() == [100 * (1 + 1e-13)] * 9 + [100] * 3
+
+
+def test_a_version_with_other_figures_is_refused(tmp_path):
     q.replicate(queue(), checkpoint=tmp_path)
-    monkeypatch.setattr("qsim.study.checkpoint.__version__", "99")
+    as_by_another_version(tmp_path, lambda values: values * (1 + 1e-6))
     with pytest.raises(ValueError, match="another version"):
         q.replicate(queue(), checkpoint=tmp_path)
+
+
+def test_a_version_with_fewer_figures_is_run_again(tmp_path):
+    first = q.replicate(queue(), replications=9, checkpoint=tmp_path)
+    as_by_another_version(tmp_path, lambda values: np.delete(values, [8, 9], axis=1))
+    with pytest.warns(q.StudyWarning, match="further figures"):
+        assert_same_bits(q.replicate(queue(), replications=9, checkpoint=tmp_path), first)
+
+
+@pytest.mark.parametrize("text", ["", '{"seed": "ab', "[]"])
+def test_a_damaged_manifest_is_named(tmp_path, text):
+    q.replicate(queue(), checkpoint=tmp_path)
+    (tmp_path / "checkpoint.json").write_text(text)
+    with pytest.raises(q.StudyError, match=r"checkpoint\.json is cut short or damaged.*remove"):
+        q.replicate(queue(), checkpoint=tmp_path)
+
+
+def test_a_full_disk_ends_the_checkpoint_but_not_the_study(tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr(np, "savez_compressed", full)
+    with pytest.warns(q.StudyWarning, match=r"\.npz: No space left"):
+        study = q.replicate(queue(), replications=9, checkpoint=tmp_path)
+    assert_same_bits(study, q.replicate(queue(), replications=9))

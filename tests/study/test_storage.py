@@ -1,5 +1,6 @@
 import io
 import json
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -57,12 +58,47 @@ def test_numpy_and_json_alone_can_read_the_file(stored):
     assert values[2, column] == q.run(queue(), seed=3)["out.count"]
 
 
-def test_a_study_of_another_version_opens_but_is_not_replayed(stored):
+def scale_values(path, factor):
+    def scaled(content):
+        changed = io.BytesIO()
+        np.save(changed, np.load(io.BytesIO(content)) * factor)
+        return changed.getvalue()
+
+    rewrite(path, "values.npy", scaled)
+
+
+def test_a_study_of_another_version_has_its_log_if_it_differs_by_rounding(stored):
     set_in_header(stored, version="0.0.1")
+    scale_values(stored, 1 + 1e-13)
+    assert (
+        q.load_study(stored)
+        .log.to_frame()
+        .equals(q.replicate(queue(), replications=3).log.to_frame())
+    )
+
+
+def test_a_study_with_other_figures_opens_but_is_not_replayed(stored):
+    set_in_header(stored, version="0.0.1")
+    scale_values(stored, 1 + 1e-6)
     study = q.load_study(stored)
     assert (study.version, study["out.count"].n) == ("0.0.1", 3)
-    with pytest.raises(ValueError, match="may draw differently"):
+    with pytest.raises(ValueError, match=r"does not repeat the figures that qsim 0\.0\.1"):
         study.log.to_frame()
+
+
+def test_stored_batches_have_their_log(tmp_path):
+    study = q.replicate(queue(), batches=2)
+    study.save(tmp_path / "a.study")
+    assert q.load_study(tmp_path / "a.study").log.to_frame().equals(study.log.to_frame())
+
+
+def test_saving_makes_no_copy_of_the_figures(tmp_path):
+    study = q.replicate(queue(until=2), replications=20_000, workers=1)
+    tracemalloc.start()
+    study.save(tmp_path / "a.study")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 8 * 20_000 * len(study) / 4
 
 
 def test_a_later_format_is_refused(stored):

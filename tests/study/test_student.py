@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,3 +17,9 @@ def test_the_factor_is_scipys_at_any_degrees_of_freedom(confidence):
 
 def test_there_is_no_factor_without_a_degree_of_freedom():
     assert math.isnan(t_factor(0.95, 0))
+
+
+def test_the_factor_owes_nothing_to_the_c_library(monkeypatch):
+    exact = SimpleNamespace(sqrt=math.sqrt, fsum=math.fsum, pi=math.pi)
+    monkeypatch.setattr("qsim.study.student.math", exact)
+    assert t_factor(0.951, 7) > t_factor(0.951, 8) > t_factor(0.951, 2000)

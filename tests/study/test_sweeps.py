@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -89,3 +91,22 @@ def test_notes_name_their_points_and_do_not_flood():
 def test_a_bad_sweep_is_refused(vary, require, words):
     with pytest.raises((ValueError, KeyError), match=words):
         q.sweep(queue(), vary, require=require)
+
+
+def test_a_large_sweep_keeps_little_more_than_its_figures(monkeypatch):
+    monkeypatch.setattr("qsim.study.conduct._FIGURES_UNSETTLED", 0)
+    tracemalloc.start()
+    sweep = q.sweep(queue(), {"desk.units": range(1, 201)}, replications=2)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak / 200 < 12_000
+    assert_same_bits(sweep.points[2].metrics, q.replicate(queue(units=3), replications=2))
+
+
+def test_a_metric_answers_to_each_of_its_names():
+    measure = {"of": "wait", "at": ["desk"], "within": ["20 s"]}
+    model = queue().with_values({"time_unit": "min", "measures": {"sl": measure}})
+    name = "sl.within.20s"
+    sweep = q.sweep(model, {"desk.units": [1, 3]}, require=f"{name}>0.9", precision={name: 0.2})
+    assert sweep.best.values == {"desk.units": 3}
+    assert sweep.best.metrics[name] == sweep.best.metrics["sl.within.0.3333333333333333"]

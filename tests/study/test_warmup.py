@@ -1,7 +1,9 @@
 import numpy as np
+import pytest
+from scipy.signal import lfilter
 
 import qsim as q
-from qsim.study.warmup import mser5
+from qsim.study.warmup import correlation_time, mser5
 from tests.study.models import clockwork, queue
 
 
@@ -46,3 +48,27 @@ def test_without_queues_the_jobs_in_the_model_are_judged():
         q.Source("door", arrival=1, to="stay"), q.Delay("stay", time=100, to="out"), q.Sink("out")
     )
     assert q.suggest_warmup(model, until=1000).warmup == 100
+
+
+@pytest.mark.parametrize("seed", [1, 3001])
+def test_a_load_of_one_has_no_steady_state_whatever_the_curve(seed):
+    advice = q.suggest_warmup(queue(gap=1, until=2000), seed=seed)
+    assert advice.warmup is None
+    assert "'desk' is offered 100%" in advice.message
+
+
+@pytest.mark.parametrize("relief", [{"desk.queue": 5}, {"desk.renege": {"after": 3}}])
+def test_an_overload_that_turns_jobs_away_settles(relief):
+    assert q.suggest_warmup(queue(gap=0.5, until=2000).with_values(relief)).warmup < 1000
+
+
+def test_the_correlation_time_is_that_of_an_autoregression():
+    noise = np.random.default_rng(1).normal(size=(200, 1100))
+    paths = lfilter([1], [1, -0.9], noise)[:, 100:]
+    assert correlation_time(paths) == pytest.approx(0.9 / (1 - 0.9), rel=0.1)
+
+
+def test_the_advice_at_a_high_load_outlasts_the_relaxation_time():
+    relaxation = 1 / (1 - 0.9**0.5) ** 2  # of M/M/1, in service times
+    advice = [q.suggest_warmup(queue(gap=1 / 0.9, until=5000), seed=20 * k) for k in range(10)]
+    assert min(each.warmup for each in advice if each.warmup is not None) > relaxation

@@ -79,7 +79,9 @@ METHOD = {
 }
 STUDY = MODEL | UNTIL | WARMUP | REPLICATIONS | METRICS | METHOD
 
-OUTPUT = {"output": file_flag("Write to this file in place of standard output.", parsers.report_file)}
+OUTPUT = {
+    "output": file_flag("Write to this file in place of standard output.", parsers.report_file)
+}
 REPORT = {"format": format_flag(Format)} | OUTPUT
 
 

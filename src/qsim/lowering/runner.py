@@ -69,7 +69,11 @@ class Runner:
         return Block(*engine.take_rows())
 
     def batches(
-        self, seed: int, count: int, stop: ShouldStop | None = None, progress: Progress | None = None
+        self,
+        seed: int,
+        count: int,
+        stop: ShouldStop | None = None,
+        progress: Progress | None = None,
     ) -> Block:
         """A row for each of `count` equal stretches of one run's window."""
         engine, warmup, end = self._engine, self._tables["warmup"], self._tables.get("until")

@@ -47,7 +47,8 @@ def _content(thing: Reportable) -> Json:
         case Loads():
             return _loads(thing)
         case Solution():
-            return {"time_unit": thing.model.time_unit, "metrics": _metrics(thing), "problems": []}
+            solved = {"metrics": _metrics(thing), "problems": [], "notes": thing.model._warnings}
+            return {"time_unit": thing.model.time_unit, **solved}
     return {"time_unit": thing.model.time_unit, **_outcome(thing)}
 
 
@@ -70,6 +71,8 @@ def _outcome(outcome: Simulated) -> Json:
         data["notes"] = outcome.notes
         if outcome.series:
             data["series"] = {name: _series(level) for name, level in outcome.series.items()}
+    elif outcome.model._warnings:
+        data["notes"] = outcome.model._warnings
     return data
 
 
@@ -79,7 +82,8 @@ def _settings(settings: Settings) -> Json:
 
 
 def _metrics(figures: Figures) -> Json:
-    return {metric: _estimate(estimate_of(figures, metric)) for metric in figures}
+    names = (*figures, *filter(figures.__contains__, figures.model._synonyms))
+    return {metric: _estimate(estimate_of(figures, metric)) for metric in names}
 
 
 def _estimate(found: Estimate) -> Json:
@@ -103,8 +107,8 @@ def _comparison(comparison: Comparison) -> Json:
         "base": comparison.base,
         "scenarios": {name: _outcome(study) for name, study in comparison.scenarios.items()},
         "differences": {
-            name: {metric: _estimate(gap) for metric, gap in differences.items()}
-            for name, differences in comparison.differences.items()
+            name: {m: _estimate(gaps[m]) for m in (*gaps, *base.model._synonyms) if m in gaps}
+            for name, gaps in comparison.differences.items()
         },
         "notes": comparison.notes,
     }
@@ -131,6 +135,7 @@ def _advice(advice: WarmupAdvice) -> Json:
         "settings": _settings(advice.settings),
         "warmup": advice.warmup,
         "message": advice.message,
+        "notes": advice.model._warnings,
         "series": {advice.level: _series(advice.curve)},
     }
 

@@ -1,7 +1,10 @@
 """All that can be said about a model without running it."""
 
+from dataclasses import replace
+
 from qsim.lowering import lower
 from qsim.model import Model
+from qsim.study.notes import warn
 from qsim.theory import Loads, loads
 
 
@@ -9,4 +12,6 @@ def check_model(model: Model) -> Loads:
     """Each station's offered load, once the faults that only lowering finds are ruled out."""
     endless = model.run.until is None
     lower(model.with_values({"run.until": 1, "run.warmup": 0}) if endless else model)
-    return loads(model)
+    offered = loads(model)
+    warn(model._warnings)
+    return replace(offered, warnings=(*model._warnings, *offered.warnings))

@@ -100,7 +100,9 @@ class Checkpoint:
                 return found
         if any(self._folder.glob("*.npz")):
             state = "cut short or damaged" if path.exists() else "missing"
-            raise ValueError(f"its {_MANIFEST} is {state}, so nothing says whose .npz files these are")
+            raise ValueError(
+                f"its {_MANIFEST} is {state}, so nothing says whose .npz files these are"
+            )
         return None
 
     def _write_manifest(self, manifest: dict[str, str]) -> dict[str, str]:
@@ -135,7 +137,8 @@ class Checkpoint:
 
     def _refusal(self, reason: str) -> StudyError:
         return StudyError(
-            f"{self._folder}: cannot use this checkpoint folder: {reason}; remove it or name a new one"
+            f"{self._folder}: cannot use this checkpoint folder: {reason}; "
+            "remove it or name a new one"
         )
 
 

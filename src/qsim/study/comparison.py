@@ -42,6 +42,9 @@ class Differences(Metrics[Difference]):
         self._studies = scenario, base
         self._summary = Slabs(self._gaps, len(base._record.values), confidence)
 
+    def _synonyms(self) -> Mapping[str, Sequence[str]]:
+        return self._studies[1].model._synonyms
+
     def _gaps(self, slab: slice) -> Floats:
         gaps, base = (
             study._record.values.columns([study._column(name) for name in self._names[slab]])

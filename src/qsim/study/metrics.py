@@ -3,9 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from qsim.lowering import unknown_metric
+from qsim.model import Model
 
 Value = TypeVar("Value", covariant=True)
 
@@ -23,16 +24,26 @@ class Metrics(Mapping[str, Value]):
     def _columns(self) -> dict[str, int]:
         return _positions(tuple(self._names))
 
+    def _synonyms(self) -> Mapping[str, Sequence[str]]:
+        """For a metric with several names, such as `.within.20s`, all of them by each."""
+        return {}
+
+    def _find(self, name: Any) -> int | None:
+        columns = self._columns
+        if name in columns:
+            return columns[name]
+        return next((columns[n] for n in self._synonyms().get(name, ()) if n in columns), None)
+
     def _column(self, name: str) -> int:
-        if name not in self._columns:
+        if (column := self._find(name)) is None:
             raise unknown_metric(name, self._names)
-        return self._columns[name]
+        return column
 
     def __getitem__(self, name: str) -> Value:
         return self._value(self._column(name))
 
     def __contains__(self, name: object) -> bool:
-        return name in self._columns
+        return self._find(name) is not None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
@@ -42,6 +53,10 @@ class Metrics(Mapping[str, Value]):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)} metrics>"
+
+
+def reported_name(name: str, model: Model) -> str:
+    return model._synonyms.get(name, (name,))[0]
 
 
 @lru_cache(maxsize=2)  # the points of a sweep share one

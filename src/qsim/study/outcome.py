@@ -1,5 +1,6 @@
 """What a single run and a study have in common."""
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from qsim.lowering import Problem
@@ -62,6 +63,9 @@ class Outcome(Metrics[Value], Plotted):
             )
         seed = self.settings.seed
         return EventLog(self.model, range(seed, seed + self.settings.replications))
+
+    def _synonyms(self) -> Mapping[str, Sequence[str]]:
+        return self._model._synonyms
 
     @cached_property
     def _is_repeatable(self) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from qsim.model import Model, Node
+from qsim.model import Conveyor, Junction, Model, Node, Source
 from qsim.model.walks import reachable
 from qsim.theory import Load, loads
 
@@ -30,10 +30,11 @@ def overloaded_station(model: Model, is_random: bool) -> Load | None:
 
 
 def _sheds_load(node: Node, nodes: Mapping[str, Node], senders: Mapping[str, set[str]]) -> bool:
-    """Whether jobs give up here, or are refused on their way from a source when it is full."""
+    """Whether jobs give up here, or a source finds it full. Other senders wait with their jobs."""
     fields = vars(node)
     if any(fields.get(name) is not None for name in ("renege", "balk", "overflow")):
         return True
-    if node.type != "conveyor" and all(fields.get(name) is None for name in _LIMITS):
-        return False
-    return not all(_has_endless_room(nodes[name], nodes, senders) for name in senders[node.name])
+    is_limited = fields.get("queue") is not None or isinstance(node, Conveyor)
+    return is_limited and any(
+        isinstance(nodes[name], Source | Junction) for name in senders.get(node.name, ())
+    )

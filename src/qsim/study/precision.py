@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from qsim.lowering import matching
 from qsim.study.estimates import Estimate, estimate
 from qsim.study.experiment import Experiment
+from qsim.study.metrics import reported_name
 
 LEAST = 50  # with fewer, a spread that is small by luck stops a study too early
 DEFAULT_MOST = 100_000
@@ -29,10 +30,11 @@ class Targets:
     ) -> None:
         self._experiment = experiment
         self._confidence = confidence
+        model = experiment.recipe.model
         self.shares = {  # of two patterns that match a name, the stricter comes last and holds
             name: float(precision[pattern])
             for pattern in sorted(precision, key=precision.__getitem__, reverse=True)
-            for name in matching([pattern], experiment.program.names)
+            for name in matching([reported_name(pattern, model)], experiment.program.names)
         }
 
     def missed(self) -> list[str]:

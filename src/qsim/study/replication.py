@@ -30,6 +30,7 @@ def run(
     """
     plan = Plan(until=until, warmup=warmup, replications=1, seed=seed, workers=1, metrics=metrics)
     (study,) = conduct([plan.applied(model)], plan)
+    warn(model._warnings)
     return Result(study.model, study.settings, study._record)
 
 

@@ -1,9 +1,12 @@
 """Figures from closed forms instead of simulation."""
 
+from collections.abc import Mapping, Sequence
+
 from qsim.lowering import matching
 from qsim.model import Model
 from qsim.study.display import Displayed
-from qsim.study.metrics import Metrics
+from qsim.study.metrics import Metrics, reported_name
+from qsim.study.notes import warn
 from qsim.study.plan import Patterns, checked, listed
 from qsim.theory import closed_forms
 
@@ -21,6 +24,9 @@ class Solution(Metrics[float], Displayed):
         """The model that was solved."""
         return self._model
 
+    def _synonyms(self) -> Mapping[str, Sequence[str]]:
+        return self._model._synonyms
+
     def _value(self, column: int) -> float:
         return self._values[column]
 
@@ -29,5 +35,7 @@ def solve(model: Model, *, metrics: Patterns | None = None) -> Solution:
     """Solve a model by queueing theory; `ModelError` gives the reason where no formula applies."""
     figures = closed_forms(checked(model))
     if (patterns := listed(metrics)) is not None:
-        figures = {name: figures[name] for name in matching(patterns, list(figures))}
+        wanted = [reported_name(pattern, model) for pattern in patterns]
+        figures = {name: figures[name] for name in matching(wanted, list(figures))}
+    warn(model._warnings)
     return Solution(model, figures)

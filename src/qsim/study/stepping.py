@@ -13,6 +13,7 @@ from qsim.model.limits import MAX_UNITS
 from qsim.model.numbers import JOBS, exceeds, number
 from qsim.model.validators import FLAG, Validator
 from qsim.study.estimates import CONFIDENCE
+from qsim.study.notes import warn
 from qsim.study.plan import checked, read_time
 from qsim.study.result import Result
 from qsim.study.settings import Settings
@@ -37,6 +38,7 @@ class Simulation:
         self._stepper = Stepper(self._model, self._model.run.seed)
         self._last_reset = 0.0
         self._lock = Lock()
+        warn(model._warnings)
 
     @property
     def now(self) -> float:

@@ -14,6 +14,7 @@ from qsim.model import Model
 from qsim.study.conduct import conduct
 from qsim.study.display import Plotted
 from qsim.study.errors import StudyError, blamed
+from qsim.study.metrics import reported_name
 from qsim.study.notes import gathered, lack_intervals, warn
 from qsim.study.plan import Patterns, Plan, checked, listed
 from qsim.study.requirement import Requirement, parse_requirement
@@ -77,7 +78,7 @@ def sweep(
     required = [requirement.metric for requirement in requirements]
     names = lower(models[0]).names if required else ()
     for metric in required:  # a mistyped name should not wait for the end of the sweep
-        if metric not in names:
+        if reported_name(metric, models[0]) not in names:
             raise unknown_metric(metric, names)
     plan.keep(required)
     studies = conduct(models, plan, labels)

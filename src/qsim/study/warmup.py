@@ -1,4 +1,4 @@
-"""Advice on the warm-up, by MSER-5."""
+"""Advice on the warm-up, by MSER-5 and the time that the queues take to forget their start."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
@@ -8,9 +8,12 @@ import numpy as np
 
 from qsim.lowering import lower
 from qsim.model import Model
+from qsim.model.errors import shown
 from qsim.study.conduct import conduct, end_of
 from qsim.study.display import Plotted
 from qsim.study.estimates import CONFIDENCE, Floats, summarise
+from qsim.study.notes import warn
+from qsim.study.overload import overloaded_station
 from qsim.study.plan import Plan, checked
 from qsim.study.series import Series
 from qsim.study.settings import Settings, Until
@@ -19,6 +22,8 @@ _BATCH = 5
 _POINTS = 1000
 _REPLICATIONS = 20  # the least by default: the curve of a few runs is mostly noise
 _SEARCHED = 0.75  # beyond this share of the run, so little is left that any stretch looks flat
+_MARGIN = 4  # correlation times, after which some 2% of the start is left
+_MOST_CORRELATED = 500  # replications from which the correlation time is estimated
 _TERMINATING = " If the real system also starts and ends empty, use no warm-up at all."
 
 
@@ -79,9 +84,39 @@ def suggest_warmup(
     curve = Series(times, *summarise(totals, plan.confidence))
     cut = mser5(curve.mean[curve.n == len(totals)])
     level = "jobs waiting" if queues else "jobs in the model"
-    warmup = None if cut is None else float(times[cut])
-    message = _message(warmup, level) + _TERMINATING * (model.run.until == "empty")
+    warmup = None
+    if station := overloaded_station(model, study._record.is_random):
+        message = (
+            f"No steady state: {shown(station.node)} is offered {station.load:.0%} of what it can "
+            "do, so the queue grows for as long as jobs arrive."
+        )
+    elif cut is None:
+        message = (
+            f"No steady state: the number of {level} is still changing in the second half of the "
+            "run. A station may be overloaded, or the run may be too short."
+        )
+    else:
+        settled = totals[:_MOST_CORRELATED, cut : np.count_nonzero(curve.n == len(totals))]
+        cut += round(_MARGIN * correlation_time(settled)) if study._record.is_random else 0
+        warmup = span * min(cut, _POINTS // 2) / _POINTS
+        message = _advice(warmup, span * cut / _POINTS, level)
+    message += _TERMINATING * (model.run.until == "empty")
+    warn(model._warnings)
     return WarmupAdvice(warmup, message, level, curve, study.model, study.settings)
+
+
+def correlation_time(paths: Floats) -> float:
+    """The sum of the autocorrelations of these rows, in points, up to the first that is negative.
+
+    MSER stops where the start no longer shows above the noise, which leaves enough of it to bias
+    a study. What is left fades at this pace.
+    """
+    deviations = paths - paths.mean(axis=0 if len(paths) > 1 else None)
+    count = paths.shape[1]
+    power = np.square(np.abs(np.fft.rfft(deviations, 2 * count))).sum(axis=0)
+    covariances = np.fft.irfft(power)[:count]
+    positive = covariances[: np.argmin(np.append(covariances, 0) > 0)]
+    return float(positive[1:].sum() / positive[0]) if len(positive) else 0.0
 
 
 def mser5(curve: Floats) -> int | None:
@@ -103,11 +138,11 @@ def _queues(model: Model) -> list[str]:
     return [f"{node.name}.queue" for node in model.nodes if f"{node.name}.queue.average" in names]
 
 
-def _message(warmup: float | None, level: str) -> str:
-    if warmup is None:
+def _advice(warmup: float, needed: float, level: str) -> str:
+    if warmup < needed:
         return (
-            f"No steady state: the number of {level} is still changing in the second half of the "
-            "run. A station may be overloaded, or the run may be too short."
+            f"Use a warm-up of at least {warmup:.12g}, which is half the run. The number of "
+            f"{level} changes so slowly that {needed:.12g} and a longer run would be better."
         )
     if warmup == 0:
         return f"No warm-up is needed: the number of {level} shows no trend at the start."

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from qsim.lowering import Block, Program, Outgrown, Runner, ShouldStop, Stopped
+from qsim.lowering import Block, Outgrown, Program, Runner, ShouldStop, Stopped
 from qsim.model import ModelError
 from qsim.study.budget import POLL, JobBudget
 from qsim.study.errors import StudyError, StudyWarning

@@ -114,8 +114,12 @@ def warmup_advice(advice: WarmupAdvice) -> Document:
     return Document(
         title(advice.model, "warm-up"),
         conditions(advice.settings, advice.model),
-        [Finding("Advice", advice.message, "bad" if advice.warmup is None else "strong")],
+        [
+            Finding("Advice", advice.message, "bad" if advice.warmup is None else "strong"),
+            *cautions(advice.model._warnings),
+        ],
         notes=[
-            f"By the rule MSER-5 on the number of {advice.level}, averaged over the replications."
+            f"By the rule MSER-5 on the number of {advice.level}, averaged over the replications, "
+            "with a margin for the time that this number takes to forget its past."
         ],
     )

@@ -30,7 +30,7 @@ Asides = Mapping[str, Mapping[str, float]]
 
 def describe(outcome: Simulated) -> Document:
     exact = _closed_forms(outcome)
-    notes = outcome.notes if isinstance(outcome, Study) else ()
+    notes = outcome.notes if isinstance(outcome, Study) else outcome.model._warnings
     findings = [*method.problems([("", outcome)]), *method.cautions(notes)]
     if has_all_figures(outcome):
         findings += _headlines(outcome)

@@ -87,6 +87,7 @@ def solution(solved: Solution) -> Document:
         method.title(solved.model, "closed forms"),
         "Exact figures for the long run, from queueing theory."
         + f" Times are in {unit}." * bool(unit),
+        findings=list(method.cautions(solved.model._warnings)),
         tables=[_solved_table(title, owners) for title, owners in tables.items()],
     )
 

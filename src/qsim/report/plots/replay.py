@@ -9,8 +9,9 @@ import numpy as np
 from qsim.report.content.cells import mean_of
 from qsim.report.log import COLUMNS
 from qsim.report.tidy import Simulated
+from qsim.study.conduct import conduct
 from qsim.study.log import Rows
-from qsim.study.replication import replicate
+from qsim.study.plan import Plan
 from qsim.study.series import Series
 
 _MOST_VISITS = 200_000
@@ -60,11 +61,11 @@ def levels(outcome: Simulated, names: Sequence[str]) -> Mapping[str, Series]:
     seeds = outcome.log._seeds  # refused, like the log, if a replay would give other draws
     events = mean_of(outcome, "run.events")
     affordable = _MOST_EVENTS / events if events > 0 else _MOST_REPLICATIONS
-    study = replicate(
-        outcome.model,
+    plan = Plan(
         replications=min(len(seeds), _MOST_REPLICATIONS, max(2, int(affordable))),
         metrics="run.time",
         confidence=outcome.settings.confidence,
         series=names,
     )
+    (study,) = conduct([plan.applied(outcome.model)], plan)
     return {name: study.series[name] for name in names}
