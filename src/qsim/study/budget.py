@@ -1,5 +1,7 @@
 """`max_jobs` as one budget for all the threads of a study."""
 
+import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition
@@ -47,6 +49,14 @@ class JobBudget:
         try:
             yield
         finally:
+            if shares > 1:
+                _return_freed_memory()
             with self._changed:
                 self._free += shares
                 self._changed.notify_all()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what a thread has freed for that thread, so each would hold a large engine."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
