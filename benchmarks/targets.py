@@ -155,6 +155,26 @@ ROWS = [
         operator.sub,
         at_most=100,
     ),
+    Row(
+        "memory/servers",
+        "MB for 10,000 servers on two threads",
+        ("memory/servers",),
+        float,
+        at_most=600,
+    ),
+    Row(
+        "memory/overload",
+        "MB to stop an overloaded model on 16 threads",
+        ("memory/overload",),
+        float,
+        at_most=1500,
+    ),
+    Row(
+        "memory/saving",
+        "Saving a study: memory against holding it",
+        ("memory/saving", "memory/holding"),
+        at_most=1.33,
+    ),
     Row("calendar", "`Calendar`: times as fast as `heapq`", ("heapq/calendar", "qsim/calendar")),
     *(
         Row(

@@ -16,7 +16,7 @@ def resized(original: Workload, **run: float) -> Workload:
     return {**original, "run": {**original["run"], **run}}
 
 
-def poisson_source(rate: float, to: str, **fields: Any) -> dict:
+def poisson_source(rate: float, to: Any, **fields: Any) -> dict:
     return {"type": "source", "name": "door", "arrival": {"exp": 1 / rate}, "to": to, **fields}
 
 
@@ -45,6 +45,13 @@ def ring(size: int, until: float) -> Workload:
         for index in range(size)
     ]
     return workload(poisson_source(1, "s0"), *stations, SINK, until=until)
+
+
+def side_by_side(size: int, replications: int) -> Workload:
+    """M/M/1 queues at load 0.8 behind one door, each of which sees about 100 jobs."""
+    desks = [server(f"s{index}", 0.8, "out") for index in range(size)]
+    door = poisson_source(size, [{"to": desk["name"], "p": 1} for desk in desks])
+    return workload(door, *desks, SINK, until=100, replications=replications)
 
 
 def line(size: int, until: float) -> Workload:

@@ -6,14 +6,22 @@ import pytest
 
 # Says when the run is under way, so that the signal cannot come too early.
 ANNOUNCING = """
-import os, signal
+import os, signal, threading
 from qsim.cli import main
 from qsim.study.progress import Bar
 def announce(bar, done):
     Bar.advance = lambda bar, done: None
     os.write(1, b"running")
+    is_running.set()
 Bar.advance = announce
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
+is_running = threading.Event()
+def relay():
+    is_running.wait()
+    os.read(0, 1)
+    signal.raise_signal(signal.SIGINT)
+if os.name == "nt":  # one process cannot signal another, and Ctrl-C comes on a thread of its own
+    threading.Thread(target=relay, daemon=True).start()
 main()
 """
 
@@ -73,11 +81,13 @@ def test_a_message_cannot_steer_the_terminal(qsim):
 def test_ctrl_c_ends_a_run_that_would_take_hours(folder, flag):
     flags = ["--until", "1e12", flag, "--output", "out.json"]
     command = [sys.executable, "-c", ANNOUNCING, "run", "desk.yaml", *flags]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as process:
         try:
             assert process.stdout.read(7) == b"running"
-            process.send_signal(signal.SIGINT)
-            _, errors = process.communicate(timeout=30)
+            if sys.platform != "win32":
+                process.send_signal(signal.SIGINT)
+            _, errors = process.communicate(b"now", timeout=30)
         finally:
             process.kill()
     assert (process.returncode, errors) == (130, b"")

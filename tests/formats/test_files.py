@@ -15,6 +15,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes, and links need rights")
 def test_writing_through_a_link_keeps_the_link_and_the_permissions(tmp_path):
     file, link = tmp_path / "out.txt", tmp_path / "link.txt"
     file.touch(mode=0o600)

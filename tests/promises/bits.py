@@ -17,10 +17,16 @@ def studies():
     yield "showroom", q.replicate(SHOWROOM, replications=50)
     for name in examples.names():
         yield name, q.replicate(examples.load(name), replications=3)
-    powers = [f"{1 + i / 7:.3f} ** {0.05 * i:.2f}" for i in range(1, 40)] + ["1.5 ** 0.25"]
-    door = q.Source("door", arrival=q.Exp(mean=2), to="walk")
-    walk = q.Delay("walk", time={"mix": [[{"exp": power}, 1] for power in powers]}, to="out")
-    yield "powers", q.replicate(q.Model(door, walk, q.Sink("out")), until=1000, replications=7)
+
+
+def powers():
+    formulas = [f"{base / 4} ** {power / 20}" for base in range(1, 20) for power in range(1, 40)]
+    return [q.Exp(mean=formula).expected for formula in formulas]
+
+
+def t_factors():
+    samples = [range(n) for n in (*range(2, 120), 1000, 10_000)]
+    return [q.estimate(each, level).half_width for each in samples for level in (0.9, 0.95, 0.99)]
 
 
 if __name__ == "__main__":
@@ -28,3 +34,5 @@ if __name__ == "__main__":
     for title, study in studies():
         print(title, "samples", digest([study.samples(name).tolist() for name in study]))
         print(title, "estimates", digest([(each.mean, each.half_width) for each in study.values()]))
+    print("powers", digest(powers()))
+    print("t factors", digest(t_factors()))
