@@ -1,6 +1,7 @@
 """Traffic equations: the flow through each state of a network whose links pass on fixed shares."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ Links = Sequence[Mapping[int, float]]
 """For each state, the flow to other states that one unit of flow through it causes."""
 
 _DENSE_UP_TO = 500  # below this, importing SciPy takes longer than a dense solution
+_BAND = 16
 
 
 def reversed_links(links: Links) -> dict[int, list[int]]:
@@ -62,11 +64,39 @@ def balance(
             np.add.at(matrix, (rows, columns), values)
             flows = np.linalg.solve(matrix, inflows)
         else:
-            from scipy.sparse import csc_array
-            from scipy.sparse.linalg import splu
-
-            flows = splu(csc_array((values, (rows, columns)))).solve(inflows)
+            flows = _solve_sparse((values, (rows, columns)), inflows)
     except (np.linalg.LinAlgError, RuntimeError):  # the two libraries' words for "singular"
         return np.full(inflows.shape, np.nan)
-    noise = 1e-12 * np.abs(flows).max(axis=0)
+    noise = 1e-9 * np.abs(flows).max(axis=0)
     return np.where((flows < -noise).any(axis=0), np.nan, np.maximum(flows, 0.0))
+
+
+def _solve_sparse(entries: Any, inflows: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Solve by GMRES, because the factors of a randomly routed network are all but dense.
+
+    The preconditioner solves the links between near states, and then those that lead forward,
+    which settles lines at once. What still converges slowly, such as a grid, has sparse factors.
+    """
+    from scipy.sparse import csc_array, tril, triu
+    from scipy.sparse.linalg import LinearOperator, gmres, splu
+
+    matrix = csc_array(entries)
+    near, forward = (
+        splu(csc_array(part), permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
+        for part in (tril(triu(matrix, -_BAND), _BAND), tril(matrix))
+    )
+
+    def approximate(inflow: Any) -> Any:
+        flow = near.solve(inflow)
+        return flow + forward.solve(inflow - matrix @ flow)
+
+    operator = LinearOperator(
+        matrix.shape, lambda inflow: matrix @ approximate(inflow), dtype=float
+    )
+    flows = np.empty(inflows.shape)
+    for column, inflow in enumerate(inflows.T):
+        solved, _ = gmres(operator, inflow, rtol=1e-13, restart=50, maxiter=4)
+        flow = flows[:, column] = approximate(solved)
+        if np.linalg.norm(matrix @ flow - inflow) > 1e-12 * np.linalg.norm(flow):
+            return splu(matrix).solve(inflows)
+    return flows
