@@ -178,6 +178,10 @@ class Lognormal(Distribution):
     mean: Annotated[float, SPAN]
     sd: Annotated[float, TIME]
 
+    def _mistakes(self) -> Iterator[Mistake]:
+        if self.sd > self.mean * 1e150:
+            yield Mistake("mean and sd are too far apart")
+
 
 @part
 class Erlang(Distribution):
@@ -284,6 +288,8 @@ class Hyperexp(Distribution):
     def _mistakes(self) -> Iterator[Mistake]:
         if self.sd < self.mean:
             yield Mistake(f"sd ({self.sd}) is below the mean ({self.mean}); a gamma allows that")
+        elif self.sd >= self.mean * 1e7:  # the chance of the long phase would round to 0
+            yield Mistake(f"sd ({self.sd}) must be below 1e7 times the mean ({self.mean})")
 
 
 @part
