@@ -1,6 +1,7 @@
 """Offered loads, worked out on paper and compared with what a run measures."""
 
 import math
+import random
 
 import pytest
 
@@ -174,3 +175,85 @@ def test_a_long_chain_is_solved():
     names = [f"s{index}" for index in range(600)]
     chain = map(server, names, [2] * 600, [*names[1:], "out"])
     assert by_name(fed(*chain)) == pytest.approx(dict.fromkeys(names, 0.4))
+
+
+def test_a_large_randomly_routed_network_balances_at_every_node():
+    size, rng = 3000, random.Random(1)
+    ways = [[f"s{rng.randrange(size)}" for _ in range(3)] + ["out"] for _ in range(size)]
+    routes = ([{"to": to, "p": 1} for to in way] for way in ways)
+    found = by_name(fed(*(server(f"s{at}", to=route) for at, route in enumerate(routes))))
+    arriving = dict.fromkeys([*found, "out"], 0.0) | {"s0": 0.2}
+    for load, way in zip(found.values(), ways, strict=True):
+        for to in way:
+            arriving[to] += load / 4
+    assert arriving == pytest.approx(found | {"out": 0.2}, abs=1e-12)
+
+
+def on_route(route, *nodes):
+    first = q.Junction("first", to="next")
+    return fed(first, *nodes, source={"kind": "part"}, kinds={"part": {"route": [*route, "out"]}})
+
+
+def test_members_go_on_from_the_place_of_a_pack_that_shares_their_route():
+    model = on_route(
+        ["pack", "oven", "unpack", "finish"],
+        q.Combine("pack", size=4, to="next"),
+        server("oven", 10, "next"),
+        q.Separate("unpack", to="next"),
+        server("finish", 1, "next"),
+    )
+    assert by_name(model) == pytest.approx({"oven": 0.5, "finish": 0.2})
+
+
+@pytest.mark.parametrize("into", [["next", "next"], ["meet", "next"], ["next", "meet"]])
+def test_an_original_goes_on_from_the_furthest_place_of_its_copies(into):
+    model = on_route(
+        ["fork", "paint", "meet", "finish"],
+        q.Split("fork", into=into),
+        server("paint", 2, "next"),
+        q.Join("meet", to="next"),
+        server("finish", 1, "next"),
+    )
+    assert by_name(model) == pytest.approx({"paint": 0.4 * into.count("next"), "finish": 0.2})
+
+
+@pytest.mark.parametrize(
+    ("pack", "rate"),
+    [
+        ({"size": 2}, 0.1),
+        ({"size": 50, "timeout": 5}, 0.1),  # the first job, and one more within the timeout
+        ({"parts": {"a": 1, "b": 1}}, 0.05),
+    ],
+)
+def test_an_overload_behind_a_combine_is_warned_of(pack, rate):
+    def plant(service):
+        return fed(q.Combine("pack", to="oven", **pack), server("oven", service), source=AB)
+
+    assert by_name(plant(3 / rate)) == pytest.approx({"oven": 3})
+    assert any("'oven' is overloaded" in warning for warning in loads(plant(3 / rate)).warnings)
+    estimate = q.replicate(plant(1), until=20_000, replications=20)["oven.throughput"]
+    assert abs(estimate.mean - rate) < 4.5 * estimate.sd / math.sqrt(estimate.n)
+
+
+def shuttle(vehicles, pick=("a", "b")):
+    ends = {"pick": pick, "drop": ("b", "a")}
+    tables = {end: {"by": "kind", "map": {"a": a, "b": b}} for end, (a, b) in ends.items()}
+    fleet = q.Agv("cart", graph=YARD, vehicles=vehicles, speed=5, home="a", to="out", **tables)
+    return fed(fleet, source=AB)
+
+
+@pytest.mark.parametrize(
+    ("model", "exact"),
+    [
+        (shuttle(1), True),
+        (shuttle(3, pick=("a", "a")), True),
+        (shuttle(2), False),
+        (shuttle(6), False),
+    ],
+)
+def test_a_fleets_load_is_exact_only_where_the_choice_of_vehicle_does_not_matter(model, exact):
+    [fleet] = loads(model).stations
+    estimate = q.replicate(model, until=20_000, replications=20)["cart.utilization"]
+    assert fleet.exact == exact
+    error = 4.5 * estimate.sd / math.sqrt(estimate.n) if exact else 0.04 * estimate.mean
+    assert fleet.load == pytest.approx(estimate.mean, abs=error)

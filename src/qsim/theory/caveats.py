@@ -1,6 +1,5 @@
 """Which loads are estimates or unknown and why, and faults that show without a run."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
@@ -15,6 +14,7 @@ from qsim.model.values import pieces
 from qsim.model.walks import reachable
 from qsim.theory.demand import Demand
 from qsim.theory.flows import Flows
+from qsim.theory.packing import is_uneven, kit_rates
 from qsim.theory.traffic import Traffic
 
 _MOST_NAMED = 5
@@ -39,7 +39,7 @@ class Caveats:
         """Links whose flow depends on how long the queues get."""
 
         self._drives()
-        self._assumptions(model)
+        self._assumptions(model, demand)
         self._assemblies()
         for reason, names in _by_reason({**traffic.unknown, **demand.unknown}):
             self.notes.append(f"Unknown at {_listed(names)}: {reason}.")
@@ -75,7 +75,7 @@ class Caveats:
         if np.isnan(flows.total).any():
             self.notes.append("Some flows are unknown, since no source or station sets their pace.")
 
-    def _assumptions(self, model: Model) -> None:
+    def _assumptions(self, model: Model, demand: Demand) -> None:
         for assumption, names in _by_reason(self._traffic.guessed):
             self.notes.append(f"Assumed at {_listed(names)}: {assumption}.")
         self.approximate |= self._after(self._traffic.guessed)
@@ -88,33 +88,51 @@ class Caveats:
         }
         nodes = [self._traffic.nodes[name] for name in self._traffic.states]
         local = {node.name: assumed for node in nodes if (assumed := _about_itself(node))}
-        passed_on = {node.name: assumed for node in nodes if (assumed := _about_outflow(node))}
+        passed_on = {node.name: assumed for node in nodes if (assumed := self._about_outflow(node))}
         lookups = dict.fromkeys(sorted(by_length), "values are those for an empty queue")
-        for assumptions in (local, passed_on, lookups):
+        for assumptions in (local, demand.guessed, passed_on, lookups):
             for assumption, names in _by_reason(assumptions):
                 self.notes.append(f"Assumed at {_listed(names)}: {assumption}.")
-        self.approximate |= {*local, *lookups} | self._after({*passed_on, *lookups})
+        self.approximate |= {*local, *demand.guessed, *lookups} | self._after(
+            {*passed_on, *lookups}
+        )
+
+    def _about_outflow(self, node: Node) -> str | None:
+        traffic = self._traffic
+        if isinstance(node, Server) and (node.renege or node.overflow):
+            return "no job reneges or overflows"
+        if isinstance(node, Seize):
+            return "jobs do not wait while they hold resources"
+        if not isinstance(node, Combine):
+            return None
+        if node.timeout is not None:
+            return (
+                "a pack gathers the mean number of jobs that come within its timeout, if they fit"
+            )
+        if node.name in traffic.packings:
+            return "packs go at the pace of the scarcest part"
+        jobs = [traffic.visits[state].job for state in traffic.states[node.name]]
+        if not node.kind and len({job.kind for job in jobs}) > 1 and any(job.step for job in jobs):
+            return "each job goes on along its own kind's route, whatever its pack's kind"
+        return None
 
     def _assemblies(self) -> None:
-        """The equations take the parts of a pack to arrive in proportion; say where they do not."""
-        traffic, uneven = self._traffic, []
-        for name, states in traffic.states.items():
+        """Say where the parts of a pack do not arrive in proportion."""
+        traffic, unpaced = self._traffic, []
+        for name in traffic.states:
             node = traffic.nodes[name]
-            if not isinstance(node, Combine) or not node.parts:
+            if not isinstance(node, Combine):
                 continue
-            packs = dict.fromkeys(node.parts, 0.0)
-            for state in states:
-                if (kind := traffic.visits[state].job.kind) in packs:
-                    packs[kind] += self._flows.total[state] / node.parts[kind]
-            if math.isclose(min(packs.values()), max(packs.values()), rel_tol=1e-6):
+            if not is_uneven(kits := kit_rates(node, traffic, self._flows)):
                 continue
-            uneven.append(name)
+            if name not in traffic.packings:
+                unpaced.append(name)
             if name not in self.approximate and node.timeout is None:
-                most, least = (shown(pick(packs, key=packs.__getitem__)) for pick in (max, min))
+                most, least = (shown(pick(kits, key=kits.__getitem__)) for pick in (max, min))
                 self.warnings.append(f"At {shown(name)}, {most} piles up for want of {least}.")
-        if uneven:
-            self.notes.append(f"Unknown after {_listed(uneven)}: its parts come at unequal rates.")
-            self.unknown |= self._after(uneven)
+        if unpaced:
+            self.notes.append(f"Unknown after {_listed(unpaced)}: its parts come at unequal rates.")
+            self.unknown |= self._after(unpaced)
 
 
 def _about_itself(node: Node) -> str | None:
@@ -124,16 +142,6 @@ def _about_itself(node: Node) -> str | None:
         return "no work is repeated or done in overtime"
     if isinstance(node, Server) and node.setup is not None:
         return "kinds follow each other in random order"
-    return None
-
-
-def _about_outflow(node: Node) -> str | None:
-    if isinstance(node, Server) and (node.renege or node.overflow):
-        return "no job reneges or overflows"
-    if isinstance(node, Combine) and node.timeout is not None:
-        return "every pack is full"
-    if isinstance(node, Seize):
-        return "jobs do not wait while they hold resources"
     return None
 
 

@@ -5,8 +5,10 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from qsim.model import Agv, Source
 from qsim.theory.arrivals import Span
-from qsim.theory.jobs import Unknowable
+from qsim.theory.fleets import stops
+from qsim.theory.jobs import Job, Unknowable
 from qsim.theory.traffic import Traffic
 from qsim.theory.work import Station, capacity, claims, occupation, standing_claims
 
@@ -26,6 +28,8 @@ class Demand:
         self.users: defaultdict[str, set[str]] = defaultdict(set)
         """The nodes at which jobs take up each station."""
         self.unknown: dict[str, str] = {}
+        self.guessed: dict[str, str] = {}
+        """What was assumed about the times at a node."""
 
         rows = {station.name: row for row, station in enumerate(self.stations)}
         entries: list[tuple[int, int, float]] = []
@@ -34,6 +38,8 @@ class Demand:
             staying = np.array([traffic.staying.get(state, 1.0) for state in states])
             try:
                 self.times[states] = staying * occupation(node, jobs, list(mix[states] * staying))
+                if isinstance(node, Agv) and (guess := _about_fleet(node, jobs, traffic)):
+                    self.guessed[name] = guess
             except Unknowable as error:
                 self.times[states], self.unknown[name] = np.nan, str(error)
             for state, job in zip(states, jobs, strict=True):
@@ -51,3 +57,21 @@ class Demand:
         work = np.zeros((len(self.stations), flows.shape[1]))
         np.add.at(work, rows, (units * self.times[states])[:, None] * flows[states])
         return work
+
+
+def _about_fleet(fleet: Agv, jobs: list[Job], traffic: Traffic) -> str | None:
+    """Empty travel is exact if it has one start or one end, or each job is drawn afresh."""
+    if any(len(set(places)) == 1 for places in stops(fleet, jobs)):
+        return None
+    if fleet.vehicles > 1:
+        return "idle vehicles stand at independent places, and each job gets the nearest"
+    states = set(traffic.states[fleet.name])
+    senders = {
+        visit.node
+        for visit, links in zip(traffic.visits, traffic.links, strict=True)
+        if not states.isdisjoint(links)
+    }
+    only = traffic.nodes[senders.pop()]
+    if not senders and isinstance(only, Source) and only.trace is None and only.to == fleet.name:
+        return None
+    return "jobs follow each other in random order"

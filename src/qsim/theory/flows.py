@@ -18,6 +18,7 @@ from qsim.theory.demand import Array, Demand
 from qsim.theory.traffic import Traffic
 
 _MAX_ENTRIES = 20_000_000
+_SATURATING = 1e100  # a drive's pace is set by a station that is never idle
 
 
 class Flows:
@@ -49,7 +50,7 @@ class Flows:
         self.streamed[list(reachable(self.swelling, self._onward))] = math.inf
         self.total = self.streamed.copy()
         if drives:
-            demand = Demand(traffic, span, flows.sum(axis=1))
+            demand = Demand(traffic, span, flows.sum(axis=1) * _SATURATING)
             paces = self._paces(demand, flows)
             paces = np.minimum(paces, self._closed_paces(demand, flows, drives, set(roots)))
             for pace, flow in zip(paces, flows.T[1:], strict=True):

@@ -28,19 +28,33 @@ class Job(NamedTuple):
     """Those that the model reads, with the priority among them."""
     step: int = 0
     """The number of steps of its kind's route that it has taken."""
+    since: int = 0
+    """How many of those it had taken when it was made as a pack or a copy."""
     service: Value | None = None
     """What the latest step gave, until the job leaves that step's node."""
     held: frozenset[tuple[str, int]] = frozenset()
-    original: "Part | None" = None
+    original: "Relative | None" = None
     """What this is a copy of."""
-    member: "Part | None" = None
+    member: "Relative | None" = None
     """What this is a pack of. Each class of member is followed as a share of the packs."""
 
 
-class Part(NamedTuple):
+class Relative(NamedTuple):
+    """The original of a copy, or a member of a pack."""
+
     job: Job
-    among: int
+    among: float
+    """The number of copies or of members."""
     depth: int
+
+
+class Packing(NamedTuple):
+    """What a `combine` makes of the jobs that reach it."""
+
+    size: float
+    """The mean number of members in a pack."""
+    used: Mapping[str, float] = EMPTY
+    """The share of each kind that gets into a pack, where it is not all."""
 
 
 def normalised(weights: Iterable[tuple[T, float]]) -> list[tuple[T, float]]:
@@ -135,4 +149,4 @@ def _with(job: Job, name: str, leaf: Any) -> Job:
         return job._replace(attrs=FrozenDict({**job.attrs, name: leaf}))
     if isinstance(leaf, Distribution):
         raise Unknowable("it takes a random number for a kind")
-    return job if as_text(leaf) == job.kind else job._replace(kind=as_text(leaf), step=0)
+    return job if as_text(leaf) == job.kind else job._replace(kind=as_text(leaf), step=0, since=0)

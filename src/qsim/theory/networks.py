@@ -118,7 +118,7 @@ class Network:
 
 
 def _varies(draw: Distribution) -> bool:
-    return not isinstance(draw, Poisson) and mean_square(draw) > draw.expected**2
+    return not isinstance(draw, Poisson) and mean_square(draw) > draw.expected * draw.expected
 
 
 def _has_product_form(server: Server) -> bool:

@@ -9,11 +9,14 @@ import numpy as np
 
 from qsim.model import Model
 from qsim.model.errors import shown
-from qsim.theory.arrivals import arrival_span
+from qsim.theory.arrivals import Span, arrival_span
 from qsim.theory.caveats import Caveats, crew_warnings
 from qsim.theory.demand import Demand
 from qsim.theory.flows import Flows
+from qsim.theory.packing import packings
 from qsim.theory.traffic import EXIT, Traffic
+
+_MOST_PASSES = 12
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,7 @@ class Loads:
 def loads(model: Model) -> Loads:
     """Solve the traffic equations of a model."""
     span = arrival_span(model)
-    traffic = Traffic(model, span)
-    flows = Flows(traffic, span)
+    traffic, flows = _solve(model, span)
     demand = Demand(traffic, span, flows.total)
     caveats = Caveats(model, traffic, flows, demand)
     work = demand.work(np.stack([flows.total, flows.streamed], axis=1)) + demand.standing[:, None]
@@ -79,6 +81,18 @@ def loads(model: Model) -> Loads:
         (*map(_overload, overloads), *caveats.warnings, *crew_warnings(traffic)),
         tuple(caveats.notes),
     )
+
+
+def _solve(model: Model, span: Span) -> tuple[Traffic, Flows]:
+    """One pass is enough, unless what a `combine` or a `join` sends on depends on the result."""
+    traffic = Traffic(model, span, {}, {})
+    for _ in range(_MOST_PASSES):
+        flows = Flows(traffic, span)
+        found = packings(traffic, flows)
+        if found == traffic.packings and not traffic.is_stale:
+            return traffic, flows
+        traffic = Traffic(model, span, found, traffic.rejoined)
+    return traffic, Flows(traffic, span)
 
 
 def _overload(station: Load) -> str:

@@ -103,8 +103,13 @@ def is_exponential(value: Value | None) -> bool:
 
 
 def mean_square(value: Value) -> float:
-    return math.fsum(
-        chance * (_variance(leaf) + leaf.expected**2 if isinstance(leaf, Distribution) else leaf**2)
+    return sum(
+        chance
+        * (
+            _variance(leaf) + leaf.expected * leaf.expected
+            if isinstance(leaf, Distribution)
+            else leaf**2
+        )
         for leaf, chance in outcomes(value, Job())
     )
 
@@ -127,5 +132,5 @@ def _variance(draw: Distribution) -> float:
         case Gamma():
             return mean * shape_and_scale(draw)[1]
         case Weibull(shape=shape, scale=scale):
-            return scale**2 * math.gamma(1 + 2 / shape) - mean**2
+            return scale**2 * math.gamma(1 + 2 / shape) - mean * mean
     return mean  # Poisson; `outcomes` has taken an empirical draw apart

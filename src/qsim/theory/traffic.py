@@ -19,7 +19,16 @@ from qsim.model.errors import shown
 from qsim.model.nodes import BaseSource, Sender
 from qsim.model.routes import branches, has_fixed_weights
 from qsim.theory.arrivals import Span, newborn
-from qsim.theory.jobs import Attributes, Job, Part, Unknowable, look_up, mean, normalised
+from qsim.theory.jobs import (
+    Attributes,
+    Job,
+    Packing,
+    Relative,
+    Unknowable,
+    look_up,
+    mean,
+    normalised,
+)
 from qsim.theory.work import capacity, service_time
 
 MAX_STATES = 300_000
@@ -37,9 +46,25 @@ class Visit(NamedTuple):
 
 
 class Traffic:
-    """States are visits of one class of job to one node, numbered as they are found."""
+    """States are visits of one class of job to one node, numbered as they are found.
 
-    def __init__(self, model: Model, span: Span) -> None:
+    `packings` and `rejoined` are what an earlier pass over the same model has found.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        span: Span,
+        packings: Mapping[str, Packing],
+        rejoined: Mapping[Visit, int],
+    ) -> None:
+        self.packings = packings
+        self.rejoined = dict(rejoined)
+        """The furthest step of its route that the copies of each original bring to a join."""
+        self.is_stale = False
+        """Whether an original was sent on before its furthest copy was found."""
+        self.timeouts: dict[int, float] = {}
+        """The mean timeout of the states at a `combine`."""
         self.nodes = {node.name: node for node in model.nodes}
         self.visits = [Visit("", Job())]
         self.states: dict[str, list[int]] = {}
@@ -99,7 +124,8 @@ class Traffic:
         if not isinstance(node, Junction):
             job = job._replace(service=None)
         if isinstance(node, Split):
-            original = _part(job, len(node.into)) if self._has_joins else None
+            original = _relative(job, len(node.into)) if self._has_joins else None
+            job = job._replace(since=job.step)
             for route in node.into:
                 yield from self._follow(node, route, job._replace(original=original), 1.0)
                 job = job._replace(held=frozenset())  # counted once, with the first copy
@@ -109,6 +135,8 @@ class Traffic:
             yield from self._follow(node, node.balk["to"], job, away)
             yield from self._follow(node, node.to, job, 1 - away)
         elif isinstance(node, Sender):
+            if isinstance(node, Combine) and node.timeout is not None:
+                self.timeouts[state] = mean(node.timeout, job)
             for leaving, gain in self._leaving(node, job):
                 yield from self._follow(node, node.to, leaving, gain)
 
@@ -120,15 +148,39 @@ class Traffic:
                 kept = (claim for claim in job.held if freed and claim[0] not in freed)
                 job = job._replace(held=frozenset(kept))
             case Join() if job.original:
-                return [(job.original.job, 1 / job.original.among)]
+                return [(self._rejoin(node, job, job.original.job), 1 / job.original.among)]
             case Separate() if job.member:
-                return [(job.member.job, job.member.among)]
+                step = self._step_after(job, job.member.job)
+                return [(job.member.job._replace(step=step), job.member.among)]
             case Combine():
-                size = node.size or sum((node.parts or {}).values())
-                pack = job._replace(member=_part(job, size) if self._has_separates else None)
+                full = Packing(node.size or sum((node.parts or {}).values()))
+                size, used = self.packings.get(node.name, full)
+                member = _relative(job, size) if self._has_separates else None
+                pack = job._replace(member=member, since=job.step)
                 packs = self._attributes.give(pack, [("kind", node.kind or job.kind)])
-                return [(pack, chance / size) for pack, chance in packs.items()]
+                share = used.get(job.kind, 1) / size
+                return [(pack, chance * share) for pack, chance in packs.items()]
         return [(job, 1.0)]
+
+    def _steps(self, job: Job) -> Sequence[Mapping[str, Any]]:
+        return self._model.kinds.get(job.kind, {}).get("route") or ()
+
+    def _step_after(self, carrier: Job, job: Job) -> int:
+        """A job skips its next steps if they are those that its pack or its copy has taken."""
+        taken = [step["at"] for step in self._steps(carrier)[carrier.since : carrier.step]]
+        ahead = [step["at"] for step in self._steps(job)[job.step : job.step + len(taken)]]
+        return job.step + len(taken) * (taken == ahead)
+
+    def _rejoin(self, join: Join, copy: Job, original: Job) -> Job:
+        """The original goes on from the furthest place that a copy has reached on its route."""
+        step = self._step_after(copy, original)
+        furthest = self.rejoined.setdefault(Visit(join.name, original), step)
+        if step != furthest:
+            self.guessed[join.name] = "in every split, one copy gets as far along the route as any"
+        if step > furthest:
+            self.is_stale = True
+            self.rejoined[Visit(join.name, original)] = furthest = step
+        return original._replace(step=furthest)
 
     def _follow(self, node: Node, route: Any, job: Job, gain: float) -> Iterator[Move]:
         if gain <= 0:
@@ -136,7 +188,7 @@ class Traffic:
         if route is None or (isinstance(route, str) and route in self.nodes):
             yield route or "", job, gain
         elif isinstance(route, str):
-            steps = self._model.kinds.get(job.kind, {}).get("route") or ()
+            steps = self._steps(job)
             if job.step >= len(steps):
                 raise Unknowable(f"jobs of the kind {shown(job.kind)} have no next step there")
             step = steps[job.step]
@@ -174,8 +226,8 @@ class Traffic:
         return speeds if any(speeds) else [1.0] * len(routes)
 
 
-def _part(job: Job, among: int) -> Part:
+def _relative(job: Job, among: float) -> Relative:
     depth = 1 + max((part.depth for part in (job.original, job.member) if part), default=0)
     if depth > _MAX_DEPTH:
         raise Unknowable("its jobs are split or packed again and again")
-    return Part(job, among, depth)
+    return Relative(job, among, depth)

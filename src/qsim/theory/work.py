@@ -2,17 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
-from qsim.model.floor import distances, slots
+from qsim.model.floor import slots
 from qsim.model.frozen import FrozenDict
 from qsim.model.nodes import most_units
 from qsim.theory.arrivals import Span, average
-from qsim.theory.jobs import Job, Unknowable, mean, outcomes
+from qsim.theory.fleets import trip_times
+from qsim.theory.jobs import Job, Unknowable, mean
 
 Station = Server | Conveyor | Agv | Resource
 
@@ -51,7 +49,7 @@ def occupation(node: Node, jobs: Sequence[Job], flows: Sequence[float]) -> list[
     if isinstance(node, Conveyor):
         return [node.length / node.speed / slots(node)] * len(jobs)
     if isinstance(node, Agv):
-        return _trips(node, jobs, shares)
+        return trip_times(node, jobs, shares, total)
     return [mean(node.time, job) if isinstance(node, Delay) else 0.0 for job in jobs]
 
 
@@ -65,24 +63,6 @@ def _setups(server: Server, jobs: Sequence[Job], shares: Sequence[float]) -> Ite
             for kind, share in kinds.items()
             if server.setup is not None and kind != job.kind
         )
-
-
-def _trips(fleet: Agv, jobs: Sequence[Job], shares: Sequence[float]) -> list[float]:
-    places: dict[str, int] = {}
-
-    def place(table: str | Mapping[str, Any], job: Job) -> int:
-        [(name, _)] = outcomes(table, job)
-        return places.setdefault(name, len(places))
-
-    picks, drops = ([place(table, job) for job in jobs] for table in (fleet.pick, fleet.drop))
-    between = distances(fleet.graph, list(places))
-    empty = np.bincount(drops, shares, len(places)) @ between
-    return [
-        (empty[pick] + between[pick, drop]) / fleet.speed
-        + mean(fleet.load, job)
-        + mean(fleet.unload, job)
-        for job, pick, drop in zip(jobs, picks, drops, strict=True)
-    ]
 
 
 def claims(node: Node, job: Job) -> Iterator[tuple[str, float]]:

@@ -1,0 +1,59 @@
+"""The mean time for which a job occupies a vehicle, with the empty drive to fetch it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qsim.model import Agv
+from qsim.model.floor import distances
+from qsim.theory.jobs import Job, mean, outcomes
+
+Array = NDArray[np.float64]
+
+_ROUNDS = 40
+
+
+def stops(fleet: Agv, jobs: Sequence[Job]) -> list[list[str]]:
+    """The place at which each job is picked up, and the one at which each is dropped."""
+    ends = fleet.pick, fleet.drop
+    return [[place for job in jobs for place, _ in outcomes(end, job)] for end in ends]
+
+
+def trip_times(
+    fleet: Agv, jobs: Sequence[Job], shares: Sequence[float], rate: float
+) -> list[float]:
+    places, numbers = np.unique(stops(fleet, jobs), return_inverse=True)
+    picks, drops = numbers.reshape(2, -1)
+    travel = distances(fleet.graph, places.tolist()) / fleet.speed
+    loaded = travel[picks, drops] + [
+        mean(fleet.load, job) + mean(fleet.unload, job) for job in jobs
+    ]
+    picked, dropped = (np.bincount(ends, shares, len(places)) * 1.0 for ends in (picks, drops))
+    empty = _empty_times(travel, picked, dropped, fleet.vehicles, rate, float(loaded @ shares))
+    return list((loaded + empty[picks]).tolist())
+
+
+def _empty_times(
+    travel: Array, picked: Array, dropped: Array, vehicles: int, rate: float, loaded: float
+) -> Array:
+    """The mean empty drive to each place: a mean-field estimate of the nearest-vehicle rule.
+
+    A job chooses between one vehicle and those of the others that are idle. Each stands at a place
+    with the chance `standing`, fitted so that vehicles leave each place as often as they reach it.
+    """
+    empty: Array = dropped @ travel
+    order = np.argsort(travel, axis=0)
+    by_distance, standing = np.take_along_axis(travel, order, axis=0), dropped
+    for _ in range(_ROUNDS):
+        busy = rate * (loaded + empty @ picked) / vehicles
+        if vehicles == 1 or not busy < 1 or np.count_nonzero(dropped) == 1:
+            break
+        beyond = np.cumsum(standing[order][::-1], axis=0)[::-1]
+        none_nearer = beyond * (busy + (1 - busy) * beyond) ** (vehicles - 1)
+        chosen = -np.diff(none_nearer, axis=0, append=0)
+        empty = (chosen * by_distance).sum(axis=0)
+        leaving = np.bincount(order.ravel(), (chosen * picked).ravel())
+        standing = standing * np.sqrt(dropped / np.maximum(leaving, 1e-300))
+        standing /= standing.sum()
+    return empty
