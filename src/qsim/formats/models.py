@@ -7,12 +7,12 @@ from typing import Any
 
 from qsim.formats.files import whole_file
 from qsim.formats.positions import with_lines, with_look_alikes
-from qsim.formats.text import decoded
 from qsim.model import Model, ModelError
 from qsim.model.errors import did_you_mean, found_in
 from qsim.model.garbage import uncollected
 from qsim.model.limits import MAX_FILE_BYTES
 from qsim.model.model import Origin
+from qsim.model.text import decoded
 from qsim.model.trace import Trace
 
 _FORMATS = {".yaml": "YAML", ".yml": "YAML", ".json": "JSON", ".toml": "TOML", ".qnp": "QNP"}

@@ -13,7 +13,8 @@ from qsim.lowering.values import FieldPath
 from qsim.model import Source
 from qsim.model.nodes import BaseSource
 from qsim.model.trace import Trace
-from qsim.model.values import BUILT_IN, Value, pieces
+from qsim.model.trees import value_tree
+from qsim.model.values import BUILT_IN, Value
 
 
 def job_init_row(context: LoweringContext, source: BaseSource, rows: Any) -> Row:
@@ -120,10 +121,9 @@ class _JobInit:
 
 def _keys_read(context: LoweringContext, value: Value | None) -> list[Slot]:
     keys: list[Slot] = []
-    for piece in pieces(value):
-        if isinstance(piece, dict) and (name := piece.get("attr") or piece.get("key")):
-            slot, built_in = context.labels.to_read(name)
-            keys += [(slot, None), (-1, built_in)]
+    for name in () if value is None else value_tree(value).reads.attributes:
+        slot, built_in = context.labels.to_read(name)
+        keys += [(slot, None), (-1, built_in)]
     return keys
 
 

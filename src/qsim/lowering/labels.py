@@ -1,19 +1,19 @@
 """What jobs carry, as numbers: the codes of labels, the slots of attributes, the kinds."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from qsim.lowering.ticks import Floats
 from qsim.model import Model
-from qsim.model.jobs import kinds_made, traces
+from qsim.model.jobs import Carried, uses
 from qsim.model.nodes import BaseSource
 from qsim.model.trace import Column
 from qsim.model.validators import as_text
 
 Slot = tuple[int, str | None]
-"""An attribute's slot or -1, and what stands in for a job that lacks it."""
+"""Where a job keeps a value: an attribute's position or -1, and the built-in value (kind,
+priority or previous) that is read if the job lacks that attribute."""
 
 KIND: Slot = -1, "kind"
 PRIORITY: Slot = -1, "priority"
@@ -25,14 +25,17 @@ _BUILT_IN = ("kind", "priority", "previous")
 
 
 class Labels:
+    """A label is held as a double far below every number that a model can have."""
+
     def __init__(self, model: Model) -> None:
         self._codes: dict[str, float] = {}
         self._texts: dict[float, str] = {}
-        self._headers = {header for _, trace in traces(model) for header in trace.columns}
-        self._headers -= {"kind", "priority"}
-        self._given = {self.attribute(name) for name in _names_given(model)} | self._headers
+        self.carried = Carried(model, uses(model))
+        given = self.carried.given
+        self._given = {name for name in given if any(use.sets_attribute for use in given[name])}
+        self._given |= self.carried.headers - {"kind", "priority"}
         self.slots: dict[str | int, int] = {}
-        self.kinds_made = kinds_made(model) or (str(BaseSource.kind),)
+        self.kinds_made = self.carried.kinds() or (str(BaseSource.kind),)
         self.kinds = sorted(self.kinds_made, key=self.code)
         self.kind_index = {kind: index for index, kind in enumerate(self.kinds)}
 
@@ -52,8 +55,7 @@ class Labels:
         return np.where(column.codes >= 0, codes[column.codes], column.numbers)
 
     def attribute(self, name: str) -> str:
-        """A trace's column serves in any letter case."""
-        return name.casefold() if name.casefold() in self._headers else name
+        return self.carried.name(name)
 
     def is_given(self, name: str) -> bool:
         return self.attribute(name) in self._given
@@ -67,12 +69,3 @@ class Labels:
 
     def to_read(self, name: str) -> Slot:
         return self.slot(name) if self.is_given(name) else -1, name if name in _BUILT_IN else None
-
-
-def _names_given(model: Model) -> Iterator[str]:
-    for node in model.nodes:
-        fields = vars(node)
-        yield from fields.get("attrs", ())
-        yield from (name for name in fields.get("set", ()) if name not in ("kind", "priority"))
-    for kind in model.kinds.values():
-        yield from kind["attrs"]

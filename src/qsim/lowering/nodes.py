@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from qsim.expr import Number
 from qsim.lowering.context import LoweringContext, Row
 from qsim.lowering.draws import EXPONENTIAL, UNIFORM
 from qsim.lowering.job_init import job_init_row
@@ -11,7 +12,7 @@ from qsim.lowering.transport import conveyor_row, fleet_row
 from qsim.lowering.values import FieldPath
 from qsim.model import Combine, Delay, Gate, Node, Release, Resource, Server, Split
 from qsim.model.nodes import BaseSource, most_units
-from qsim.model.values import leaves
+from qsim.model.trees import value_tree
 
 
 def node_rows(context: LoweringContext) -> list[Row]:
@@ -111,7 +112,7 @@ def _discipline(context: LoweringContext, server: Server) -> Row:
 def _balk(context: LoweringContext, name: str, balk: Mapping[str, Any]) -> tuple[int, int, int]:
     values = context.values
     chance = values.number(balk["p"], FieldPath(name, "balk.p"))
-    is_certain = all(leaf in (0, 1) for leaf in leaves(balk["p"]))
+    is_certain = all(end in (Number(0), Number(1)) for end in value_tree(balk["p"]).outcomes())
     draw = values.number(0.5 if is_certain else UNIFORM, FieldPath(name, "balk"))
     return chance, draw, context.route_or_exit(balk["to"], FieldPath(name, "balk.to"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from qsim.lowering.attributes import Attributes
+from qsim.lowering.attributes import exact_times
 from qsim.lowering.context import LoweringContext, Row
 from qsim.lowering.job_init import kind_row
 from qsim.lowering.labels import Labels
@@ -56,7 +56,7 @@ def _network(context: LoweringContext) -> ModelTables:
         "has_sinks": any(isinstance(node, Sink) for node in model.nodes),
     }
     if values.times_read:
-        tables["exact"] = Attributes(model, labels).exact_times(values.times_read, context.tick)
+        tables["exact"] = exact_times(labels.carried, values.times_read, context.tick)
     return ModelTables(context, tables)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 from qsim import expr
 from qsim.lowering.context import LoweringContext, Row
@@ -11,7 +12,6 @@ from qsim.model import Agv, Conveyor
 from qsim.model.floor import distances, slots
 from qsim.model.nodes import lanes
 from qsim.model.trees import value_tree
-from qsim.model.values import leaves
 
 
 def conveyor_row(context: LoweringContext, belt: Conveyor) -> Row:
@@ -25,8 +25,7 @@ def conveyor_row(context: LoweringContext, belt: Conveyor) -> Row:
 
 def stops_of(fleet: Agv) -> dict[str, int]:
     """The places where a vehicle can stand, numbered."""
-    home = [] if fleet.home is None else [fleet.home]
-    places = dict.fromkeys([*home, *leaves(fleet.pick), *leaves(fleet.drop)])
+    places = dict.fromkeys(chain(*map(fleet._ends, ("home", "pick", "drop"))))
     return {place: index for index, place in enumerate(places)}
 
 
@@ -39,21 +38,27 @@ def travel_times(fleet: Agv, count: Callable[[float], float]) -> Floats:
     return distances({"nodes": fleet.graph["nodes"], "edges": timed}, list(stops_of(fleet)))
 
 
-def fleet_row(context: LoweringContext, fleet: Agv) -> Row:
-    values, stops = context.values, stops_of(fleet)
+def stop_tree(fleet: Agv, field: str) -> expr.Expr:
+    """The tree of `pick` or `drop`, with each place as its number."""
+    stops = stops_of(fleet)
 
     def numbered(place: expr.Expr) -> expr.Expr:
         if isinstance(place, expr.Lookup):
             return replace(place, options=tuple(map(numbered, place.options)))
         return expr.Number(stops[place.text]) if isinstance(place, expr.Label) else place
 
+    return numbered(value_tree(vars(fleet)[field]))
+
+
+def fleet_row(context: LoweringContext, fleet: Agv) -> Row:
+    values = context.values
     return {
         "vehicles": fleet.vehicles,
         "travel": travel_times(fleet, context.tick.count),
         "speed": fleet.speed / context.tick.per_unit,
         "home": 0,
-        "pick": values.number(numbered(value_tree(fleet.pick)), FieldPath(fleet.name, "pick")),
-        "drop": values.number(numbered(value_tree(fleet.drop)), FieldPath(fleet.name, "drop")),
+        "pick": values.number(stop_tree(fleet, "pick"), FieldPath(fleet.name, "pick")),
+        "drop": values.number(stop_tree(fleet, "drop"), FieldPath(fleet.name, "drop")),
         "load": values.time(fleet.load, FieldPath(fleet.name, "load")),
         "unload": values.time(fleet.unload, FieldPath(fleet.name, "unload")),
     }

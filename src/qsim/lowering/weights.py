@@ -1,18 +1,19 @@
 """The mean service times and extras that `least` compares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import copysign, fsum
+from operator import mul
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
-from qsim.lowering.attributes import Attributes
+from qsim.expr import Attribute, Expr, Mix, Selection
 from qsim.lowering.labels import Labels
 from qsim.lowering.ticks import ConstantCollector
-from qsim.lowering.transport import stops_of, travel_times
-from qsim.model import Agv, Distribution, Model, Node, Server
-from qsim.model.values import alternatives, leaves
+from qsim.lowering.transport import stop_tree, travel_times
+from qsim.model import Agv, Model, Node, Server
+from qsim.model.trace import Column
+from qsim.model.trees import value_tree
 
 
 def weights(model: Model, labels: Labels, extras: Sequence[tuple[float, bool]]) -> list[float]:
@@ -30,41 +31,47 @@ def weights(model: Model, labels: Labels, extras: Sequence[tuple[float, bool]]) 
 
 
 class _Means:
-    """Where a time depends on the job, each alternative counts alike."""
+    """Mean times. Where a time depends on the job, each alternative counts alike."""
 
     def __init__(self, model: Model, labels: Labels) -> None:
-        self._attributes = Attributes(model, labels)
+        self._carried = labels.carried
         self._of_attribute: dict[str, float] = {}
-        self._steps: dict[str, list[Any]] = {}
+        self._steps: dict[str, list[Expr]] = {}
         for kind in model.kinds.values():
             for step in kind["route"] or ():
                 if step["service"] is not None:
-                    self._steps.setdefault(step["at"], []).append(step["service"])
+                    self._steps.setdefault(step["at"], []).append(value_tree(step["service"]))
 
     def of_node(self, node: Node) -> float:
         if isinstance(node, Agv):
-            stops = stops_of(node)
-            picks, drops = ([stops[end] for end in leaves(ends)] for ends in (node.pick, node.drop))
+            picks, drops = (
+                [int(end.range[0]) for end in stop_tree(node, field).outcomes()]
+                for field in ("pick", "drop")
+            )
             way = float(travel_times(node, float)[np.ix_(picks, drops)].mean())
-            return 2 * way + self._of(node.load) + self._of(node.unload)
+            return 2 * way + self._of(value_tree(node.load)) + self._of(value_tree(node.unload))
         if not isinstance(node, Server):
             return 0.0
         if node.service is not None:
-            return self._of(node.service)
-        return fmean(map(self._of, self._steps.get(node.name, [{"attr": "service"}])))
+            return self._of(value_tree(node.service))
+        return fmean(map(self._of, self._steps.get(node.name, [Attribute("service")])))
 
-    def _of(self, value: Any) -> float:
-        if isinstance(value, Distribution):
-            return value.expected
-        if not isinstance(value, Mapping):
-            return float(value)
-        if "mix" in value:
-            total = fsum(weight for _, weight in value["mix"])
-            return fsum(self._of(entry) * weight for entry, weight in value["mix"]) / total
-        if "attr" not in value:
-            return fmean(map(self._of, alternatives(value)))
-        if (name := value["attr"]) not in self._of_attribute:
-            given, columns = self._attributes.behind([name])
-            means = [*map(self._of, given), *(column.mean() for column in columns if column.size)]
-            self._of_attribute[name] = max(fmean(means or [0]), 0)
-        return self._of_attribute[name]
+    def _of(self, tree: Expr) -> float:
+        match tree:
+            case Mix(options, shares):
+                return fsum(map(mul, map(self._of, options), shares)) / fsum(shares)
+            case Selection():
+                return fmean(map(self._of, tree.options))
+            case Attribute(name):
+                if name not in self._of_attribute:
+                    self._of_attribute[name] = max(fmean([*self._behind(name)] or [0]), 0)
+                return self._of_attribute[name]
+        return tree.mean or 0.0
+
+    def _behind(self, name: str) -> Iterator[float]:
+        for end in self._carried.behind([name]):
+            if isinstance(end, Column):
+                if (times := end.numbers[end.numbers >= 0]).size:
+                    yield times.mean()
+            elif end.mean is not None:
+                yield end.mean

@@ -17,25 +17,22 @@ from qsim.model.distributions import (
 )
 from qsim.model.errors import ModelError, did_you_mean
 from qsim.model.model import Model
-from qsim.model.nodes import (
-    Agv,
-    Burst,
+from qsim.model.nodes.base import Node
+from qsim.model.nodes.flow import (
     Combine,
-    Conveyor,
     Delay,
     Gate,
     Join,
     Junction,
-    Node,
     Release,
-    Resource,
     Seize,
     Separate,
-    Server,
     Sink,
-    Source,
     Split,
 )
+from qsim.model.nodes.server import Resource, Server
+from qsim.model.nodes.sources import Burst, Source
+from qsim.model.nodes.transport import Agv, Conveyor
 
 __all__ = [
     "Agv",

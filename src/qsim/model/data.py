@@ -1,15 +1,18 @@
 """From a model's parts back to the data of a file."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator
-from os import PathLike
-from typing import Any
+from typing import Any, TypeVar, cast
 
+from qsim.model.errors import Path
 from qsim.model.frozen import Record
 from qsim.model.numbers import Formula
 from qsim.model.part import Part
 from qsim.model.size import SCALARS
 from qsim.model.trace import Trace
+
+T = TypeVar("T")
 
 
 def to_data(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trace) -> Any:
@@ -29,20 +32,32 @@ def to_data(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trac
     return write_trace(value) if isinstance(value, Trace) else value
 
 
+def replaced(held: T, path: Path, value: object) -> T:
+    """A copy of a part, record, table or tuple with `value` at `path`, which is not checked."""
+    step: Any = path[0]
+    copied: Any = copy.copy(held)
+    entries = vars(copied) if isinstance(held, Part) else copied
+    entry = replaced(entries[step], path[1:], value) if path[1:] else value
+    if isinstance(held, tuple):
+        return cast(T, (*held[:step], entry, *held[step + 1 :]))
+    dict.__setitem__(entries, step, entry)
+    return cast(T, copied)
+
+
 def _unsettled(value: object) -> Iterator[object]:
-    """The formulas in a part, and the traces that are still to be read."""
+    """The formulas in a part."""
     if isinstance(value, Part):
         value = vars(value)
     if isinstance(value, dict | tuple):
         for entry in value.values() if isinstance(value, dict) else value:
             if type(entry) not in SCALARS:
                 yield from _unsettled(entry)
-    elif isinstance(value, Formula | PathLike):
+    elif isinstance(value, Formula):
         yield value
 
 
 def depends_on_scope(value: object) -> bool:
-    """Whether a part must be read again for other parameters, time unit or folder."""
+    """Whether a part must be read again for other parameters or another time unit."""
     return next(_unsettled(value), None) is not None
 
 

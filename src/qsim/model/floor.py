@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qsim.model.nodes import Conveyor, lanes
+from qsim.model.nodes.transport import Conveyor, lanes
 from qsim.model.numbers import exceeds
 
 

@@ -1,15 +1,21 @@
-"""What the jobs of a model can carry, and where the model reads it."""
+"""The values in a model, and what they let its jobs carry."""
 
+import copy
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
+from qsim.expr import Attribute, Expr, Label, Number, WeightedMix
 from qsim.model.errors import Path
-from qsim.model.nodes import BaseSource, Node, Server, Source, needs_of, routes_of
-from qsim.model.routes import Route, has_fixed_weights, subroutes
-from qsim.model.trace import Trace
+from qsim.model.nodes.base import Node, roles_in
+from qsim.model.nodes.server import Server
+from qsim.model.nodes.sources import BaseSource, Source
+from qsim.model.roles import Found, RouteRole, ValueRole, with_roles
+from qsim.model.settings import KINDS
+from qsim.model.trace import Column, Trace
+from qsim.model.trees import route_tree
 from qsim.model.validators import as_text
-from qsim.model.values import Value, leaves
 
 
 class HasJobs(Protocol):
@@ -23,56 +29,37 @@ class Use(NamedTuple):
     """A value somewhere in a model."""
 
     path: Path
+    role: ValueRole
     value: Any
-    need: Literal["time", "number", "label"] | None
-    """What it must give. None for an attribute, where that depends on how it is read."""
-    sets: str | None = None
-    """The attribute, or "kind" or "priority", that it gives to a job."""
+    """As it is written. A weight of a route has only its tree."""
+    tree: Expr
+
+    @property
+    def sets(self) -> str | None:
+        """The attribute, or "kind" or "priority", that it gives to a job."""
+        return str(self.path[-1]) if self.role.is_assigned else None
+
+    @property
+    def sets_attribute(self) -> bool:
+        """Whether it gives an attribute, and not the job's own kind or priority."""
+        return self.role.is_assigned and self.role.gives in (None, "time")
 
 
-_TIMES = ("arrival", "at", "service", "setup", "time", "load", "unload", "timeout")
-_NEEDS: dict[str, Literal["time", "number", "label"]] = {
-    **dict.fromkeys(_TIMES, "time"),
-    **dict.fromkeys(("after", "mtbf", "mttr"), "time"),
-    **dict.fromkeys(("batch", "rate_factor", "priority", "p"), "number"),
-    **dict.fromkeys(("kind", "pick", "drop"), "label"),
-}
-
-
-def _uses(fields: Mapping[str, Any], path: Path) -> Iterator[Use]:
-    for name, value in fields.items():
-        if value is None:
-            continue
-        if name in _NEEDS:
-            yield Use((*path, name), value, _NEEDS[name], name if name == "kind" else None)
-        elif name in ("attrs", "set"):
-            for key, given in value.items():
-                is_typed = key == "service" or (name == "set" and key in ("kind", "priority"))
-                yield Use((*path, name, key), given, _NEEDS[key] if is_typed else None, key)
-        elif name in ("renege", "balk", "breakdown"):
-            yield from _uses(value, (*path, name))
-
-
-def _weights(route: Route) -> list[Value]:
-    at_random = (each for each in subroutes(route) if isinstance(each, tuple))
-    return [branch["p"] for each in at_random if not has_fixed_weights(each) for branch in each]
-
-
-def uses(model: HasJobs) -> Iterator[Use]:
-    """Every value in a model, apart from routes."""
+def roles(model: HasJobs) -> Iterator[Found]:
+    """All that has a role in a model's nodes and kinds."""
     for index, node in enumerate(model.nodes):
-        yield from _uses(vars(node), ("nodes", index))
-        for path, need in needs_of(node):
-            yield from _uses(need, ("nodes", index, *path))
-        for path, route in routes_of(node):
-            for weight in _weights(route):
-                yield Use(("nodes", index, *path), weight, "number")
-        if isinstance(node, Server) and isinstance(node.discipline, Mapping):
-            yield Use(("nodes", index, "discipline"), {"attr": node.discipline["lowest"]}, "number")
-    for name, kind in model.kinds.items():
-        yield from _uses(kind, ("kinds", name))
-        for index, step in enumerate(kind["route"] or ()):
-            yield from _uses({"service": step["service"]}, ("kinds", name, "route", index))
+        yield from roles_in(node, ("nodes", index))
+    yield from with_roles(KINDS, model.kinds, ("kinds",))
+
+
+def uses(model: HasJobs, found: Iterable[Found] | None = None) -> Iterator[Use]:
+    """Every value in a model. Of a route, only the weights are values."""
+    for path, role, value in roles(model) if found is None else found:
+        if isinstance(role, ValueRole):
+            yield Use(path, role, value, role.tree(value))
+        elif isinstance(role, RouteRole) and not isinstance(value, str):
+            for mix in route_tree(value).find(WeightedMix):
+                yield from (Use(path, ValueRole("number"), each, each) for each in mix.weights)
 
 
 def traces(model: HasJobs) -> Iterator[tuple[int, Trace]]:
@@ -82,29 +69,63 @@ def traces(model: HasJobs) -> Iterator[tuple[int, Trace]]:
             yield index, node.trace
 
 
-def kinds_made(model: HasJobs) -> tuple[str, ...]:
-    """The kinds that jobs can have, in the order in which the model first mentions them."""
-    given: defaultdict[str, list[Value]] = defaultdict(list)
-    logs = dict(traces(model))
-    unused = {("nodes", index, "kind") for index in logs if _names_every_kind(logs[index])}
-    for use in uses(model):
-        if use.sets and use.path not in unused and use.path[-2:] != ("attrs", "kind"):
-            given[use.sets].append(use.value)
-    if any(isinstance(node, Server) and node.initial for node in model.nodes):
-        given["kind"].append(BaseSource.kind)
-    kinds: dict[str, None] = {}
-    attributes, seen = ["kind"], {"kind"}
-    for attribute in attributes:  # grows with the attributes that kinds are copied from
-        for leaf in (leaf for value in given[attribute] for leaf in leaves(value)):
-            if isinstance(leaf, str | int | float):
-                kinds[as_text(leaf)] = None
-            elif isinstance(leaf, dict) and leaf["attr"] not in seen:
-                seen.add(leaf["attr"])
-                attributes.append(leaf["attr"])
-        for trace in logs.values():
-            if column := trace.column(attribute):
-                kinds.update(dict.fromkeys(column.labels))
-    return tuple(kinds)
+class Carried:
+    """What the jobs of a model can carry: the values given to each attribute, and the logs."""
+
+    def __init__(self, model: HasJobs, values: Iterable[Use]) -> None:
+        logs = dict(traces(model))
+        self._traces = list(logs.values())
+        self.headers = {header for trace in self._traces for header in trace.columns}
+        self.given: defaultdict[str, list[Use]] = defaultdict(list)
+        unused = {("nodes", index, "kind") for index in logs if _names_every_kind(logs[index])}
+        for use in values:
+            if use.sets and use.path not in unused:
+                self.given[self.name(use.sets)].append(use)
+        self._has_initial = any(isinstance(node, Server) and node.initial for node in model.nodes)
+
+    def name(self, attribute: str) -> str:
+        """An attribute's one spelling. A trace's column serves in any letter case."""
+        return attribute.casefold() if attribute.casefold() in self.headers else attribute
+
+    def has(self, attribute: str) -> bool:
+        name = self.name(attribute)
+        return name in ("kind", "priority") or name in self.headers or bool(self.given.get(name))
+
+    def behind(self, attributes: Iterable[str]) -> Iterator[Expr | Column]:
+        """The trees and the columns that the attributes get their values from, also by way of
+        other attributes, in the order in which the model mentions them."""
+        names = list(dict.fromkeys(map(self.name, attributes)))
+        seen = set(names)
+        for name in names:  # grows with the attributes that are copied from
+            for use in self.given.get(name, ()):
+                for end in use.tree.outcomes():
+                    if not isinstance(end, Attribute):
+                        yield end
+                    elif (other := self.name(end.name)) not in seen:
+                        seen.add(other)
+                        names.append(other)
+            if name == "kind" and self._has_initial:
+                yield Label(str(BaseSource.kind))
+            yield from (column for trace in self._traces if (column := trace.column(name)))
+
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds that jobs can have. An entry `kind` in `attrs` is only an attribute."""
+        own = copy.copy(self)
+        kinds = [use for use in self.given["kind"] if not use.sets_attribute]
+        own.given = self.given | {"kind": kinds}
+        return tuple(dict.fromkeys(text for end in own.behind(["kind"]) for text in texts(end)))
+
+
+def texts(end: Expr | Column) -> Sequence[str]:
+    """The labels in a column, or a constant as text."""
+    match end:
+        case Column():
+            return end.labels
+        case Label(text):
+            return [text]
+        case Number(value) if not math.isnan(value):
+            return [as_text(value)]
+    return ()
 
 
 def _names_every_kind(trace: Trace) -> bool:

@@ -1,4 +1,4 @@
-"""The forms of numbers, which may be written as arithmetic, with parameters and with units."""
+"""The validators of numbers, which may be written as arithmetic, with parameters and with units."""
 
 import math
 from collections.abc import Mapping
@@ -6,7 +6,6 @@ from contextlib import suppress
 from contextvars import ContextVar
 from decimal import Decimal
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from qsim.expr.arithmetic import UNITS as TIME_UNITS
@@ -23,7 +22,6 @@ class Scope(NamedTuple):
 
     params: Mapping[str, float]
     time_unit: str | None
-    folder: Path
 
 
 SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)
@@ -75,7 +73,7 @@ def _work_out(text: str, is_time: bool) -> float:
     return in_seconds if in_seconds == in_hours else math.nan
 
 
-def _plain(data: object) -> float | str:
+def _number_or_text(data: object) -> float | str:
     """An int or a float, or else the text of a formula."""
     if isinstance(data, Formula):
         return data.text
@@ -98,10 +96,10 @@ def number(
     whole: bool = False,
     is_time: bool = False,
 ) -> Validator:
-    """The form of the numbers in a range. Only a time may have a unit."""
+    """The validator of the numbers in a range. Only a time may have a unit."""
 
     def read(data: Any) -> float:
-        value = data if type(data) in (int, float) else _plain(data)
+        value = data if type(data) in (int, float) else _number_or_text(data)
         text = None
         if isinstance(value, str):
             text, value = value, _work_out(value, is_time)

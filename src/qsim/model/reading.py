@@ -91,14 +91,16 @@ def _read(
 
     read_fields("time_unit")
     params, broken = dict(fields["params"]), set[int]()
-    token = SCOPE.set(Scope(params, fields["time_unit"], folder))
+    token = SCOPE.set(Scope(params, fields["time_unit"]))
     try:
         if data.get("params") is not None:
             _read_params(data["params"], params, mistakes)
             fields["params"] = FrozenDict(params)
         read_fields(*(name for name in data if name not in ("time_unit", "params", "nodes")))
         if "nodes" in data:
-            fields["nodes"] = _read_nodes(data["nodes"], broken, mistakes)
+            fields["nodes"] = _read_nodes(
+                data["nodes"], folder, fields["time_unit"], broken, mistakes
+            )
         if any(map(math.isnan, params.values())):
             broken.update(index for index, node in enumerate(fields["nodes"]) if is_pending(node))
         network = ModelUnderCheck(fields, broken, mistakes)
@@ -125,7 +127,9 @@ def _read_params(data: object, params: dict[str, float], mistakes: list[Mistake]
     mistakes += (mistake.under("params") for mistake in found)
 
 
-def _read_nodes(data: Any, broken: set[int], mistakes: list[Mistake]) -> list[Node]:
+def _read_nodes(
+    data: Any, folder: Path, time_unit: str | None, broken: set[int], mistakes: list[Mistake]
+) -> list[Node]:
     """A faulty node is added to `broken` and kept as far as it can be read, so that routes to
     it and from it are still checked."""
     if not is_list(data) or not 1 <= len(data) <= MAX_NODES:
@@ -135,11 +139,12 @@ def _read_nodes(data: Any, broken: set[int], mistakes: list[Mistake]) -> list[No
         refuse([*mistakes, Mistake(problem, ("nodes",))])
     nodes = []
     for index, entry in enumerate(data):
-        if isinstance(entry, Node):
-            nodes.append(entry)
-            continue
         found: list[Mistake] = []
-        nodes.append(_read_node(entry, found))
+        nodes.append(entry if isinstance(entry, Node) else _read_node(entry, found))
+        try:
+            nodes[-1] = nodes[-1]._with_files(folder, time_unit)
+        except ModelError as error:
+            found += error._mistakes
         if found:
             mistakes += (
                 mistake._replace(node=nodes[-1].name).under("nodes", index) for mistake in found

@@ -1,4 +1,4 @@
-"""The JSON Schema of model files, put together from the forms and the classes' docstrings."""
+"""The JSON Schema of model files, put together from the validators and the classes' docstrings."""
 
 import inspect
 import re
@@ -20,7 +20,7 @@ def json_schema() -> dict[str, Any]:
 
     def reference(name: str, schema: Any) -> dict[str, str]:
         if name not in definitions:
-            definitions[name] = None  # a form may hold itself
+            definitions[name] = None  # a validator may hold itself
             definitions[name] = expand(schema)
         return {"$ref": f"#/$defs/{name}"}
 
@@ -51,9 +51,12 @@ def json_schema() -> dict[str, Any]:
 
 
 def _class_schema(cls: type) -> dict[str, Any]:
-    _, forms, defaults = layout(cls)
+    _, validators, defaults = layout(cls)
     about = _field_descriptions(cls)
-    keys = {name: RecordField(forms[name], about.get(name, ""), defaults[name]) for name in forms}
+    keys = {
+        name: RecordField(validators[name], about.get(name, ""), defaults[name])
+        for name in validators
+    }
     if issubclass(cls, Node):
         keys = {
             "type": RecordField(Validator(str, {"const": cls.type}), "The type of node."),

@@ -17,6 +17,7 @@ from qsim.model.frozen import EMPTY, FrozenDict
 from qsim.model.limits import MAX_REPLICATIONS
 from qsim.model.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN, TIME, number
 from qsim.model.part import Part, part, read_part
+from qsim.model.roles import ATTRS_FIELD, PRIORITY_FIELD, TIME_FIELD
 from qsim.model.validators import (
     NAME,
     TEXT,
@@ -32,7 +33,6 @@ from qsim.model.validators import (
     record,
     table,
 )
-from qsim.model.values import ATTRIBUTES, NUMBER_VALUE, TIME_VALUE
 
 _COMPLETED = record(
     completed=RecordField(POSITIVE_COUNT, "The number of jobs to count after the warm-up."),
@@ -87,21 +87,23 @@ RUN = Validator(
 TIME_UNIT = NAME.then(lambda word: UNITS.get(word.strip(". ").casefold(), word))
 
 
-def _or_empty(form: Validator) -> Validator:
-    return Validator(lambda data: form.read({} if data is None else data), optional(form).schema)
+def _or_empty(entry: Validator) -> Validator:
+    return entry.around(
+        lambda data: entry.read({} if data is None else data), optional(entry).schema
+    )
 
 
 _STEP = record(
     at=RecordField(NAME, "The node."),
     service=RecordField(
-        TIME_VALUE, "The service time at this step, in place of the server's.", None
+        TIME_FIELD, "The service time at this step, in place of the server's.", None
     ),
 )
 _KIND = record(
     priority=RecordField(
-        NUMBER_VALUE, "The priority of these jobs, unless their source gives one.", None
+        PRIORITY_FIELD, "The priority of these jobs, unless their source gives one.", None
     ),
-    attrs=RecordField(ATTRIBUTES, "Their attributes, unless their source gives them.", EMPTY),
+    attrs=RecordField(ATTRS_FIELD, "Their attributes, unless their source gives them.", EMPTY),
     route=RecordField(listing(or_name(_STEP, "at")), "The steps that `to: next` follows.", None),
 )
 KINDS = table(_or_empty(_KIND))

@@ -1,4 +1,4 @@
-"""The guard that data passes before the forms recurse into it and copy it."""
+"""The guard that data passes before the validators recurse into it and copy it."""
 
 from collections.abc import Container, Iterable, Mapping
 from typing import Any

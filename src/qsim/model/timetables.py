@@ -13,7 +13,16 @@ from typing import Any, NamedTuple
 
 from qsim.model.errors import Mistake
 from qsim.model.numbers import AMOUNT, END, JOBS, PERIOD, TIME, exceeds
-from qsim.model.validators import FLAG, RecordField, Validator, fold, listing, record, row
+from qsim.model.validators import (
+    FLAG,
+    RecordField,
+    Validator,
+    fold,
+    listing,
+    mapping_or,
+    record,
+    row,
+)
 
 Timetable = Mapping[str, Any]
 
@@ -121,10 +130,7 @@ def _timetable(name: str, level: Validator) -> Validator:
 
 SCHEDULE = _timetable("schedule", JOBS)
 _RATES = _timetable("rates", AMOUNT)
-RATE = Validator(
-    lambda data: (_RATES if isinstance(data, Mapping) else AMOUNT).read(data),
-    {"anyOf": [AMOUNT, _RATES]},
-)
+RATE = mapping_or(_RATES, AMOUNT)
 SHIFTS = (
     record(
         period=_PERIOD,

@@ -10,6 +10,8 @@ from qsim.model.distributions import Distribution
 
 def value_tree(value: Any) -> Expr:
     """The tree of a value as `model.values` reads it."""
+    if isinstance(value, Expr):
+        return value
     if isinstance(value, str):
         return expr.Label(value)
     if isinstance(value, Distribution):

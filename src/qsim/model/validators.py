@@ -1,14 +1,14 @@
-"""The shapes that a model's data can take.
+"""Validators: the shapes that a model's data can take.
 
-A form reads data as people write it into its one canonical, frozen spelling, or raises a
+A validator reads data as people write it into its one canonical, frozen spelling, or raises a
 ModelError with every mistake in it. It also holds its JSON Schema, so the two cannot drift apart.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from pydantic_core import CoreSchema, core_schema
 
 from qsim.model.errors import NO_COMMAS, Mistake, ModelError, did_you_mean, refuse, shown
 from qsim.model.frozen import EMPTY, FrozenDict, Record
@@ -19,19 +19,32 @@ Schema = Mapping[str, Any]
 """JSON Schema in which a Validator stands for its own schema."""
 
 
+Entries = Callable[[Any], Iterable[tuple[str | int, "Validator", Any]]]
+
+
+@dataclass(eq=False, repr=False)
 class Validator:
-    def __init__(self, read: Callable[[Any], Any], schema: Schema, name: str | None = None) -> None:
-        self.read = read
-        self.schema = schema
-        self.name = name
-        """Given to forms that are large or hold themselves: the schema defines those once."""
+    read: Callable[[Any], Any]
+    schema: Schema
+    name: str | None = None
+    """Given to those that are large or hold themselves: the schema defines them once."""
+    role: object = None
+    """What the model does with a value that was read: one of `model.roles`."""
+    entries: Entries | None = None
+    """For a record, list or table with a role somewhere inside: the key or position, the
+    validator and the value of each entry."""
+
+    @property
+    def has_roles(self) -> bool:
+        return self.role is not None or self.entries is not None
+
+    def around(self, read: Callable[[Any], Any], schema: Schema) -> "Validator":
+        """A validator that reads further spellings into the same canonical form as this one."""
+        return replace(self, read=read, schema=schema, name=None)
 
     def then(self, finish: Callable[[Any], Any]) -> "Validator":
-        """This form, with a last step that converts or refuses what was read."""
-        return Validator(lambda data: finish(self.read(data)), {"allOf": [self]})
-
-    def named(self, name: str) -> "Validator":
-        return Validator(self.read, self.schema, name)
+        """This validator, with a last step that converts or refuses what was read."""
+        return self.around(lambda data: finish(self.read(data)), {"allOf": [self]})
 
     def with_check(self, rules: Callable[[Any], Iterable[Mistake]]) -> "Validator":
         def checked(value: Any) -> Any:
@@ -40,11 +53,14 @@ class Validator:
 
         return self.then(checked)
 
-    def __get_pydantic_core_schema__(self, source: object, handler: object) -> CoreSchema:
-        return core_schema.no_info_plain_validator_function(self.read)
+    def with_role(self, role: object) -> "Validator":
+        return Validator(lambda data: self.read(data), {"allOf": [self]}, None, role, self.entries)
+
+    def named(self, name: str) -> "Validator":
+        return replace(self, name=name)
 
     def __repr__(self) -> str:
-        return "..."  # keeps the signatures that help() prints readable
+        return "..."  # keeps the annotations that help() prints readable
 
 
 def expected(what: str, data: object) -> ModelError:
@@ -56,9 +72,9 @@ def read_each(
 ) -> dict[Step, Any]:
     """What can be read of the entries, by key or position. The rest is added to `mistakes`."""
     values = {}
-    for step, form, data in entries:
+    for step, validator, data in entries:
         try:
-            values[step] = form.read(data)
+            values[step] = validator.read(data)
         except ModelError as error:
             mistakes += (mistake.under(step) for mistake in error._mistakes)
             if len(mistakes) >= MAX_MISTAKES:
@@ -191,15 +207,19 @@ def listing(item: Validator, *, may_be_empty: bool = False) -> Validator:
             raise expected("a list", data)
         if not may_be_empty and len(data) == 0:
             raise ModelError("the list cannot be empty")
-        return tuple(read_all((index, item, entry) for index, entry in enumerate(data)).values())
+        return tuple(read_all(entries(data)).values())
 
-    return Validator(read, {"type": "array", "items": item, "minItems": int(not may_be_empty)})
+    def entries(items: Sequence[Any]) -> Iterable[tuple[int, Validator, Any]]:
+        return ((index, item, entry) for index, entry in enumerate(items))
+
+    schema = {"type": "array", "items": item, "minItems": int(not may_be_empty)}
+    return Validator(read, schema, entries=entries if item.has_roles else None)
 
 
 def one_or_more(item: Validator, *, may_be_empty: bool = False) -> Validator:
     """A tuple, which may be written as its only item."""
     many = listing(item, may_be_empty=may_be_empty)
-    return Validator(
+    return many.around(
         lambda data: many.read(data) if is_list(data) else (item.read(data),),
         {"anyOf": [item, many]},
     )
@@ -217,28 +237,31 @@ def row(layout: str, *cells: Validator) -> Validator:
     return Validator(read, {"type": "array", "prefixItems": cells, "description": layout, **size})
 
 
-def optional(form: Validator) -> Validator:
-    schema = {"anyOf": [form, {"type": "null"}]}
-    return Validator(lambda data: None if data is None else form.read(data), schema)
+def optional(validator: Validator) -> Validator:
+    schema = {"anyOf": [validator, {"type": "null"}]}
+    return validator.around(lambda data: None if data is None else validator.read(data), schema)
 
 
 def table(
-    value: Validator, keys: Validator = NAME, special: Mapping[str, Validator] | None = None
+    value: Validator, keys: Validator = NAME, special: Mapping[str, Validator] = EMPTY
 ) -> Validator:
-    """A FrozenDict with keys that the user chooses. Those in `special` have their own forms."""
-    forms = special or {}
+    """A FrozenDict with the user's keys. Those in `special` have their own validators."""
 
     def read(data: object) -> FrozenDict:
         if not isinstance(data, Mapping):
-            raise expected("entries of the form name: value", data)
-        entries = {}
+            raise expected("entries of the validator name: value", data)
+        given = {}
         for key, entry in data.items():
-            if (name := keys.read(key)) in entries:
+            if (name := keys.read(key)) in given:
                 raise ModelError(f"{shown(name)} is given twice")
-            entries[name] = entry
-        return FrozenDict(read_all((key, forms.get(key, value), entries[key]) for key in entries))
+            given[name] = entry
+        return FrozenDict(read_all(entries(given)))
 
-    return Validator(read, {"type": "object", "additionalProperties": value})
+    def entries(given: Mapping[str, Any]) -> Iterable[tuple[str, Validator, Any]]:
+        return ((key, special.get(key, value), entry) for key, entry in given.items())
+
+    schema = {"type": "object", "additionalProperties": value}
+    return Validator(read, schema, entries=entries if value.has_roles else None)
 
 
 REQUIRED: Any = object()
@@ -246,7 +269,7 @@ MISSING = "this field is required"
 
 
 class RecordField(NamedTuple):
-    form: Validator
+    validator: Validator
     about: str
     default: Any = REQUIRED
 
@@ -254,8 +277,12 @@ class RecordField(NamedTuple):
 def object_schema(keys: Mapping[str, RecordField]) -> Schema:
     def described(key: RecordField) -> Schema:
         if key.default is REQUIRED:
-            return {"description": key.about, "allOf": [key.form]}
-        return {"description": key.about, "allOf": [optional(key.form)], "default": key.default}
+            return {"description": key.about, "allOf": [key.validator]}
+        return {
+            "description": key.about,
+            "allOf": [optional(key.validator)],
+            "default": key.default,
+        }
 
     return {
         "type": "object",
@@ -275,21 +302,41 @@ def record(**keys: RecordField) -> Validator:
         mistakes: list[Mistake] = []
         fields = vocabulary.fields(data, mistakes)
         mistakes += (Mistake(MISSING, (name,)) for name in required if fields.get(name) is None)
-        given = ((name, keys[name].form, raw) for name, raw in fields.items() if raw is not None)
+        given = (
+            (name, keys[name].validator, raw) for name, raw in fields.items() if raw is not None
+        )
         values = read_each(given, mistakes)
         refuse(mistakes)
         result = Record(defaults | values)
         result.written = tuple(values)
         return result
 
-    return Validator(read, object_schema(keys))
+    def entries(given: Record) -> Iterable[tuple[str, Validator, Any]]:
+        return ((name, key.validator, given[name]) for name, key in keys.items())
+
+    has_roles = any(key.validator.has_roles for key in keys.values())
+    return Validator(read, object_schema(keys), entries=entries if has_roles else None)
 
 
-def or_name(form: Validator, key: str) -> Validator:
-    """A record that may be written as just the name that its `key` holds."""
+def mapping_or(mapping: Validator, other: Validator) -> Validator:
+    """Reads a mapping with the first validator and all else with the second. Only the first
+    can have roles inside."""
+
+    def entries(value: Any) -> Iterable[tuple[str | int, Validator, Any]]:
+        return mapping.entries(value) if mapping.entries and isinstance(value, Mapping) else ()
+
     return Validator(
-        lambda data: form.read(data if isinstance(data, Mapping) else {key: data}),
-        {"anyOf": [NAME, form]},
+        lambda data: (mapping if isinstance(data, Mapping) else other).read(data),
+        {"anyOf": [other, mapping]},
+        entries=entries if mapping.entries else None,
+    )
+
+
+def or_name(validator: Validator, key: str) -> Validator:
+    """A record that may be written as just the name that its `key` holds."""
+    return validator.around(
+        lambda data: validator.read(data if isinstance(data, Mapping) else {key: data}),
+        {"anyOf": [NAME, validator]},
     )
 
 

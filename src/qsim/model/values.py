@@ -91,13 +91,6 @@ def leaves(value: Value) -> list[Any]:
     return [piece for piece in pieces(value) if not isinstance(piece, dict) or "attr" in piece]
 
 
-def is_always_zero(value: Value) -> bool:
-    return all(
-        leaf._range == (0, 0) if isinstance(leaf, Distribution) else leaf == 0
-        for leaf in leaves(value)
-    )
-
-
 def _count_mistakes(lookup: Mapping[str, Any]) -> Iterator[Mistake]:
     counts = lookup["at"]
     if counts[0] > 0 or any(later <= earlier for earlier, later in pairwise(counts)):
@@ -250,18 +243,4 @@ AMOUNT_VALUE = _value("amount", AMOUNT, (0, MAX_MAGNITUDE))
 PROBABILITY_VALUE = _value("probability", PROBABILITY, (0, 1))
 LABEL_VALUE = _value("label", NAME, None, labels=True)
 ANY_VALUE = _value("value", Validator(_number_or_label, TEXT.schema), _ANY, labels=True)
-
-
-def _needs_a_job(value: Value) -> Iterator[Mistake]:
-    if any(isinstance(piece, dict) and {"attr", "map"} & piece.keys() for piece in pieces(value)):
-        yield Mistake("there is no job here to take an attribute from")
-
-
-GAP_VALUE = TIME_VALUE.with_check(_needs_a_job)
-BATCH_VALUE = _value("batch", SOME_JOBS, (0, MAX_JOBS)).with_check(_needs_a_job)
-FACTOR_VALUE = AMOUNT_VALUE.with_check(_needs_a_job)
-
-ATTRIBUTES = table(ANY_VALUE, ATTRIBUTE, {"service": TIME_VALUE})
-CHANGES = table(
-    ANY_VALUE, ATTRIBUTE, {"service": TIME_VALUE, "kind": LABEL_VALUE, "priority": NUMBER_VALUE}
-)
+BATCH_VALUE = _value("batch", SOME_JOBS, (0, MAX_JOBS))

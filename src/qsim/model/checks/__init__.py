@@ -1,4 +1,4 @@
-"""What can be wrong between the parts of a model. Each check takes linear time."""
+"""The checks between the parts of a model. Each check takes linear time."""
 
 from collections.abc import Iterator
 

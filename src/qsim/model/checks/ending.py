@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake
-from qsim.model.nodes import Source, has_an_end
+from qsim.model.nodes.sources import Source, has_an_end
+from qsim.model.roles import NodeRole, Trait
 
-_COUNTERS = ("server", "delay", "sink")
+_COUNTER = NodeRole(
+    Trait.COUNTS_COMPLETED, "only a server, a delay or a sink counts completed jobs"
+)
 
 
 def run_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
@@ -19,8 +22,7 @@ def run_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
                 )
                 yield Mistake(problem, path)
     elif isinstance(until, Mapping):
-        role = "only a server, a delay or a sink counts completed jobs"
-        yield from network.name_mistakes(("run", "until", "at"), until["at"], _COUNTERS, role)
+        yield from network.name_mistakes(("run", "until", "at"), until["at"], _COUNTER)
     if network.generator == "xorshift32" and not 1 <= network.run.seed < 2**32:
         problem = f"the generator xorshift32 needs a seed from 1 to {2**32 - 1}"
         yield Mistake(f"{problem}, not {network.run.seed}", ("run", "seed"))

@@ -3,84 +3,36 @@
 import difflib
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
+from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Number
 from qsim.model.checks.network import ModelUnderCheck
-from qsim.model.distributions import Distribution, Empirical
-from qsim.model.errors import Mistake, Path, did_you_mean, shown
-from qsim.model.jobs import kinds_made, traces
+from qsim.model.distributions import Empirical
+from qsim.model.errors import Mistake, did_you_mean, shown
+from qsim.model.jobs import texts
 from qsim.model.limits import MAX_MISTAKES
-from qsim.model.nodes import Server
+from qsim.model.nodes.server import Server
 from qsim.model.numbers import Formula, exceeds
 from qsim.model.timetables import longest_stretch
+from qsim.model.trace import Column
+from qsim.model.trees import value_tree
 from qsim.model.validators import as_text
-from qsim.model.values import BUILT_IN, leaves, pieces
-from qsim.model.walks import reachable
+from qsim.model.values import BUILT_IN
 
 
 def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
-    """A sentence for each, from the fields of a model that has passed its checks."""
-    model = ModelUnderCheck(fields, (), ())
-    jobs = _Jobs(model, fields["scenarios"])
-    checks = (_idle_tables, _idle_kinds, _unread_attributes, _endless_restarts)
-    found = dict.fromkeys(islice(chain(*(check(model, jobs) for check in checks)), MAX_MISTAKES))
-    for mistake in found:
+    """A sentence for each, from the fields of a model that has passed its checks. A word that a
+    scenario mentions may come into use there, so it gives no warning."""
+    model, excused = ModelUnderCheck(fields, (), ()), set(_words(fields["scenarios"]))
+    found = chain(
+        _idle_entries(model, excused), _unread_attributes(model, excused), _endless_restarts(model)
+    )
+    for mistake in dict.fromkeys(islice(found, MAX_MISTAKES)):
         text = model.with_node_name(mistake).describe(None)
         yield text[0].upper() + text[1:] + ("" if text.endswith("?") else ".")
-
-
-class _Jobs:
-    """What jobs can carry. A word that a scenario mentions counts as possible."""
-
-    def __init__(self, model: ModelUnderCheck, scenarios: object) -> None:
-        self.kinds = kinds_made(model)
-        self.traces = [trace for _, trace in traces(model)]
-        self.columns = {header for trace in self.traces for header in trace.columns}
-        self.in_scenarios = set(_words(scenarios))
-        self.given: dict[str, list[Any]] = defaultdict(list, kind=[*self.kinds], priority=[0])
-        for use in model.uses:
-            is_priority = use.path[2:] == ("priority",)
-            if name := "priority" if is_priority else use.sets:
-                self.given[name] += leaves(use.value)
-        self.given = dict(self.given)
-        self._copied_from = {
-            name: [leaf["attr"] for leaf in found if isinstance(leaf, dict)]
-            for name, found in self.given.items()
-        }
-        self.reads: list[tuple[Path, Any]] = [
-            (path, piece)
-            for path, piece in chain(
-                ((use.path, piece) for use in model.uses for piece in pieces(use.value)),
-                model.routes,
-            )
-            if isinstance(piece, dict) and ("attr" in piece or "map" in piece)
-        ]
-        self._ends: dict[str, tuple[set[str], list[Any], bool]] = {}
-
-    def has(self, name: str) -> bool:
-        return name in self.given or name.casefold() in self.columns
-
-    def values(self, name: str) -> tuple[set[str], list[Any], bool]:
-        """The texts that an attribute can hold, its draws and formulas, and whether a log gives
-        it as well."""
-        if name not in self._ends:
-            names = reachable([name], self._copied_from)
-            ends = [end for each in names for end in self.given.get(each, ())]
-            ends += [v for end in ends if isinstance(end, Empirical) for v, _ in end.values]
-            texts = {as_text(end) for end in ends if isinstance(end, str | int | float)}
-            columns = [c for trace in self.traces for each in names if (c := trace.column(each))]
-            texts.update(label for column in columns for label in column.labels)
-            varying = [
-                end
-                for end in ends
-                if (isinstance(end, Distribution) and not isinstance(end, Empirical))
-                or (isinstance(end, Formula) and "$" in end.text)
-            ]
-            self._ends[name] = texts, varying, bool(columns)
-        return self._ends[name]
 
 
 def _words(data: object) -> Iterator[str]:
@@ -88,53 +40,73 @@ def _words(data: object) -> Iterator[str]:
         for key, entry in data.items():
             yield from (key, *key.split("."), *_words(entry))
     elif isinstance(data, tuple):
-        for entry in data:
-            yield from _words(entry)
+        yield from chain.from_iterable(map(_words, data))
     elif data is not None:
         yield as_text(data)
 
 
-def _idle_tables(_: ModelUnderCheck, jobs: _Jobs) -> Iterator[Mistake]:
+class _Possible:
+    """The values that an attribute can have, as the texts that a table lists."""
+
+    def __init__(self, model: ModelUnderCheck, name: str) -> None:
+        self._texts, self._is_logged = {"0"} if name == "priority" else set(), False
+        self._ranges: list[tuple[float, float]] = []
+        self._is_open = False
+        for end in model.carried.behind([name]):
+            self._texts.update(texts(end))
+            match end:
+                case Column():
+                    self._is_logged = True
+                case Draw(Empirical() as listed):
+                    self._texts.update(as_text(value) for value, _ in listed.values)
+                case Draw():
+                    self._ranges.append(end.range)
+                case Number(Formula(text=text)) if "$" in text:
+                    self._ranges.append((-math.inf, math.inf))
+                case Number() | Label():
+                    pass
+                case _:
+                    self._is_open = True
+
+    def lacking(self, keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """The keys that it never equals, each with a hint. A log may well lack a value today
+        that it has tomorrow, so there it takes a look-alike that is not listed."""
+        for key in () if self._is_open else keys:
+            if key not in self._texts and not self._may_draw(key):
+                unlisted = self._texts.difference(keys)
+                if not self._is_logged or _look_alike(key, unlisted):
+                    yield key, did_you_mean(key, unlisted)
+
+    def _may_draw(self, text: str) -> bool:
+        try:
+            return any(low <= float(text) <= high for low, high in self._ranges)
+        except ValueError:
+            return False
+
+
+def _idle_entries(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mistake]:
     """Tables that look up an attribute that no job has, or list a value that it never takes."""
-    for path, table in jobs.reads:
-        if "map" not in table:
+    carried = model.carried
+    possible: Callable[[str], _Possible] = cache(lambda name: _Possible(model, name))
+    for path, table in model.pieces:
+        if not (isinstance(table, Lookup) and isinstance(table.key, Attribute)):
             continue
-        name = table["key"]
-        if (name, path[2]) == ("previous", "setup") and not jobs.has(name):
+        name = table.key.name
+        if (name, path[2]) == ("previous", "setup") and not carried.has(name):
             name = "kind"
-        if jobs.has(name):
-            for key, hint in _impossible(jobs, name, table["map"]):
-                problem = f"no job has the {name} {shown(key)}, so that entry is never used"
-                yield Mistake(problem + hint, path)
-        elif name not in jobs.in_scenarios:
-            hint = did_you_mean(name, [*jobs.given, *jobs.columns])
+        if carried.has(name):
+            for key, hint in possible(name).lacking(table.labels):
+                if key not in excused:
+                    problem = f"no job has the {name} {shown(key)}, so that entry is never used"
+                    yield Mistake(problem + hint, path)
+        elif name not in excused:
+            hint = did_you_mean(name, [*BUILT_IN, *carried.given, *carried.headers])
             problem = f"no job has an attribute {shown(name)}, so all get the default"
             yield Mistake(problem + hint, path)
-
-
-def _idle_kinds(model: ModelUnderCheck, jobs: _Jobs) -> Iterator[Mistake]:
-    for name, hint in _impossible(jobs, "kind", model.kinds):
-        problem = f"no job is of kind {shown(name)}, so this entry is never used"
-        yield Mistake(problem + hint, ("kinds", name))
-
-
-def _impossible(jobs: _Jobs, name: str, keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """The keys that an attribute never equals, each with a hint. A log may well lack a value
-    today that it has tomorrow, so there it takes a look-alike that is not listed."""
-    texts, varying, is_logged = jobs.values(name)
-    for key in keys:
-        if key in texts or key in jobs.in_scenarios or any(_may_give(v, key) for v in varying):
-            continue
-        unlisted = texts - keys.keys()
-        if not is_logged or _look_alike(key, unlisted):
-            yield key, did_you_mean(key, unlisted)
-
-
-def _may_give(end: Distribution | Formula, text: str) -> bool:
-    with suppress(ValueError):
-        low, high = end._range if isinstance(end, Distribution) else (-math.inf, math.inf)
-        return low <= float(text) <= high
-    return False
+    for name, hint in possible("kind").lacking(model.kinds):
+        if name not in excused:
+            problem = f"no job is of kind {shown(name)}, so this entry is never used"
+            yield Mistake(problem + hint, ("kinds", name))
 
 
 def _look_alike(word: str, others: Iterable[str]) -> str | None:
@@ -145,28 +117,26 @@ def _look_alike(word: str, others: Iterable[str]) -> str | None:
     return folded[near[0]] if near else None
 
 
-def _unread_attributes(model: ModelUnderCheck, jobs: _Jobs) -> Iterator[Mistake]:
-    """An attribute that nothing reads is only logged, unless it was meant to be another."""
-    read = {piece.get("attr") or piece["key"] for _, piece in jobs.reads}
-    meaningful = {*filter(jobs.has, read), *BUILT_IN, "service"}
-    is_ranked = any(vars(node).get("discipline") == "priority" for node in model.nodes)
-    judged: dict[str, str | None] = {}
-    for use in model.uses:
-        name = use.sets
-        if use.path[-2:] == ("attrs", "priority") and is_ranked and "priority" not in read:
-            problem = "an attribute of this name does not rank the job; give priority beside attrs"
-            yield Mistake(problem, use.path)
-        elif name and name not in meaningful and name not in jobs.in_scenarios:
-            if name not in judged:
-                judged[name] = (
-                    None if name.casefold() in jobs.columns else _look_alike(name, meaningful)
-                )
-            if near := judged[name]:
-                problem = f"nothing reads the attribute {shown(name)}; did you mean {shown(near)}?"
-                yield Mistake(problem, use.path)
+def _unread_attributes(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mistake]:
+    """An attribute that nothing reads is harmless, unless it was meant to be another."""
+    carried = model.carried
+    read = {carried.name(piece.name) for _, piece in model.pieces if isinstance(piece, Attribute)}
+    meaningful = {*filter(carried.has, read), *BUILT_IN, "service"}
+    for name, given in carried.given.items():
+        if (
+            name not in meaningful
+            and name not in excused
+            and (near := _look_alike(name, meaningful))
+        ):
+            problem = f"nothing reads the attribute {shown(name)}; did you mean {shown(near)}?"
+            yield Mistake(problem, given[0].path)
+    if "priority" not in read and any(vars(n).get("discipline") == "priority" for n in model.nodes):
+        problem = "an attribute of this name does not rank the job; give priority beside attrs"
+        given = carried.given.get("priority", [])
+        yield from (Mistake(problem, use.path) for use in given if use.sets_attribute)
 
 
-def _endless_restarts(model: ModelUnderCheck, jobs: _Jobs) -> Iterator[Mistake]:
+def _endless_restarts(model: ModelUnderCheck) -> Iterator[Mistake]:
     """Work that starts over at each closing never ends if it is longer than every opening."""
     steps = defaultdict(list)
     for kind in model.kinds.values():
@@ -175,16 +145,13 @@ def _endless_restarts(model: ModelUnderCheck, jobs: _Jobs) -> Iterator[Mistake]:
     for path, node in model.sound:
         if not isinstance(node, Server) or node.on_close != "restart":
             continue
-        if not (timetable := node.shifts or node.schedule) or not (
-            longest := longest_stretch(timetable)
-        ):
-            continue
-        services = [each for each in (node.service, *steps[node.name]) if each is not None]
-        ends = [end for each in services or [{"attr": "service"}] for end in leaves(each)]
-        for name in {end["attr"] for end in ends if isinstance(end, dict)}:
-            ends += jobs.given.get(name, ())
-        times = [_long_time(end) for end in ends if not isinstance(end, dict | str)]
-        if exceeds(time := max(times, default=0), longest):
+        timetable = node.shifts or node.schedule
+        longest = longest_stretch(timetable) if timetable else math.inf
+        services = [value_tree(s) for s in (node.service, *steps[node.name]) if s is not None]
+        ends = [end for tree in services or [Attribute("service")] for end in tree.outcomes()]
+        given = model.carried.behind(end.name for end in ends if isinstance(end, Attribute))
+        time = max(map(_long_time, chain(ends, given)))
+        if longest and exceeds(time, longest):
             yield Mistake(
                 f"a service can take {time:g}, but no unit is on duty for more than {longest:g} "
                 "at a stretch, so such a job would restart for ever; use pause or finish",
@@ -192,8 +159,10 @@ def _endless_restarts(model: ModelUnderCheck, jobs: _Jobs) -> Iterator[Mistake]:
             )
 
 
-def _long_time(end: Distribution | float) -> float:
-    """The longest time, or a usual one where there is no bound."""
-    if not isinstance(end, Distribution):
-        return end
-    return end._range[1] if end._range[1] < math.inf else end.expected
+def _long_time(end: Expr | Column) -> float:
+    """The longest time. A draw with no bound has a fair chance of three deviations too many."""
+    if isinstance(end, Column):
+        return float(end.numbers[end.numbers >= 0].max(initial=0))
+    if isinstance(end, Draw) and end.range[1] == math.inf:
+        return float(end.mean)
+    return end.range[1] if isinstance(end, Draw | Number) else 0

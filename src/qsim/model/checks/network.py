@@ -1,20 +1,26 @@
 """A model as the checks see it: perhaps with mistakes in it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
+from qsim.expr import Expr
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
-from qsim.model.jobs import Use, uses
-from qsim.model.nodes import Node, routes_of
-from qsim.model.routes import NEXT, subroutes
+from qsim.model.jobs import Carried, Use, roles, uses
+from qsim.model.nodes import Node
+from qsim.model.roles import Found, NodeRole, RouteRole
+from qsim.model.routes import NEXT
 from qsim.model.settings import Run
+from qsim.model.trees import route_tree
 
 _DEFINING = ("type", "name", "kind", "attrs", "set", "trace", "initial", "kinds", "params", "nodes")
+"""The fields that define what other fields refer to."""
 
 
 class ModelUnderCheck:
-    """Only the names in a broken node can be trusted, so rules pass over it. What the model as
-    a whole lacks is judged only if it `is_whole`: no mistake can be the reason for the lack."""
+    """A node with a mistake is `broken`, and only the names in it can be trusted; the others are
+    `sound`. The model `is_whole` if no mistake can be the reason why it lacks something, such as
+    an attribute. Only then is such a lack reported."""
 
     def __init__(
         self, fields: Mapping[str, Any], broken: Collection[int], mistakes: Iterable[Mistake]
@@ -30,34 +36,37 @@ class ModelUnderCheck:
             (("nodes", index), node) for index, node in enumerate(self.nodes) if index not in broken
         ]
         self._broken_names = {self.nodes[index].name for index in broken}
-        self._uses: list[Use] | None = None
-        self._routes: list[tuple[Path, Any]] | None = None
 
     def _may_hide_something(self, mistake: Mistake) -> bool:
-        """Whether it is in a field, perhaps misspelt, that defines what other fields refer to."""
+        """Whether it is in one of the defining fields, perhaps misspelt."""
         node = self.node_at(mistake.path)
         field = next(iter(mistake.path[2:] if node else mistake.path), "type")
         if node and field in vars(node):
             return field in _DEFINING
         return bool(did_you_mean(str(field), _DEFINING))
 
-    @property
-    def uses(self) -> list[Use]:
-        if self._uses is None:
-            self._uses = list(uses(self))
-        return self._uses
+    @cached_property
+    def roles(self) -> list[Found]:
+        return list(roles(self))
 
-    @property
-    def routes(self) -> list[tuple[Path, Any]]:
-        """Every route, and each one nested in it down to the names, with its node's field."""
-        if self._routes is None:
-            self._routes = [
-                (("nodes", index, *field), inner)
-                for index, node in enumerate(self.nodes)
-                for field, route in routes_of(node)
-                for inner in subroutes(route)
-            ]
-        return self._routes
+    @cached_property
+    def uses(self) -> list[Use]:
+        return list(uses(self, self.roles))
+
+    @cached_property
+    def carried(self) -> Carried:
+        return Carried(self, self.uses)
+
+    @cached_property
+    def routes(self) -> list[tuple[Path, RouteRole, Expr]]:
+        return [(p, role, route_tree(v)) for p, role, v in self.roles if type(role) is RouteRole]
+
+    @cached_property
+    def pieces(self) -> list[tuple[Path, Expr]]:
+        """Every piece of the tree of every value and route, with the field that it is in."""
+        trees = [(use.path, use.tree) for use in self.uses if use.value is not use.tree]
+        trees += [(path, tree) for path, _, tree in self.routes]
+        return [(path, piece) for path, tree in trees for piece in tree.walk()]
 
     def sound_node(self, name: str) -> Node | None:
         return None if name in self._broken_names else self.named.get(name)
@@ -74,13 +83,14 @@ class ModelUnderCheck:
         node = self.node_at(mistake.path)
         return mistake if node is None else mistake._replace(node=node.name)
 
-    def name_mistakes(
-        self, path: Path, name: str, types: Collection[str], role: str
-    ) -> Iterator[Mistake]:
-        """The mistake, if any, in using `name` where a node of one of `types` is needed."""
-        node = self.named.get(name)
-        if node is None:
-            fitting = (key for key, n in self.named.items() if type(n) is Node or n.type in types)
-            yield Mistake(f"there is no node {shown(name)}{did_you_mean(name, fitting)}", path)
-        elif type(node) is not Node and node.type not in types:
-            yield Mistake(f"{shown(name)} is of type {node.type}, but {role}", path)
+    def name_mistakes(self, path: Path, name: str, role: NodeRole) -> Iterator[Mistake]:
+        """The mistake, if any, in naming this node for the role."""
+
+        def fits(node: Node) -> bool:
+            return role.trait in node._traits or type(node) is Node  # whose type is unknown
+
+        if (node := self.named.get(name)) is None:
+            hint = did_you_mean(name, (key for key, each in self.named.items() if fits(each)))
+            yield Mistake(f"there is no node {shown(name)}{hint}", path)
+        elif not fits(node):
+            yield Mistake(f"{shown(name)} is of type {node.type}, but {role.demand}", path)

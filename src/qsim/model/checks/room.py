@@ -4,31 +4,43 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
+from qsim.expr import Expr, targets
 from qsim.model.checks.network import ModelUnderCheck
-from qsim.model.errors import Mistake, shown
-from qsim.model.nodes import Conveyor, Junction, Node, Server, Source, routes_of
-from qsim.model.routes import NEXT, Route, targets
-from qsim.model.values import is_always_zero
+from qsim.model.errors import Mistake, Path, shown
+from qsim.model.nodes import Node
+from qsim.model.nodes.sources import Source
+from qsim.model.roles import Trait
+from qsim.model.routes import NEXT
+from qsim.model.trees import route_tree, value_tree
 from qsim.model.walks import reachable
 
 _NAMES_SHOWN = 8
 
+NodeRoute = tuple[Path, Node, list[str]]
+"""The field that holds a route, its node, and the names that it can end in."""
+
 
 def room_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
-    yield from _circle_mistakes(network)
-    refusing: set[str] | None = None
+    aside: list[NodeRoute] = []
+    through: list[NodeRoute] = []
+    for path, role, tree in network.routes:
+        node = network.node_at(path)
+        if node and path[1] not in network.broken:
+            if not role.can_wait:
+                aside.append((path, node, _targets(network, tree)))
+            elif Trait.PASSES_THROUGH in node._traits:
+                through.append((path, node, _targets(network, tree)))
+    overflows = [each for each in aside if each[0][-1] == "overflow"]
+    yield from _circle_mistakes(sorted([*through, *overflows], key=lambda each: each[0]))
+    refusing = _may_refuse(network, through)
+    for path, _, names in aside:
+        for name in filter(refusing.__contains__, names):
+            problem = "may refuse the job: it needs unlimited room, or its own overflow"
+            yield Mistake(f"{shown(name)} {problem}", path)
     for path, node in network.sound:
-        if isinstance(node, Server) and (node.renege or node.balk or node.overflow):
-            refusing = _may_refuse(network) if refusing is None else refusing
-            for field, route in routes_of(node):
-                for name in _targets(network, route) if field != ("to",) else ():
-                    if name in refusing:
-                        problem = "may refuse the job: it needs unlimited room, or its own overflow"
-                        yield Mistake(f"{shown(name)} {problem}", (*path, *field))
-        elif isinstance(node, Source) and _never_runs_dry(node):
-            refusing = _may_refuse(network) if refusing is None else refusing
+        if isinstance(node, Source) and _never_runs_dry(node):
             is_judged = network.is_whole and not network.broken
-            is_unchecked = is_judged and refusing.isdisjoint(_targets(network, node.to))
+            is_unchecked = is_judged and refusing.isdisjoint(_targets(network, route_tree(node.to)))
             if node.on_full == "lose" or is_unchecked:
                 yield Mistake(
                     "a gap of 0 makes jobs for ever in one instant; give the source a max, "
@@ -38,42 +50,32 @@ def room_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
 
 
 def _never_runs_dry(source: Source) -> bool:
-    return source.arrival is not None and source.max is None and is_always_zero(source.arrival)
+    is_endless = source.arrival is not None and source.max is None
+    return is_endless and value_tree(source.arrival).range == (0, 0)
 
 
-def _targets(network: ModelUnderCheck, route: Route) -> list[str]:
+def _targets(network: ModelUnderCheck, route: Expr) -> list[str]:
     return [NEXT if network.is_next(name) else name for name in dict.fromkeys(targets(route))]
 
 
-def _is_limited(node: Node) -> bool:
-    fields = vars(node)
-    is_bounded = isinstance(node, Conveyor) or fields.get("queue") is not None
-    return is_bounded and fields.get("overflow") is None
-
-
-def _may_refuse(network: ModelUnderCheck) -> set[str]:
+def _may_refuse(network: ModelUnderCheck, through: list[NodeRoute]) -> set[str]:
     """The nodes with limited room, and the junctions and `next` that may lead to one."""
     before = defaultdict(list)
-    for _, node in network.sound:
-        if isinstance(node, Junction):
-            for name in _targets(network, node.to):
-                before[name].append(node.name)
+    for _, junction, names in through:
+        for name in names:
+            before[name].append(junction.name)
     if NEXT not in network.named:
         for kind in network.kinds.values():
             for step in kind["route"] or ():
                 before[step["at"]].append(NEXT)
-    return reachable((node.name for _, node in network.sound if _is_limited(node)), before)
+    return reachable((node.name for _, node in network.sound if node._may_refuse), before)
 
 
-def _circle_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def _circle_mistakes(routes: list[NodeRoute]) -> Iterator[Mistake]:
     """Junctions and overflows pass a job on without holding it. Only a circle of junctions with
     a way out can have an end."""
-    fields, onward = {}, {}
-    for path, node in network.sound:
-        if isinstance(node, Junction):
-            fields[node.name], onward[node.name] = (*path, "to"), targets(node.to)
-        elif isinstance(node, Server) and node.overflow is not None:
-            fields[node.name], onward[node.name] = (*path, "overflow"), targets(node.overflow)
+    fields = {node.name: path for path, node, _ in routes}
+    onward = {node.name: names for _, node, names in routes}
     overflowing = {name for name, field in fields.items() if field[-1] == "overflow"}
     for word, names in (
         ("overflows", _on_circles_with(overflowing, onward)),

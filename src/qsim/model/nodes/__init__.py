@@ -1,54 +1,22 @@
-"""The types of node."""
+"""The types of node. A class that states a `type` is entered in NODE_TYPES as it is defined."""
 
-from qsim.model.nodes.base import Node, Receiver, Sender, needs_of, routes_of
-from qsim.model.nodes.flow import (
-    Combine,
-    Delay,
-    Gate,
-    Join,
-    Junction,
-    Release,
-    Seize,
-    Separate,
-    Sink,
-    Split,
-)
-from qsim.model.nodes.server import Resource, Server, most_units
-from qsim.model.nodes.sources import BaseSource, Burst, Source, has_an_end
-from qsim.model.nodes.transport import Agv, Conveyor, lanes
+from qsim.model.nodes import flow, server, sources, transport
+from qsim.model.nodes.base import NODE_TYPES, Node, Sender, most_units, needs_of, routes_of
+from qsim.model.nodes.sources import BaseSource, has_an_end
+from qsim.model.nodes.transport import lanes
 
 __all__ = [
     "NODE_TYPES",
-    "Agv",
     "BaseSource",
-    "Burst",
-    "Combine",
-    "Conveyor",
-    "Delay",
-    "Gate",
-    "Join",
-    "Junction",
     "Node",
-    "Receiver",
-    "Release",
-    "Resource",
-    "Seize",
     "Sender",
-    "Separate",
-    "Server",
-    "Sink",
-    "Source",
-    "Split",
+    "flow",
     "has_an_end",
     "lanes",
     "most_units",
     "needs_of",
     "routes_of",
+    "server",
+    "sources",
+    "transport",
 ]
-
-_CLASSES: tuple[type[Node], ...] = (
-    *(Source, Burst, Server, Delay, Junction, Sink),
-    *(Resource, Conveyor, Agv, Gate),
-    *(Seize, Release, Split, Join, Combine, Separate),
-)
-NODE_TYPES = {cls.type: cls for cls in _CLASSES}

@@ -1,59 +1,33 @@
-"""What nodes have in common."""
+"""What nodes have in common: a name, traits, and the fields that several types share."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import field
-from typing import Annotated, Any, ClassVar
+from functools import cache
+from pathlib import Path as Folder
+from typing import Annotated, Any, ClassVar, Self
 
 from qsim.model.errors import Mistake, Path
 from qsim.model.frozen import EMPTY
-from qsim.model.numbers import NUMBER, SOME_JOBS
-from qsim.model.part import Part, part, written_fields
-from qsim.model.routes import ROUTE, Route
-from qsim.model.validators import (
-    FLAG,
-    NAME,
-    TEXT,
-    RecordField,
-    keyword,
-    one_or_more,
-    or_name,
-    record,
-    repeated,
+from qsim.model.numbers import NUMBER
+from qsim.model.part import Part, layout, part, written_fields
+from qsim.model.roles import (
+    NEED_ROLE,
+    REMARK_ROLE,
+    ROUTE_FIELD,
+    SET_FIELD,
+    Found,
+    RouteRole,
+    Trait,
+    with_roles,
 )
-from qsim.model.values import CHANGES, GAP_VALUE, NUMBER_VALUE, Value, is_always_zero
+from qsim.model.routes import Route
+from qsim.model.validators import FLAG, NAME, TEXT, Validator
+from qsim.model.values import Value
 
 Fields = Mapping[str, Any]
-Needs = Sequence[Fields]
-"""Canonically ({"resource": name, "n": int, "priority": value}, ...)."""
 
-_NEED = record(
-    resource=RecordField(NAME, "The resource."),
-    n=RecordField(SOME_JOBS, "How much of it.", 1),
-    priority=RecordField(NUMBER_VALUE, "The rank of the claim; higher goes first.", 0),
-)
-NEEDS = (
-    one_or_more(or_name(_NEED, "resource"), may_be_empty=True)
-    .with_check(lambda needs: repeated([need["resource"] for need in needs]))
-    .named("needs")
-)
-
-
-def _never_up(mtbf: Value) -> Iterator[Mistake]:
-    if is_always_zero(mtbf):
-        yield Mistake("must be positive, or the unit is never up")
-
-
-BREAKDOWN = record(
-    mtbf=RecordField(
-        GAP_VALUE.with_check(_never_up), "The time from the start, or a repair, to a failure."
-    ),
-    mttr=RecordField(GAP_VALUE, "The time that a repair takes."),
-    clock=RecordField(
-        keyword("calendar", "busy"), "Whether mtbf counts all time or only work.", "calendar"
-    ),
-    needs=RecordField(NEEDS, "The resources that a repair waits for.", ()),
-).named("breakdown")
-PREEMPT = keyword("resume", "restart", "resample")
+NODE_TYPES: dict[str, type["Node"]] = {}
+"""Each class of node that states a `type`, by that word."""
 
 
 @part
@@ -70,12 +44,31 @@ class Node(Part):
     """
 
     type: ClassVar[str]
-    name: Annotated[str, NAME] = field(kw_only=False)
-    label: Annotated[str | None, TEXT] = None
-    description: Annotated[str | None, TEXT] = None
-    x: Annotated[float | None, NUMBER] = None
-    y: Annotated[float | None, NUMBER] = None
-    hidden: Annotated[bool, FLAG] = False
+    _traits: ClassVar[Trait] = Trait.NONE
+    name: Annotated[str, NAME.with_role(REMARK_ROLE)] = field(kw_only=False)
+    label: Annotated[str | None, TEXT.with_role(REMARK_ROLE)] = None
+    description: Annotated[str | None, TEXT.with_role(REMARK_ROLE)] = None
+    x: Annotated[float | None, NUMBER.with_role(REMARK_ROLE)] = None
+    y: Annotated[float | None, NUMBER.with_role(REMARK_ROLE)] = None
+    hidden: Annotated[bool, FLAG.with_role(REMARK_ROLE)] = False
+
+    def __init_subclass__(cls) -> None:
+        if "type" in vars(cls):
+            NODE_TYPES.setdefault(cls.type, cls)
+
+    @property
+    def _most_units(self) -> int:
+        """Its units, vehicles or capacity, at the highest."""
+        return 0
+
+    @property
+    def _may_refuse(self) -> bool:
+        """Whether it can be too full to take a job."""
+        return False
+
+    def _with_files(self, folder: Folder, time_unit: str | None) -> Self:
+        """This node, with the files that it names read in. Raises ModelError."""
+        return self
 
     def _written(self) -> dict[str, Any]:
         fields = {"type": self.type, **written_fields(self)}
@@ -85,8 +78,8 @@ class Node(Part):
 
     def _clashes(self, chosen: str, *others: str) -> Iterator[Mistake]:
         given = written_fields(self)
-        if chosen in given:
-            for other in given.keys() & others:
+        for other in others if chosen in given else ():
+            if other in given:
                 yield Mistake(f"cannot be used together with {chosen!r}", (other,))
 
 
@@ -98,7 +91,8 @@ class Receiver(Node):
         set: Attributes, kind or priority to give each job as it enters, in the order written.
     """
 
-    set: Annotated[Mapping[str, Value], CHANGES] = EMPTY
+    _traits = Trait.TAKES_JOBS | Trait.HOLDS_JOBS
+    set: Annotated[Mapping[str, Value], SET_FIELD] = EMPTY
 
 
 @part
@@ -109,28 +103,51 @@ class Sender(Receiver):
         to: Where jobs go next: a node's name, or a rule that picks one.
     """
 
-    to: Annotated[Route, ROUTE]
+    to: Annotated[Route, ROUTE_FIELD]
+
+
+class Holder(Sender):
+    """A node in which jobs wait. Each type declares `queue` where files have it: checkpoints know
+    a model by its saved text, in which the order of the fields counts.
+
+    Args:
+        queue: The number of waiting places; unlimited by default.
+    """
+
+    _traits = Sender._traits | Trait.WAITING | Trait.PRESENT
+    queue: int | None
+
+    @property
+    def _may_refuse(self) -> bool:
+        return self.queue is not None
+
+
+def _working_fields(cls: type[Node]) -> list[tuple[str, Validator]]:
+    fields = layout(cls).validators.items()
+    return [(name, validator) for name, validator in fields if validator.role != REMARK_ROLE]
+
+
+working_fields: Callable[[Any], list[tuple[str, Validator]]] = cache(_working_fields)
+"""The fields of a class of node that bear on a run, with their validators."""
+
+
+def roles_in(node: Node, path: Path = ()) -> Iterator[Found]:
+    """All that has a role in a node."""
+    held = vars(node)
+    for name, validator in working_fields(type(node)):
+        if (value := held[name]) is not None and value is not EMPTY and validator.has_roles:
+            yield from with_roles(validator, value, (*path, name))
 
 
 def routes_of(node: Node) -> Iterator[tuple[Path, Route]]:
-    """Each route out of a node, with the field that holds it. All but `to` and `into` are taken
-    by jobs that the node turns away or that give up."""
-    fields = vars(node)
-    for name in ("to", "overflow"):
-        if fields.get(name) is not None:
-            yield (name,), fields[name]
-    for name in ("renege", "balk"):
-        if fields.get(name) and fields[name]["to"] is not None:
-            yield (name, "to"), fields[name]["to"]
-    for index, route in enumerate(fields.get("into") or ()):
-        yield ("into", index), route
+    """Each route out of a node, with the field that holds it."""
+    return ((path, route) for path, role, route in roles_in(node) if isinstance(role, RouteRole))
 
 
 def needs_of(node: Node) -> Iterator[tuple[Path, Fields]]:
     """Each need of a node, for its jobs or for its repairs, with the field that holds it."""
-    fields = vars(node)
-    for index, need in enumerate(fields.get("needs") or ()):
-        yield ("needs", index), need
-    if fields.get("breakdown"):
-        for index, need in enumerate(fields["breakdown"]["needs"]):
-            yield ("breakdown", "needs", index), need
+    return ((path, need) for path, role, need in roles_in(node) if role == NEED_ROLE)
+
+
+def most_units(node: Node) -> int:
+    return node._most_units

@@ -4,13 +4,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from qsim.model.errors import Mistake
-from qsim.model.nodes.base import NEEDS, Needs, Receiver, Sender
+from qsim.model.nodes.base import Holder, Receiver, Sender
+from qsim.model.nodes.shared import (
+    NEEDS,
+    SHIFTS_FIELD,
+    Needs,
+)
 from qsim.model.numbers import LIMIT, SOME_JOBS
 from qsim.model.part import part
-from qsim.model.routes import ROUTE, Route
-from qsim.model.timetables import SHIFTS, Timetable
+from qsim.model.roles import (
+    KIND_FIELD,
+    PATIENCE_FIELD,
+    ROUTE_FIELD,
+    TIME_FIELD,
+    NodeRole,
+    Trait,
+)
+from qsim.model.routes import Route
+from qsim.model.timetables import Timetable
 from qsim.model.validators import FLAG, NAMES, listing, table
-from qsim.model.values import LABEL_VALUE, PATIENCE_VALUE, TIME_VALUE, Value
+from qsim.model.values import Value
+
+_RESOURCES = NAMES.with_role(NodeRole(Trait.LENDS, "a resource is needed"))
 
 
 @part
@@ -22,7 +37,8 @@ class Delay(Sender):
     """
 
     type = "delay"
-    time: Annotated[Value, TIME_VALUE]
+    _traits = Sender._traits | Trait.COUNTS_COMPLETED | Trait.PRESENT
+    time: Annotated[Value, TIME_FIELD]
 
 
 @part
@@ -30,6 +46,7 @@ class Junction(Sender):
     """Routes in no time and holds nothing: the sender waits for the node behind it."""
 
     type = "junction"
+    _traits = Sender._traits | Trait.PASSES_THROUGH
 
 
 @part
@@ -37,21 +54,21 @@ class Sink(Receiver):
     """Removes jobs, and measures the time since their birth."""
 
     type = "sink"
+    _traits = Trait.TAKES_JOBS | Trait.COUNTS_COMPLETED | Trait.FIGURES_BY_KIND | Trait.CYCLE
 
 
 @part
-class Gate(Sender):
+class Gate(Holder):
     """A first-come buffer that passes jobs on in no time while it is open.
 
     Args:
         open: Whether it is open. A stepped simulation can change that.
         shifts: When it is open, in place of `open`: {period, windows}.
-        queue: The number of waiting places; unlimited by default.
     """
 
     type = "gate"
     open: Annotated[bool, FLAG] = True
-    shifts: Annotated[Timetable | None, SHIFTS] = None
+    shifts: Annotated[Timetable | None, SHIFTS_FIELD] = None
     queue: Annotated[int | None, LIMIT] = None
 
     def _mistakes(self) -> Iterator[Mistake]:
@@ -59,15 +76,15 @@ class Gate(Sender):
 
 
 @part
-class Seize(Sender):
+class Seize(Holder):
     """Makes a job wait for resources, which it keeps until a release or until it leaves.
 
     Args:
         needs: The resources, taken all together: [{resource, n, priority}].
-        queue: The number of waiting places; unlimited by default.
     """
 
     type = "seize"
+    _traits = Holder._traits | Trait.WAIT
     needs: Annotated[Needs, NEEDS]
     queue: Annotated[int | None, LIMIT] = None
 
@@ -85,7 +102,7 @@ class Release(Sender):
     """
 
     type = "release"
-    resources: Annotated[Sequence[str] | None, NAMES] = None
+    resources: Annotated[Sequence[str] | None, _RESOURCES] = None
 
 
 @part
@@ -97,7 +114,7 @@ class Split(Receiver):
     """
 
     type = "split"
-    into: Annotated[Sequence[Route], listing(ROUTE)]
+    into: Annotated[Sequence[Route], listing(ROUTE_FIELD)]
 
 
 @part
@@ -108,7 +125,7 @@ class Join(Sender):
 
 
 @part
-class Combine(Sender):
+class Combine(Holder):
     """Packs waiting jobs into one, which takes after its oldest member.
 
     Args:
@@ -116,14 +133,13 @@ class Combine(Sender):
         parts: The number of each kind in a pack, in place of `size`.
         timeout: How long the oldest job waits before a smaller pack is made.
         kind: The kind of the pack; by default that of its oldest member.
-        queue: The number of waiting places; unlimited by default.
     """
 
     type = "combine"
     size: Annotated[int | None, SOME_JOBS] = None
     parts: Annotated[Mapping[str, int] | None, table(SOME_JOBS)] = None
-    timeout: Annotated[Value | None, PATIENCE_VALUE] = None
-    kind: Annotated[Value | None, LABEL_VALUE] = None
+    timeout: Annotated[Value | None, PATIENCE_FIELD] = None
+    kind: Annotated[Value | None, KIND_FIELD] = None
     queue: Annotated[int | None, LIMIT] = None
 
     def _mistakes(self) -> Iterator[Mistake]:

@@ -3,52 +3,69 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
+from qsim.expr import Attribute
 from qsim.model.data import is_pending
 from qsim.model.errors import Mistake
 from qsim.model.limits import MAX_UNITS
-from qsim.model.nodes.base import BREAKDOWN, NEEDS, PREEMPT, Fields, Needs, Node, Sender
+from qsim.model.nodes.base import Fields, Holder, Node
+from qsim.model.nodes.shared import (
+    BREAKDOWN,
+    NEEDS,
+    PREEMPT,
+    SCHEDULE_FIELD,
+    SHIFTS_FIELD,
+    Needs,
+    Preempt,
+)
 from qsim.model.numbers import JOBS, LIMIT, UNITS
 from qsim.model.part import part
-from qsim.model.routes import ROUTE, Route
-from qsim.model.timetables import SCHEDULE, SHIFTS, Timetable, highest
+from qsim.model.roles import (
+    PATIENCE_FIELD,
+    SIDE_ROUTE_FIELD,
+    TIME_FIELD,
+    NodeRole,
+    Trait,
+    ValueRole,
+)
+from qsim.model.routes import Route
+from qsim.model.timetables import Timetable, highest
 from qsim.model.validators import (
     FLAG,
     NAME,
     RecordField,
-    Validator,
     keyword,
+    mapping_or,
     one_or_more,
     record,
     repeated,
 )
-from qsim.model.values import ATTRIBUTE, PATIENCE_VALUE, PROBABILITY_VALUE, TIME_VALUE, Value
-
-Preempt = Literal["resume", "restart", "resample"]
+from qsim.model.values import ATTRIBUTE, PROBABILITY_VALUE, Value
 
 _ORDER = keyword(
     "fifo", "lifo", "priority", "random", "shortest", "sharing", fcfs="fifo", lcfs="lifo"
 )
-_LOWEST = record(lowest=RecordField(ATTRIBUTE, "The job with the lowest value of this goes first."))
-_DISCIPLINE = Validator(
-    lambda data: (_LOWEST if isinstance(data, Mapping) else _ORDER).read(data),
-    {"anyOf": [_ORDER, _LOWEST]},
-)
+_KEY = ATTRIBUTE.with_role(ValueRole("number", tree=Attribute))
+_LOWEST = record(lowest=RecordField(_KEY, "The job with the lowest value of this goes first."))
+_DISCIPLINE = mapping_or(_LOWEST, _ORDER)
 _ON_CLOSE = keyword("pause", "restart", "finish")
 _JUNCTIONS = one_or_more(NAME, may_be_empty=True).with_check(repeated)
-_AWAY = RecordField(ROUTE, "Where the job goes. Without it, the job leaves the model.", None)
-_RENEGE = record(after=RecordField(PATIENCE_VALUE, "How long a job will wait."), to=_AWAY)
-_BALK = record(p=RecordField(PROBABILITY_VALUE, "The chance that an arrival turns away."), to=_AWAY)
+_LEAVES = _JUNCTIONS.with_role(NodeRole(Trait.PASSES_THROUGH, "leaves names a junction"))
+_AWAY = RecordField(
+    SIDE_ROUTE_FIELD, "Where the job goes. Without it, the job leaves the model.", None
+)
+_RENEGE = record(after=RecordField(PATIENCE_FIELD, "How long a job will wait."), to=_AWAY)
+_CHANCE = PROBABILITY_VALUE.with_role(ValueRole("number"))
+_BALK = record(p=RecordField(_CHANCE, "The chance that an arrival turns away."), to=_AWAY)
 
 
 @part
-class Server(Sender):
+class Server(Holder):
     """One waiting line in front of one or more equal units.
 
     Args:
         service: The time that a job takes, unless its route's step or its attribute
             `service` gives one.
         units: How many jobs can be served at once.
-        queue: The number of waiting places; unlimited by default.
         discipline: Who goes next: fifo, lifo, priority, random, shortest, {lowest: attribute};
             or sharing, which serves all at once.
         initial: The number of jobs present at time 0.
@@ -66,22 +83,32 @@ class Server(Sender):
     """
 
     type = "server"
-    service: Annotated[Value | None, TIME_VALUE] = None
+    _traits = Holder._traits | Trait.SERVES | Trait.COUNTS_COMPLETED | Trait.FIGURES_BY_KIND
+    _traits |= Trait.WAIT | Trait.RESPONSE
+    service: Annotated[Value | None, TIME_FIELD] = None
     units: Annotated[int, UNITS] = 1
     queue: Annotated[int | None, LIMIT] = None
     discipline: Annotated[str | Mapping[str, str], _DISCIPLINE] = "fifo"
     initial: Annotated[int, JOBS] = 0
-    leaves: Annotated[Sequence[str], _JUNCTIONS] = ()
-    shifts: Annotated[Timetable | None, SHIFTS] = None
-    schedule: Annotated[Timetable | None, SCHEDULE] = None
+    leaves: Annotated[Sequence[str], _LEAVES] = ()
+    shifts: Annotated[Timetable | None, SHIFTS_FIELD] = None
+    schedule: Annotated[Timetable | None, SCHEDULE_FIELD] = None
     on_close: Annotated[Literal["pause", "restart", "finish"] | None, _ON_CLOSE] = None
     breakdown: Annotated[Fields | None, BREAKDOWN] = None
     needs: Annotated[Needs, NEEDS] = ()
-    setup: Annotated[Value | None, TIME_VALUE] = None
+    setup: Annotated[Value | None, TIME_FIELD] = None
     preempt: Annotated[Preempt | None, PREEMPT] = None
     renege: Annotated[Fields | None, _RENEGE] = None
     balk: Annotated[Fields | None, _BALK] = None
-    overflow: Annotated[Route | None, ROUTE] = None
+    overflow: Annotated[Route | None, SIDE_ROUTE_FIELD] = None
+
+    @property
+    def _most_units(self) -> int:
+        return self.units if self.schedule is None else int(highest(self.schedule))
+
+    @property
+    def _may_refuse(self) -> bool:
+        return self.queue is not None and self.overflow is None
 
     def _mistakes(self) -> Iterator[Mistake]:
         if self.preempt and self.discipline != "priority":
@@ -95,38 +122,36 @@ class Server(Sender):
             yield from self._clashes("schedule", "units", "shifts")
             if is_pending(self.schedule):
                 return
-            if not 1 <= (most := most_units(self)) <= MAX_UNITS:
+            if not 1 <= (most := self._most_units) <= MAX_UNITS:
                 demand = f"its highest value must be from 1 to {MAX_UNITS:,}, not {most:,}"
                 yield Mistake(demand, ("schedule",))
-        if self.queue is not None and self.initial > (room := most_units(self) + self.queue):
+        if self.queue is not None and self.initial > (room := self._most_units + self.queue):
             demand = f"{self.initial} jobs do not fit in the {room} places of units and queue"
             yield Mistake(demand, ("initial",))
 
 
 @part
 class Resource(Node):
-    """People or tools that servers, repairs and `seize` nodes claim.
+    """People or tools that servers, repairs and `seize` nodes request.
 
     Args:
         capacity: How many there are.
         schedule: A timetable of the capacity, in its place. A drop interrupts nothing.
-        overtake: Whether a claim that fits may pass one ahead of it that does not.
-        preempt: Lets a claim interrupt services of lower priority, which will resume, restart
+        overtake: Whether a request that fits may pass one ahead of it that does not.
+        preempt: Lets a request interrupt services of lower priority, which will resume, restart
             or resample.
     """
 
     type = "resource"
+    _traits = Trait.LENDS
     capacity: Annotated[int, JOBS] = 1
-    schedule: Annotated[Timetable | None, SCHEDULE] = None
+    schedule: Annotated[Timetable | None, SCHEDULE_FIELD] = None
     overtake: Annotated[bool, FLAG] = True
     preempt: Annotated[Preempt | None, PREEMPT] = None
 
+    @property
+    def _most_units(self) -> int:
+        return self.capacity if self.schedule is None else int(highest(self.schedule))
+
     def _mistakes(self) -> Iterator[Mistake]:
         return self._clashes("schedule", "capacity")
-
-
-def most_units(node: Server | Resource) -> int:
-    """A server's units or a resource's capacity, at the highest."""
-    if node.schedule is not None:
-        return int(highest(node.schedule))
-    return node.units if isinstance(node, Server) else node.capacity

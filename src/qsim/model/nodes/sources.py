@@ -2,44 +2,46 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike, fspath
-from pathlib import PurePath
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Literal, Self
 
+from qsim.model.data import replaced
 from qsim.model.errors import Mistake, ModelError
 from qsim.model.frozen import EMPTY
 from qsim.model.nodes.base import Sender
-from qsim.model.numbers import END, JOBS, LIMIT, PERIOD, SCOPE, TIME
+from qsim.model.nodes.shared import GAP_FIELD
+from qsim.model.numbers import JOBS, LIMIT, PERIOD, TIME
 from qsim.model.part import part
+from qsim.model.roles import (
+    ATTRS_FIELD,
+    KIND_FIELD,
+    PRIORITY_FIELD,
+    START_FIELD,
+    STOP_FIELD,
+    TIME_FIELD,
+    Trait,
+    jobless,
+)
 from qsim.model.timetables import RATE, Timetable, edges
 from qsim.model.trace import Trace
 from qsim.model.validators import Validator, expected, keyword, listing
 from qsim.model.values import (
-    ATTRIBUTES,
+    AMOUNT_VALUE,
     BATCH_VALUE,
-    FACTOR_VALUE,
-    GAP_VALUE,
-    LABEL_VALUE,
-    NUMBER_VALUE,
-    TIME_VALUE,
     Value,
 )
 
 
-def _read_trace(data: object) -> Trace | PurePath:
-    if isinstance(data, Trace):
-        return data
-    if not isinstance(data, str | PathLike | Mapping):
-        raise expected("the name of a .csv or .xlsx file", data)
-    try:
-        if isinstance(data, Mapping):
+def _read_trace(data: object) -> Trace | str:
+    """A file stays a name here. The model reads it, since dates need its time unit."""
+    if isinstance(data, Mapping):
+        try:
             return Trace.from_data(data)
-        if (scope := SCOPE.get()) is None:
-            return PurePath(data)  # dates need a time unit, so the model reads it
-        from qsim.formats.trace import read_trace
-
-        return read_trace(fspath(data), scope.time_unit, scope.folder)
-    except ValueError as error:
-        raise ModelError(str(error)) from None
+        except ValueError as error:
+            raise ModelError(str(error)) from None
+    if not isinstance(data, Trace | str | PathLike):
+        raise expected("the name of a .csv or .xlsx file", data)
+    return data if isinstance(data, Trace) else fspath(data)
 
 
 _TRACE = Validator(_read_trace, {"type": ["string", "object"]})
@@ -56,9 +58,10 @@ class BaseSource(Sender):
         attrs: Its attributes, by name.
     """
 
-    kind: Annotated[Value, LABEL_VALUE] = "item"
-    priority: Annotated[Value | None, NUMBER_VALUE] = None
-    attrs: Annotated[Mapping[str, Value], ATTRIBUTES] = EMPTY
+    _traits = Trait.NONE
+    kind: Annotated[Value, KIND_FIELD] = "item"
+    priority: Annotated[Value | None, PRIORITY_FIELD] = None
+    attrs: Annotated[Mapping[str, Value], ATTRS_FIELD] = EMPTY
 
 
 @part
@@ -80,17 +83,27 @@ class Source(BaseSource):
     """
 
     type = "source"
-    arrival: Annotated[Value | None, GAP_VALUE] = None
+    arrival: Annotated[Value | None, GAP_FIELD] = None
     rate: Annotated[float | Timetable | None, RATE] = None
     per: Annotated[float, PERIOD] = 1
-    rate_factor: Annotated[Value | None, FACTOR_VALUE] = None
+    rate_factor: Annotated[Value | None, jobless(AMOUNT_VALUE, "number")] = None
     times: Annotated[Sequence[float] | None, _INSTANTS] = None
     trace: Annotated[Trace | str | PathLike[str] | None, _TRACE] = None
-    start: Annotated[float, TIME] = 0
-    stop: Annotated[float | None, END] = None
+    start: Annotated[float, START_FIELD] = 0
+    stop: Annotated[float | None, STOP_FIELD] = None
     max: Annotated[int | None, LIMIT] = None
-    batch: Annotated[Value, BATCH_VALUE] = 1
+    batch: Annotated[Value, jobless(BATCH_VALUE, "number")] = 1
     on_full: Annotated[Literal["lose", "block"], keyword("lose", "block", drop="lose")] = "lose"
+
+    def _with_files(self, folder: Path, time_unit: str | None) -> Self:
+        if not isinstance(self.trace, str):
+            return self
+        from qsim.model.trace.reading import read_trace  # on use, for a quick start
+
+        try:
+            return replaced(self, ("trace",), read_trace(self.trace, time_unit, folder))
+        except ValueError as error:
+            raise ModelError(str(error), field="trace") from None
 
     def _mistakes(self) -> Iterator[Mistake]:
         ways = [way for way in ("arrival", "rate", "times", "trace") if vars(self)[way] is not None]
@@ -123,4 +136,4 @@ class Burst(BaseSource):
 
     type = "burst"
     count: Annotated[int, JOBS]
-    at: Annotated[Value, TIME_VALUE] = 0
+    at: Annotated[Value, TIME_FIELD] = 0

@@ -9,12 +9,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any
 
+from qsim.expr import Label
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
 from qsim.model.limits import MAX_JOBS, MAX_STOPS
-from qsim.model.nodes.base import BREAKDOWN, Fields, Sender
+from qsim.model.nodes.base import Fields, Holder, Sender
+from qsim.model.nodes.shared import (
+    BREAKDOWN,
+    SHIFTS_FIELD,
+)
 from qsim.model.numbers import AMOUNT, LIMIT, NUMBER, POSITIVE, UNITS, exceeds
 from qsim.model.part import part
-from qsim.model.timetables import SHIFTS, Timetable
+from qsim.model.roles import (
+    TIME_FIELD,
+    Trait,
+    ValueRole,
+)
+from qsim.model.timetables import Timetable
+from qsim.model.trees import value_tree
 from qsim.model.validators import (
     FLAG,
     NAME,
@@ -27,7 +38,7 @@ from qsim.model.validators import (
     row,
     table,
 )
-from qsim.model.values import TIME_VALUE, Value, by_attribute, leaves
+from qsim.model.values import Value, by_attribute
 from qsim.model.walks import reachable
 
 
@@ -44,11 +55,16 @@ class Conveyor(Sender):
     """
 
     type = "conveyor"
+    _traits = Sender._traits | Trait.PRESENT
     length: Annotated[float, POSITIVE]
     speed: Annotated[float, POSITIVE]
     pitch: Annotated[float, POSITIVE]
-    shifts: Annotated[Timetable | None, SHIFTS] = None
+    shifts: Annotated[Timetable | None, SHIFTS_FIELD] = None
     breakdown: Annotated[Fields | None, BREAKDOWN] = None
+
+    @property
+    def _may_refuse(self) -> bool:
+        return True
 
     def _mistakes(self) -> Iterator[Mistake]:
         if exceeds(self.pitch, self.length):
@@ -86,6 +102,7 @@ _PLACE = Validator(
 )
 _PLACES: Validator = by_attribute(_PLACE)
 _PLACE.schema = {"anyOf": [NAME, _PLACES]}
+_PLACE_FIELD = _PLACE.with_role(ValueRole("label"))
 
 
 def lanes(graph: Fields) -> Iterator[tuple[str, str, float]]:
@@ -99,7 +116,7 @@ def lanes(graph: Fields) -> Iterator[tuple[str, str, float]]:
 
 
 @part
-class Agv(Sender):
+class Agv(Holder):
     """A fleet of vehicles that carry one job each along shortest paths.
 
     Args:
@@ -111,19 +128,28 @@ class Agv(Sender):
         home: Where the vehicles start; by default the pick, if that is one place.
         load: The time to load.
         unload: The time to unload.
-        queue: The number of waiting places; unlimited by default.
     """
 
     type = "agv"
+    _traits = Holder._traits | Trait.WAIT
     graph: Annotated[Fields, _GRAPH]
     vehicles: Annotated[int, UNITS] = 1
     speed: Annotated[float, POSITIVE]
-    pick: Annotated[str | Fields, _PLACE]
-    drop: Annotated[str | Fields, _PLACE]
+    pick: Annotated[str | Fields, _PLACE_FIELD]
+    drop: Annotated[str | Fields, _PLACE_FIELD]
     home: Annotated[str | None, NAME] = None
-    load: Annotated[Value, TIME_VALUE] = 0
-    unload: Annotated[Value, TIME_VALUE] = 0
+    load: Annotated[Value, TIME_FIELD] = 0
+    unload: Annotated[Value, TIME_FIELD] = 0
     queue: Annotated[int | None, LIMIT] = None
+
+    @property
+    def _most_units(self) -> int:
+        return self.vehicles
+
+    def _ends(self, field: str) -> list[str]:
+        """The places that `pick`, `drop` or `home` can be, without repeats."""
+        ends = () if vars(self)[field] is None else value_tree(vars(self)[field]).outcomes()
+        return list(dict.fromkeys(end.text for end in ends if isinstance(end, Label)))
 
     def _mistakes(self) -> Iterator[Mistake]:
         if self.home is None and not (isinstance(self.pick, str) and isinstance(self.drop, str)):
@@ -133,7 +159,7 @@ class Agv(Sender):
             if place not in known:
                 all_known = False
                 yield Mistake(f"there is no place {shown(place)}{did_you_mean(place, known)}", path)
-        if len({*leaves(self.pick), *leaves(self.drop)}) > MAX_STOPS:
+        if len({*self._ends("pick"), *self._ends("drop")}) > MAX_STOPS:
             yield Mistake(f"a fleet may pick and drop at {MAX_STOPS:,} places at most", ("pick",))
         elif all_known:
             yield from self._missing_paths()
@@ -142,8 +168,7 @@ class Agv(Sender):
         for index, lane in enumerate(self.graph["edges"]):
             yield from ((("graph", "edges", index), place) for place in lane[:2])
         for name in ("pick", "drop", "home"):
-            if (places := vars(self)[name]) is not None:
-                yield from (((name,), place) for place in dict.fromkeys(leaves(places)))
+            yield from (((name,), place) for place in self._ends(name))
 
     def _missing_paths(self) -> Iterable[Mistake]:
         """A vehicle may go from any drop to any pick, so all of them must reach each other."""
@@ -151,7 +176,7 @@ class Agv(Sender):
         for start, end, _ in lanes(self.graph):
             onward[start].append(end)
             back[end].append(start)
-        hub = leaves(self.pick)[0]
+        hub = self._ends("pick")[0]
         from_hub, to_hub = reachable([hub], onward), reachable([hub], back)
         for path, place in self._places():
             if path[0] in ("pick", "drop") and place not in from_hub:

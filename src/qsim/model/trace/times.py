@@ -10,11 +10,11 @@ from itertools import pairwise
 import numpy as np
 
 from qsim.expr.arithmetic import SECONDS
-from qsim.formats.trace.numbers import read_numbers
-from qsim.formats.trace.table import TextColumn
 from qsim.model.errors import ModelError
 from qsim.model.limits import MAX_MAGNITUDE
 from qsim.model.numbers import evaluate
+from qsim.model.trace.numbers import read_numbers
+from qsim.model.trace.table import TextColumn
 
 # Narrower than what `evaluate` takes, to which the date 2026-03-02 is a subtraction. A comma
 # before three digits is left out because it may group thousands.
@@ -76,7 +76,7 @@ def _read_texts(
     if unread and (beside_numbers or 2 * len(unread) <= len(texts)):
         raise column.error(unread[0], "is not a number or a duration, as other rows are")
     if unread:
-        from qsim.formats.trace.dates import read_dates
+        from qsim.model.trace.dates import read_dates
 
         per, every = SECONDS[unit].as_integer_ratio()
         times = {cell: seconds * every / per for cell, seconds in read_dates(column).items()}

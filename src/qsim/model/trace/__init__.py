@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ConfigDict, TypeAdapter
 
 from qsim.model.errors import shown
+from qsim.model.limits import MAX_COUNT, MAX_MAGNITUDE
 
 TraceValue = float | str | None
 
@@ -43,16 +44,16 @@ class Column:
         return list(cells)
 
 
-@dataclass(frozen=True)
-class _Inline:
-    """The plain-data form of a trace, in the order of its rows."""
-
-    __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    path: str
-    times: list[float]
-    columns: dict[str, list[TraceValue]]
-    rows: list[int]
+def _is_list_of(cells: Any, *types: type) -> bool:
+    """Whether it is a list of only these types, in which every number is finite."""
+    return isinstance(cells, list | tuple) and all(
+        (
+            isinstance(cell, str | None)
+            or (isinstance(cell, int | float) and abs(cell) <= MAX_MAGNITUDE)
+        )
+        and isinstance(cell, types)
+        for cell in cells
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,10 +92,22 @@ class Trace:
         return cls(path, instants[order], ordered, np.array(rows, dtype=np.int64)[order])
 
     @classmethod
-    def from_data(cls, data: object) -> Self:
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
         """Read what `to_data` wrote. Raises ValueError for anything else."""
-        inline = TypeAdapter(_Inline).validate_python(data)
-        return cls.from_cells(inline.path, inline.times, inline.columns, inline.rows)
+        if not (
+            data.keys() == {"path", "times", "columns", "rows"}
+            and isinstance(data["path"], str)
+            and _is_list_of(data["times"], int, float)
+            and _is_list_of(data["rows"], int)
+            and max(map(abs, data["rows"]), default=0) <= MAX_COUNT
+            and isinstance(columns := data["columns"], Mapping)
+            and _is_list_of(list(columns), str)
+            and all(_is_list_of(cells, int, float, str, NoneType) for cells in columns.values())
+        ):
+            raise ValueError(
+                "expected a file's name, or the path, times, columns and rows of a log"
+            )
+        return cls.from_cells(data["path"], data["times"], columns, data["rows"])
 
     def to_data(self) -> dict[str, Any]:
         """The whole trace as JSON can hold it, so that a stored study needs no other file."""

@@ -10,7 +10,7 @@ from datetime import datetime, time, timedelta, timezone
 
 from dateutil import parser
 
-from qsim.formats.trace.table import TextColumn
+from qsim.model.trace.table import TextColumn
 
 _MAX_LENGTH = 100
 _CLOCK = re.compile(r"(?<=\d):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?![\d:])")

@@ -3,7 +3,7 @@
 import math
 import re
 
-from qsim.formats.trace.table import TextColumn
+from qsim.model.trace.table import TextColumn
 
 _OTHER_MARK = {".": ",", ",": "."}
 _PLAIN = re.compile(r"[-+−]?(?:\d+[.,]?+\d*+|[.,]\d+)(?:[eE][-+]?\d+)?")

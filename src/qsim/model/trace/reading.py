@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from qsim.formats.trace.numbers import read_numbers
-from qsim.formats.trace.table import TextColumn, read_table
-from qsim.formats.trace.times import read_durations, read_times
 from qsim.model.trace import Trace, TraceValue
+from qsim.model.trace.numbers import read_numbers
+from qsim.model.trace.table import TextColumn, read_table
+from qsim.model.trace.times import read_durations, read_times
 
 _WHOLE_WITH_DECIMALS = re.compile(r"(\d+)[.,]0+")
 

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from qsim.formats.text import decoded
 from qsim.model.errors import shown
+from qsim.model.text import decoded
 from qsim.model.trace import cell_error
 
 MAX_BYTES = 500_000_000

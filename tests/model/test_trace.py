@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import qsim as q
-from qsim.formats.trace import table
+from qsim.model.trace import table
 
 LOG = "time,kind,service\n0.5,café,2.25\n1250.5,b,3\n12.75,b,1500.5\n"
 TIMES = [0.5, 12.75, 1250.5]
