@@ -33,9 +33,9 @@ from qsim.model import (
     Uniform,
     Weibull,
 )
+from qsim.study.analysis.estimates import Estimate, estimate
 from qsim.study.comparison import Comparison, compare
 from qsim.study.errors import StudyError, StudyWarning
-from qsim.study.estimates import Estimate, estimate
 from qsim.study.replication import replicate, run
 from qsim.study.result import Result
 from qsim.study.solution import solve

@@ -8,12 +8,12 @@ import pytest
 ANNOUNCING = """
 import os, signal, threading
 from qsim.cli import main
-from qsim.study.progress import Bar
+from qsim.study.running.progress import ProgressBar
 def announce(bar, done):
-    Bar.advance = lambda bar, done: None
+    ProgressBar.advance = lambda bar, done: None
     os.write(1, b"running")
     is_running.set()
-Bar.advance = announce
+ProgressBar.advance = announce
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 is_running = threading.Event()
 def relay():

@@ -16,7 +16,7 @@ from qsim.cli.commands import app
 from qsim.model.part import Part
 from qsim.report import render
 from qsim.study.checking import check_model
-from qsim.study.plan import Plan
+from qsim.study.running.plan import Plan
 from qsim_core.calendar import Calendar
 from qsim_core.level import TimeAverage
 from qsim_core.streams import Stream

@@ -6,6 +6,7 @@ import pytest
 
 import qsim as q
 from qsim.report import render
+from qsim.report.content import columns
 from qsim.study.checking import check_model
 from tests.report.samples import deadlock, desk, line, no_server, nobody_comes, press
 
@@ -157,3 +158,8 @@ def test_one_random_scenario_gives_a_comparison_a_sampling_error():
     varied = press().with_values({"oven.service": {"exp": 4}})
     text = words(q.compare({"fixed": press(), "varied": varied}, replications=3))
     assert "confidence interval" in text
+
+
+def test_a_type_of_node_without_chosen_columns_gets_a_table_of_its_figures(monkeypatch):
+    monkeypatch.delitem(columns._BY_TYPE, "source")
+    assert re.search(r"Sources\n +made +lost +blocked\n", str(q.run(desk())))

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 import qsim as q
 from qsim.cli import main
 from qsim.report import render
-from qsim.report.recipe import recipe
+from qsim.report.reproduction import reproduction
 from tests.report.samples import SCRIPT, deadlock, desk, line, no_server, nobody_comes
 
 
@@ -132,7 +132,7 @@ def test_a_stepped_run_is_not_said_to_be_repeatable():
 )
 def test_the_command_on_a_page_repeats_the_result(make, tmp_path, monkeypatch):
     result = make()
-    _, files, command = recipe(result)
+    _, files, command = reproduction(result)
     for name, text in files:
         (tmp_path / name).write_text(text, encoding="utf-8")
     monkeypatch.chdir(tmp_path)

@@ -17,7 +17,7 @@ def test_the_last_path_varies_fastest():
 
 
 def test_a_huge_sweep_drops_its_histograms_and_keeps_their_results(monkeypatch):
-    monkeypatch.setattr("qsim.study.conduct._FIGURES_UNSETTLED", 0)
+    monkeypatch.setattr("qsim.study.runs._FIGURES_KEPT_WHOLE", 0)
     sweep = q.sweep(queue(), {"desk.queue": [1, 2]}, replications=300, workers=4)
     assert sweep.points[1].metrics._record._totals == []
     assert_same_bits(sweep.points[1].metrics, q.replicate(queue(places=2), replications=300))
@@ -94,7 +94,7 @@ def test_a_bad_sweep_is_refused(vary, require, words):
 
 
 def test_a_large_sweep_keeps_little_more_than_its_figures(monkeypatch):
-    monkeypatch.setattr("qsim.study.conduct._FIGURES_UNSETTLED", 0)
+    monkeypatch.setattr("qsim.study.runs._FIGURES_KEPT_WHOLE", 0)
     tracemalloc.start()
     sweep = q.sweep(queue(), {"desk.units": range(1, 201)}, replications=2)
     _, peak = tracemalloc.get_traced_memory()

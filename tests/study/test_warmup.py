@@ -3,7 +3,7 @@ import pytest
 from scipy.signal import lfilter
 
 import qsim as q
-from qsim.study.warmup import correlation_time, mser5
+from qsim.study.analysis.settling import correlation_time, mser5
 from tests.study.models import clockwork, queue
 
 

@@ -8,8 +8,8 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    """During the imports, Ctrl-C ends the process at once. There is nothing to tidy up yet, and
-    libraries may turn a KeyboardInterrupt into an error of their own."""
+    """Run the command line. During the imports Ctrl-C ends the process at once, since a library
+    may turn a KeyboardInterrupt into an error of its own."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is signal.default_int_handler:
         with suppress(ValueError):  # off the main thread

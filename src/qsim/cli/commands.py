@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 from qsim import examples
 from qsim.cli import flags, parsers
 from qsim.cli.flags import takes
-from qsim.cli.request import EXAMPLE, Request
+from qsim.cli.invocation import EXAMPLE, Invocation
 from qsim.model import did_you_mean
 from qsim.study.checking import check_model
 from qsim.study.comparison import compare as compare_models
@@ -56,29 +56,34 @@ def qsim(
 )
 def run(model: ModelName, **given: Any) -> None:
     """Simulate a model and estimate its figures."""
-    request = Request(given)
-    if request.format == "qrunap2":
-        return _run_as_qrunap2(model, request)
-    request.report(replicate(request.model(model), **request.options))
+    invocation = Invocation(given)
+    if invocation.format == "qrunap2":
+        return _run_as_qrunap2(model, invocation)
+    invocation.report(replicate(invocation.model(model), **invocation.options))
 
 
-def _run_as_qrunap2(model: str, request: Request) -> None:
+def _run_as_qrunap2(model: str, invocation: Invocation) -> None:
     from qsim.report import qrunap2
 
-    is_one_run = request.options.pop("replications", 1) == 1
-    if not is_one_run or request.options.keys() - {"workers"} or request.save or request.log:
+    is_one_run = invocation.options.pop("replications", 1) == 1
+    if (
+        not is_one_run
+        or invocation.options.keys() - {"workers"}
+        or invocation.save
+        or invocation.log
+    ):
         raise BadParameter(
             "qrunap2 is the report of one run, and takes no flags of a study", param_hint="--format"
         )
-    request.write(qrunap2.report(request.model(model)))
+    invocation.write(qrunap2.report(invocation.model(model)))
 
 
 @app.command()
 @takes(flags.MODEL | flags.UNTIL | flags.WARMUP | flags.REPORT)
 def check(model: ModelName, **given: Any) -> None:
     """Check a model and show its offered loads, without running it."""
-    request = Request(given)
-    request.report(check_model(request.model(model)))
+    invocation = Invocation(given)
+    invocation.report(check_model(invocation.model(model)))
 
 
 @app.command()
@@ -92,16 +97,16 @@ def compare(
     **given: Any,
 ) -> None:
     """Compare scenarios or models on the same random numbers."""
-    request = Request(given)
-    scenarios = with_scenarios(request.model(model))
+    invocation = Invocation(given)
+    scenarios = with_scenarios(invocation.model(model))
     chosen = {"base": scenarios["base"]} if others else scenarios
     for other in others or ():
         if not (other in scenarios or other.startswith(EXAMPLE) or Path(other).suffix):
             hint = did_you_mean(other, scenarios)
             raise BadParameter(f"{other!r} is neither a scenario nor a model file{hint}")
         stem = other if other in scenarios else Path(other.removeprefix(EXAMPLE)).stem
-        chosen[other if stem in chosen else stem] = scenarios.get(other) or request.model(other)
-    request.report(compare_models(chosen, **request.options))
+        chosen[other if stem in chosen else stem] = scenarios.get(other) or invocation.model(other)
+    invocation.report(compare_models(chosen, **invocation.options))
 
 
 @app.command()
@@ -127,10 +132,10 @@ def sweep(
     **given: Any,
 ) -> None:
     """Simulate a model at every point of a grid of values."""
-    request = Request(given)
+    invocation = Invocation(given)
     axes: Any = vary  # the callback has made pairs of the texts
-    request.report(
-        sweep_model(request.model(model), dict(axes), require=require, **request.options)
+    invocation.report(
+        sweep_model(invocation.model(model), dict(axes), require=require, **invocation.options)
     )
 
 
@@ -138,16 +143,16 @@ def sweep(
 @takes(flags.MODEL | flags.UNTIL | flags.REPLICATIONS | flags.REPORT)
 def warmup(model: ModelName, **given: Any) -> None:
     """Advise how long a warm-up the model needs."""
-    request = Request(given | {"warmup": 0})
-    request.report(suggest_warmup(request.model(model), **request.options))
+    invocation = Invocation(given | {"warmup": 0})
+    invocation.report(suggest_warmup(invocation.model(model), **invocation.options))
 
 
 @app.command()
 @takes(flags.MODEL | flags.METRICS | flags.REPORT)
 def solve(model: ModelName, **given: Any) -> None:
     """Work out a model's figures by queueing theory, if it applies."""
-    request = Request(given)
-    request.report(solve_model(request.model(model), **request.options))
+    invocation = Invocation(given)
+    invocation.report(solve_model(invocation.model(model), **invocation.options))
 
 
 @app.command()
@@ -160,13 +165,13 @@ def example(
     **given: Any,
 ) -> None:
     """List the bundled examples, or print one."""
-    request = Request(given)
+    invocation = Invocation(given)
     if name is None:
-        request.write(_catalogue())
-    elif request.output and request.output.suffix.lower() in (".json", ".toml"):
-        examples.load(name.removeprefix(EXAMPLE)).save(request.output)
+        invocation.write(_catalogue())
+    elif invocation.output and invocation.output.suffix.lower() in (".json", ".toml"):
+        examples.load(name.removeprefix(EXAMPLE)).save(invocation.output)
     else:
-        request.write(examples.text(name.removeprefix(EXAMPLE)))
+        invocation.write(examples.text(name.removeprefix(EXAMPLE)))
 
 
 def _catalogue() -> str:
@@ -180,4 +185,4 @@ def schema(**given: Any) -> None:
     """Print the JSON Schema of model files, for editors."""
     from qsim.model.schema import json_schema
 
-    Request(given).write(json.dumps(json_schema(), indent=2) + "\n")
+    Invocation(given).write(json.dumps(json_schema(), indent=2) + "\n")

@@ -32,7 +32,7 @@ def value(text: str) -> Any:
 
 
 def time(text: str) -> Any:
-    """An unset shell variable must not pass for a flag that was left out."""
+    """A time. Empty text, as from an unset shell variable, is refused."""
     if (found := value(text)) is None:
         raise BadParameter(f"expected a time, not {text!r}")
     return found
@@ -67,7 +67,7 @@ def values(text: str) -> list[Any]:
 
 
 def _range(first: Decimal, last: Decimal, step: Decimal) -> list[float]:
-    """Decimal arithmetic, so that 0.1..0.3:0.1 ends on 0.3."""
+    """The values of a range, in decimal arithmetic so that 0.1..0.3:0.1 ends on 0.3."""
     if step <= 0 or abs(last - first) >= MOST_POINTS * step:
         raise BadParameter(f"a range needs a positive step and at most {MOST_POINTS:,} values")
     steps = range(int(abs(last - first) // step) + 1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Tone = Literal["plain", "strong", "faint", "good", "bad"]
+Tone = Literal["normal", "strong", "faint", "good", "bad"]
 
 
 class Finding(NamedTuple):
@@ -21,7 +21,7 @@ class Cell(NamedTuple):
 
 class Row(NamedTuple):
     cells: Sequence[Cell]
-    tone: Tone = "plain"
+    tone: Tone = "normal"
 
 
 class Table(NamedTuple):

@@ -7,10 +7,10 @@ from pydantic_core import to_json
 
 from qsim.report.text import as_data
 from qsim.report.tidy import Figures, Reportable, Simulated, estimate_of
+from qsim.study.analysis.estimates import Estimate
+from qsim.study.analysis.series import Series
 from qsim.study.comparison import Comparison, Difference
-from qsim.study.estimates import Estimate
 from qsim.study.outcome import Outcome
-from qsim.study.series import Series
 from qsim.study.settings import Settings
 from qsim.study.solution import Solution
 from qsim.study.study import Study

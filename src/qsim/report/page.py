@@ -21,7 +21,7 @@ from qsim.study.warmup import WarmupAdvice
 
 def as_html(thing: Reportable) -> str:
     """Findings, plots, tables, and what is needed to repeat the result."""
-    from qsim.report.recipe import recipe
+    from qsim.report.reproduction import reproduction
 
     stepped = isinstance(thing, Result) and thing._stepped
     return (
@@ -31,7 +31,7 @@ def as_html(thing: Reportable) -> str:
             document=describe(thing),
             description=description(_model(thing)),
             plots=list(_plots(thing)),
-            recipe=recipe(thing)
+            reproduction=reproduction(thing)
             if isinstance(thing, Simulated | Comparison | Sweep) and not stepped
             else None,
         )

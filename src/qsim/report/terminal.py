@@ -16,10 +16,10 @@ _GAP = "  "
 _LABELS_WIDTH = 36  # longer names go on over several lines, to leave room for figures
 _NARROWEST_LABEL = 6
 _FIGURE_WIDTH = 32  # so that one column always fits beside the labels
-_STYLES = {"plain": "", "strong": "bold", "faint": "dim", "good": "bold green", "bad": "bold red"}
+_STYLES = {"normal": "", "strong": "bold", "faint": "dim", "good": "bold green", "bad": "bold red"}
 
 Line = tuple[str, Tone]
-Column = list[list[str]]
+ColumnLines = list[list[str]]
 """For the header and each row, the lines of its cell, all of one width."""
 
 
@@ -44,15 +44,15 @@ def print_document(document: Document) -> None:
 
 def _lines(document: Document) -> Iterator[Line]:
     yield from _paragraph(document.title, "strong")
-    yield from _paragraph(document.subtitle, "plain")
+    yield from _paragraph(document.subtitle, "normal")
     if document.findings:
-        yield "", "plain"
+        yield "", "normal"
     for label, text, tone in document.findings:
         yield from _paragraph(f"{label}: {text}", tone, _GAP)
     for table in document.tables:
         yield from _table(table)
     if document.notes:
-        yield "", "plain"
+        yield "", "normal"
     for note in document.notes:
         yield from _paragraph(note, "faint")
 
@@ -83,11 +83,11 @@ def _table(table: Table) -> Iterator[Line]:
         for index, (title, column) in enumerate(zip(table.header, cells, strict=True))
     ]
     tones: list[Tone] = ["faint", *(row.tone for row in table.rows)]
-    yield "", "plain"
+    yield "", "normal"
     yield from _paragraph(table.title, "strong")
     for index, panel in enumerate(_panels(columns[: table.labels], columns[table.labels :])):
         if index:
-            yield "", "plain"
+            yield "", "normal"
         blanks = [" " * _width(column) for column in panel]
         for tone, *row in zip(tones, *panel, strict=True):
             figures = row[table.labels :]
@@ -100,7 +100,7 @@ def _table(table: Table) -> Iterator[Line]:
         yield from ((_GAP + line, "faint") for line in _wrap(note, WIDTH - len(_GAP)))
 
 
-def _panels(labels: list[Column], figures: list[Column]) -> Iterator[list[Column]]:
+def _panels(labels: list[ColumnLines], figures: list[ColumnLines]) -> Iterator[list[ColumnLines]]:
     """As many columns as fit side by side, each time after the labels."""
     panel = list(labels)
     for column in figures:
@@ -112,14 +112,14 @@ def _panels(labels: list[Column], figures: list[Column]) -> Iterator[list[Column
     yield panel
 
 
-def _words(title: str, cells: Sequence[Cell], most: int) -> Column:
+def _words(title: str, cells: Sequence[Cell], most: int) -> ColumnLines:
     texts = [_wrap(text, most) for text in (title, *(cell.text for cell in cells))]
     width = max(cell_len(line) for lines in texts for line in lines)
     return [[line + " " * (width - cell_len(line)) for line in lines] for lines in texts]
 
 
-def _figures(title: str, cells: Sequence[Cell]) -> Column:
-    """Set to the right, with the ± signs one above the other."""
+def _figures(title: str, cells: Sequence[Cell]) -> ColumnLines:
+    """A column of figures, aligned right, with the ± signs one above the other."""
     margin = max((len(cell.margin) + 1 for cell in cells if cell.margin), default=0)
     figures = (cell.text + f" {cell.margin}".rstrip().ljust(margin) for cell in cells)
     name, bracket, unit = title.partition(" (")  # a unit goes below, to keep the column narrow
@@ -129,5 +129,5 @@ def _figures(title: str, cells: Sequence[Cell]) -> Column:
     return [[" " * (width - cell_len(line)) + line for line in lines] for lines in texts]
 
 
-def _width(column: Column) -> int:
+def _width(column: ColumnLines) -> int:
     return cell_len(column[0][0])

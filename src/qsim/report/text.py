@@ -27,7 +27,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def as_data(value: object) -> Any:
-    """A part of a model as the plain data of a file. A trace is named, not included."""
+    """A part of a model as the data of a file. A trace is named, not included."""
     return to_data(value, lambda trace: trace.path)
 
 

@@ -6,10 +6,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from qsim.report.text import as_typed
+from qsim.study.analysis.estimates import Estimate
+from qsim.study.analysis.series import Series
 from qsim.study.comparison import Comparison
-from qsim.study.estimates import Estimate
 from qsim.study.result import Result
-from qsim.study.series import Series
 from qsim.study.solution import Solution
 from qsim.study.study import Study
 from qsim.study.sweeps import Sweep

@@ -9,7 +9,7 @@ from qsim.theory import Loads, loads
 
 
 def check_model(model: Model) -> Loads:
-    """Each station's offered load, once the faults that only lowering finds are ruled out."""
+    """Each station's offered load, once the mistakes that only lowering finds are ruled out."""
     endless = model.run.until is None
     lower(model.with_values({"run.until": 1, "run.warmup": 0}) if endless else model)
     offered = loads(model)

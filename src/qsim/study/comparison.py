@@ -8,13 +8,13 @@ from typing import Any, Literal
 import numpy as np
 
 from qsim.model import Model
-from qsim.study.conduct import conduct
+from qsim.study.analysis.estimates import Estimate, Floats, LazySummary
+from qsim.study.analysis.metrics import Metrics
 from qsim.study.display import Plotted
-from qsim.study.errors import StudyError, blamed
-from qsim.study.estimates import Estimate, Floats, Slabs
-from qsim.study.metrics import Metrics
-from qsim.study.notes import gathered, lack_intervals, warn
-from qsim.study.plan import Plan, checked
+from qsim.study.errors import StudyError, errors_labelled
+from qsim.study.notes import lack_intervals, merged_notes, warn
+from qsim.study.running.plan import Plan, require_model
+from qsim.study.runs import run_studies
 from qsim.study.study import Study
 
 Verdict = Literal["higher", "lower", "same", "unclear"]
@@ -40,14 +40,14 @@ class Differences(Metrics[Difference]):
     def __init__(self, scenario: Study, base: Study, confidence: float) -> None:
         super().__init__([name for name in base if name in scenario])
         self._studies = scenario, base
-        self._summary = Slabs(self._gaps, len(base._record.values), confidence)
+        self._summary = LazySummary(self._gaps, len(base._record.values), confidence)
 
     def _synonyms(self) -> Mapping[str, Sequence[str]]:
         return self._studies[1].model._synonyms
 
-    def _gaps(self, slab: slice) -> Floats:
+    def _gaps(self, columns: slice) -> Floats:
         gaps, base = (
-            study._record.values.columns([study._column(name) for name in self._names[slab]])
+            study._record.values.columns([study._column(name) for name in self._names[columns]])
             for study in self._studies
         )
         gaps -= base
@@ -115,9 +115,9 @@ def compare(models: Mapping[str, Model] | Model, **options: Any) -> Comparison:
     first, *others = named.values()
     base = plan.applied(first)
     aligned = [base, *(_paired(each, base, plan) for each in others)]
-    studies = conduct(aligned, plan, [_label(name) for name in named], paired=True)
+    studies = run_studies(aligned, plan, [_label(name) for name in named], paired=True)
     scenarios = dict(zip(named, studies, strict=True))
-    notes = gathered(scenarios) + _mismatches(aligned)
+    notes = merged_notes(scenarios) + _mismatches(aligned)
     if lack_intervals(studies):
         notes.append("one replication gives no interval, so no difference can be told from chance")
     warn(notes)
@@ -128,7 +128,7 @@ def with_scenarios(model: Model) -> dict[str, Model]:
     """`model` as "base", and then each of its scenarios."""
     scenarios = {"base": model}
     for name, values in model.scenarios.items():
-        with blamed(_label(name)):
+        with errors_labelled(_label(name)):
             scenarios[name] = model.with_values(values)
     return scenarios
 
@@ -150,6 +150,6 @@ def _paired(model: Model, base: Model, plan: Plan) -> Model:
         "run.seed": base.run.seed,
         "run.replications": base.run.replications,
     }
-    if checked(model).run.until is None:
+    if require_model(model).run.until is None:
         shared |= {"run.until": base.run.until, "run.warmup": base.run.warmup}
     return plan.applied(model, shared)

@@ -1,4 +1,4 @@
-"""The conveniences that reach up to the report layer, which they import on use."""
+"""Printing, frames and plots of a result. They import the report layer only when used."""
 
 from typing import TYPE_CHECKING, ClassVar, cast
 

@@ -1,4 +1,4 @@
-"""What a study raises and warns with, apart from faults of the model."""
+"""What a study raises and warns with, apart from the errors of a model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ class StudyWarning(UserWarning):
 
 
 @contextmanager
-def blamed(label: str | None) -> Iterator[None]:
+def errors_labelled(label: str | None) -> Iterator[None]:
     """Add to an error which of several scenarios or points it came from."""
     try:
         yield

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from qsim.lowering import Program, lower
 from qsim.model import Model
-from qsim.study.progress import progress_bar
+from qsim.study.running.progress import progress_bar
 
 if TYPE_CHECKING:
     from pandas import DataFrame

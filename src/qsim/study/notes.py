@@ -16,8 +16,8 @@ def warn(notes: Iterable[str]) -> None:
         warnings.warn(note, StudyWarning, stacklevel=3)
 
 
-def gathered(studies: Mapping[str, Study]) -> list[str]:
-    """The notes of many labelled studies: once if all share them, and never a flood."""
+def merged_notes(studies: Mapping[str, Study]) -> list[str]:
+    """The first few notes of many studies, each with its label unless all share it."""
     labels: dict[str, list[str]] = defaultdict(list)
     for label, study in studies.items():
         for note in study.notes:

@@ -5,16 +5,16 @@ from functools import cached_property
 
 from qsim.lowering import Problem
 from qsim.model import Model
+from qsim.study.analysis.metrics import Metrics, Value
 from qsim.study.display import Plotted
 from qsim.study.errors import StudyError
 from qsim.study.log import EventLog
-from qsim.study.metrics import Metrics, Value
-from qsim.study.record import FreshRecord, Record
-from qsim.study.replay import repeats
+from qsim.study.running.replay import repeats
 from qsim.study.settings import Settings
+from qsim.study.storage.record import FreshRecord, Record
 from qsim.version import __version__
 
-_PASSING = ("saturated", "unfinished")  # some batches of any busy run show these by chance
+_BY_CHANCE = ("saturated", "unfinished")  # some batches of any busy run show these by chance
 
 
 class Outcome(Metrics[Value], Plotted):
@@ -50,7 +50,7 @@ class Outcome(Metrics[Value], Plotted):
         return [
             problem
             for problem in self._record.problems
-            if problem.kind not in _PASSING or problem.replications >= least
+            if problem.kind not in _BY_CHANCE or problem.replications >= least
         ]
 
     @property

@@ -7,12 +7,11 @@ from os import PathLike
 from numpy.typing import ArrayLike
 
 from qsim.model import Model
-from qsim.study.conduct import conduct
-from qsim.study.estimates import CONFIDENCE
 from qsim.study.notes import warn
-from qsim.study.plan import Patterns, Plan
 from qsim.study.result import Result
-from qsim.study.settings import Until
+from qsim.study.running.plan import Patterns, Plan
+from qsim.study.runs import run_studies
+from qsim.study.settings import CONFIDENCE, Until
 from qsim.study.study import Study
 
 
@@ -29,7 +28,7 @@ def run(
     `metrics` keeps only the figures that match its patterns, in which `*` stands for any text.
     """
     plan = Plan(until=until, warmup=warmup, replications=1, seed=seed, workers=1, metrics=metrics)
-    (study,) = conduct([plan.applied(model)], plan)
+    (study,) = run_studies([plan.applied(model)], plan)
     warn(model._warnings)
     return Result(study.model, study.settings, study._record)
 
@@ -69,22 +68,7 @@ def replicate(
         executor: where to run: a `concurrent.futures.Executor`, a Dask `Client`, or the address
             of a Dask scheduler.
     """
-    plan = Plan(
-        until=until,
-        warmup=warmup,
-        replications=replications,
-        seed=seed,
-        workers=workers,
-        metrics=metrics,
-        confidence=confidence,
-        precision=precision,
-        max_replications=max_replications,
-        batches=batches,
-        series=series,
-        grid=grid,
-        checkpoint=checkpoint,
-        executor=executor,
-    )
-    (study,) = conduct([plan.applied(model)], plan)
+    plan = Plan(**{name: value for name, value in locals().items() if name != "model"})
+    (study,) = run_studies([plan.applied(model)], plan)
     warn(study.notes)
     return study

@@ -4,12 +4,12 @@ from functools import cached_property
 from typing import Self
 
 from qsim.lowering import Block, Program
+from qsim.study.analysis.estimates import canonical_nan
 from qsim.study.errors import StudyError
-from qsim.study.estimates import one_nan
 from qsim.study.log import EventLog
 from qsim.study.outcome import Outcome
-from qsim.study.record import FreshRecord
 from qsim.study.settings import Settings
+from qsim.study.storage.record import FreshRecord
 
 
 class Result(Outcome[float]):
@@ -35,7 +35,7 @@ class Result(Outcome[float]):
 
     @cached_property
     def _row(self) -> list[float]:
-        return [one_nan(value) for value in self._record.values.columns()[0].tolist()]
+        return [canonical_nan(value) for value in self._record.values.columns()[0].tolist()]
 
     def _value(self, column: int) -> float:
         return self._row[column]

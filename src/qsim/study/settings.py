@@ -1,8 +1,12 @@
-"""How a set of figures came about."""
+"""The settings that a run or a study used."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 
+from qsim.study.errors import StudyError
+
+CONFIDENCE = 0.95
 Until = float | str | Mapping[str, object]
 
 
@@ -21,3 +25,12 @@ class Settings:
     confidence: float
     batches: int | None = None
     precision: Mapping[str, float] | None = None
+
+
+def check_confidence(confidence: float) -> None:
+    if not is_share(confidence):
+        raise StudyError(f"confidence must lie between 0 and 1, such as 0.95, not {confidence!r}")
+
+
+def is_share(value: object) -> bool:
+    return isinstance(value, Real) and 0 < float(value) < 1

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from qsim.lowering import matching
 from qsim.model import Model
+from qsim.study.analysis.metrics import Metrics, reported_name
 from qsim.study.display import Displayed
-from qsim.study.metrics import Metrics, reported_name
 from qsim.study.notes import warn
-from qsim.study.plan import Patterns, checked, listed
+from qsim.study.running.plan import Patterns, as_list, require_model
 from qsim.theory import closed_forms
 
 
@@ -33,8 +33,8 @@ class Solution(Metrics[float], Displayed):
 
 def solve(model: Model, *, metrics: Patterns | None = None) -> Solution:
     """Solve a model by queueing theory; `ModelError` gives the reason where no formula applies."""
-    figures = closed_forms(checked(model))
-    if (patterns := listed(metrics)) is not None:
+    figures = closed_forms(require_model(model))
+    if (patterns := as_list(metrics)) is not None:
         wanted = [reported_name(pattern, model) for pattern in patterns]
         figures = {name: figures[name] for name in matching(wanted, list(figures))}
     warn(model._warnings)

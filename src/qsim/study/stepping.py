@@ -12,11 +12,10 @@ from qsim.model.errors import shown
 from qsim.model.limits import MAX_UNITS
 from qsim.model.numbers import JOBS, exceeds, number
 from qsim.model.validators import FLAG, Validator
-from qsim.study.estimates import CONFIDENCE
 from qsim.study.notes import warn
-from qsim.study.plan import checked, read_time
 from qsim.study.result import Result
-from qsim.study.settings import Settings
+from qsim.study.running.plan import read_time, require_model
+from qsim.study.settings import CONFIDENCE, Settings
 
 _AMOUNTS: dict[str, Validator] = {
     "units": number(0, MAX_UNITS, whole=True),
@@ -32,7 +31,7 @@ class Simulation:
     """
 
     def __init__(self, model: Model, *, seed: int | None = None) -> None:
-        checked(model)
+        require_model(model)
         self._model = model if seed is None else model.with_values({"run.seed": seed})
         self._nodes = {node.name: node for node in model.nodes}
         self._stepper = Stepper(self._model, self._model.run.seed)
@@ -47,7 +46,7 @@ class Simulation:
 
     def run_until(self, time: float | str) -> None:
         """Go on to `time`, such as 480 or "8 h", and through the events at that time."""
-        with self._alone():
+        with self._exclusive():
             time = read_time(time, self._model, "run_until")
             if not math.isfinite(time) or exceeds(self.now, time):
                 raise ValueError(f"the clock is at {self.now:g}, and cannot run until {time:g}")
@@ -60,7 +59,7 @@ class Simulation:
         source's `arrival`, as in `desk.units`; or lies within one, as `desk.service.mean` does.
         Times that are already drawn stand.
         """
-        with self._alone():
+        with self._exclusive():
             node, field = self._find(path)
             if field in _AMOUNTS:
                 try:
@@ -77,13 +76,13 @@ class Simulation:
 
     def reset_statistics(self) -> None:
         """Start all figures afresh, as the end of a warm-up does."""
-        with self._alone():
+        with self._exclusive():
             self._stepper.reset_statistics()
             self._last_reset = self.now
 
     def result(self) -> Result:
         """The figures so far. Reading them changes nothing."""
-        with self._alone():
+        with self._exclusive():
             run = self._model.run
             start = max(self._last_reset, 0 if exceeds(run.warmup, self.now) else run.warmup)
             settings = Settings(self.now, start, 1, run.seed, CONFIDENCE)
@@ -93,7 +92,7 @@ class Simulation:
         return f"<Simulation at time {self.now:g}>"
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _exclusive(self) -> Iterator[None]:
         if not self._lock.acquire(blocking=False):
             raise RuntimeError("this Simulation is in use by another thread")
         try:
@@ -102,7 +101,7 @@ class Simulation:
             self._lock.release()
 
     def _find(self, path: str) -> tuple[Node, str]:
-        """A path matches the longest name of a node."""
+        """The node and field that a path names. Of two nodes that fit, the longer name wins."""
         name = path
         while name:
             name = name.rpartition(".")[0]

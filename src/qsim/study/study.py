@@ -5,12 +5,12 @@ from functools import cached_property
 from os import PathLike
 
 from qsim.model import Model
-from qsim.study.estimates import Estimate, Floats, Slabs
+from qsim.study.analysis.estimates import Estimate, Floats, LazySummary
+from qsim.study.analysis.series import Series, SeriesByLevel
 from qsim.study.outcome import Outcome
-from qsim.study.record import Record
-from qsim.study.series import Series, SeriesByLevel
 from qsim.study.settings import Settings
-from qsim.study.storage import read_study, write_study
+from qsim.study.storage.archive import read_study, write_study
+from qsim.study.storage.record import Record
 
 
 class Study(Outcome[Estimate]):
@@ -43,9 +43,9 @@ class Study(Outcome[Estimate]):
         write_study(path, self.model, self.settings, self._record, self.notes)
 
     @cached_property
-    def _summary(self) -> Slabs:
+    def _summary(self) -> LazySummary:
         values = self._record.values
-        return Slabs(values.columns, len(values), self.settings.confidence)
+        return LazySummary(values.columns, len(values), self.settings.confidence)
 
     def _value(self, column: int) -> Estimate:
         return Estimate(*self._summary.at(column), self._record.pooled.get(self._names[column]))

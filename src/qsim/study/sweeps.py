@@ -11,13 +11,13 @@ import numpy as np
 
 from qsim.lowering import lower, unknown_metric
 from qsim.model import Model
-from qsim.study.conduct import conduct
+from qsim.study.analysis.metrics import reported_name
 from qsim.study.display import Plotted
-from qsim.study.errors import StudyError, blamed
-from qsim.study.metrics import reported_name
-from qsim.study.notes import gathered, lack_intervals, warn
-from qsim.study.plan import Patterns, Plan, checked, listed
+from qsim.study.errors import StudyError, errors_labelled
+from qsim.study.notes import lack_intervals, merged_notes, warn
 from qsim.study.requirement import Requirement, parse_requirement
+from qsim.study.running.plan import Patterns, Plan, as_list, require_model
+from qsim.study.runs import run_studies
 from qsim.study.study import Study
 
 MOST_POINTS = 100_000
@@ -67,13 +67,13 @@ def sweep(
     and `best` is the least that is enough. The options are those of `replicate`. All points use
     the same seeds.
     """
-    plan, model = Plan.from_keywords(options), checked(model)
-    requirements = tuple(parse_requirement(text, model) for text in listed(require) or ())
+    plan, model = Plan.from_keywords(options), require_model(model)
+    requirements = tuple(parse_requirement(text, model) for text in as_list(require) or ())
     grid = _grid(vary)
     labels = [_label(values) for values in grid]
     models = []
     for values, label in zip(grid, labels, strict=True):
-        with blamed(label):
+        with errors_labelled(label):
             models.append(plan.applied(model, values))
     required = [requirement.metric for requirement in requirements]
     names = lower(models[0]).names if required else ()
@@ -81,8 +81,8 @@ def sweep(
         if reported_name(metric, models[0]) not in names:
             raise unknown_metric(metric, names)
     plan.keep(required)
-    studies = conduct(models, plan, labels)
-    notes = gathered(dict(zip(labels, studies, strict=True)))
+    studies = run_studies(models, plan, labels)
+    notes = merged_notes(dict(zip(labels, studies, strict=True)))
     if requirements and lack_intervals(studies):
         notes.append("one replication gives no interval, so no point can meet a requirement")
     warn(notes)

@@ -9,19 +9,18 @@ import numpy as np
 from qsim.lowering import lower
 from qsim.model import Model
 from qsim.model.errors import shown
-from qsim.study.conduct import conduct, end_of
+from qsim.study.analysis.estimates import summarise
+from qsim.study.analysis.overload import overloaded_station
+from qsim.study.analysis.series import Series
+from qsim.study.analysis.settling import correlation_time, mser5
 from qsim.study.display import Plotted
-from qsim.study.estimates import CONFIDENCE, Floats, summarise
 from qsim.study.notes import warn
-from qsim.study.overload import overloaded_station
-from qsim.study.plan import Plan, checked
-from qsim.study.series import Series
-from qsim.study.settings import Settings, Until
+from qsim.study.running.plan import Plan, require_model
+from qsim.study.runs import end_of, run_studies
+from qsim.study.settings import CONFIDENCE, Settings, Until
 
-_BATCH = 5
 _POINTS = 1000
 _REPLICATIONS = 20  # the least by default: the curve of a few runs is mostly noise
-_SEARCHED = 0.75  # beyond this share of the run, so little is left that any stretch looks flat
 _MARGIN = 4  # correlation times, after which some 2% of the start is left
 _MOST_CORRELATED = 500  # replications from which the correlation time is estimated
 _TERMINATING = " If the real system also starts and ends empty, use no warm-up at all."
@@ -62,7 +61,7 @@ def suggest_warmup(
     The keywords are as in `replicate`.
     """
     if replications is None:
-        replications = max(checked(model).run.replications, _REPLICATIONS)
+        replications = max(require_model(model).run.replications, _REPLICATIONS)
     plan = Plan(
         until=until,
         warmup=0,
@@ -79,7 +78,7 @@ def suggest_warmup(
     end = end_of(model, plan)
     span = end if end == model.run.until else float(f"{end:.2g}")  # for advice in round numbers
     plan.grid = times = span * np.arange(_POINTS) / _POINTS
-    (study,) = conduct([model], plan)
+    (study,) = run_studies([model], plan)
     totals = study._record.series.columns().sum(axis=1)
     curve = Series(times, *summarise(totals, plan.confidence))
     cut = mser5(curve.mean[curve.n == len(totals)])
@@ -103,34 +102,6 @@ def suggest_warmup(
     message += _TERMINATING * (model.run.until == "empty")
     warn(model._warnings)
     return WarmupAdvice(warmup, message, level, curve, study.model, study.settings)
-
-
-def correlation_time(paths: Floats) -> float:
-    """The sum of the autocorrelations of these rows, in points, up to the first that is negative.
-
-    MSER stops where the start no longer shows above the noise, which leaves enough of it to bias
-    a study. What is left fades at this pace.
-    """
-    deviations = paths - paths.mean(axis=0 if len(paths) > 1 else None)
-    count = paths.shape[1]
-    power = np.square(np.abs(np.fft.rfft(deviations, 2 * count))).sum(axis=0)
-    covariances = np.fft.irfft(power)[:count]
-    positive = covariances[: np.argmin(np.append(covariances, 0) > 0)]
-    return float(positive[1:].sum() / positive[0]) if len(positive) else 0.0
-
-
-def mser5(curve: Floats) -> int | None:
-    """How many points to drop so that the mean of the rest has the least standard error.
-
-    This is White's marginal standard error rule, on means of five points. A best cut in the second
-    half means that the curve has not settled.
-    """
-    means = curve[: len(curve) // _BATCH * _BATCH].reshape(-1, _BATCH).mean(axis=1)
-    errors = [means[cut:].var() / (len(means) - cut) for cut in range(int(_SEARCHED * len(means)))]
-    if not errors:
-        return None
-    best = int(np.argmin(errors))
-    return best * _BATCH if best <= len(means) / 2 else None
 
 
 def _queues(model: Model) -> list[str]:

@@ -16,7 +16,7 @@ from qsim.theory import Loads
 
 def describe(thing: Reportable | Model) -> Document:
     """What there is to say about a result or a model."""
-    document = _worded(thing)
+    document = _document(thing)
     return document._replace(tables=list(_with_each_caveat_once(document.tables)))
 
 
@@ -27,7 +27,7 @@ def _with_each_caveat_once(tables: Iterable[Table]) -> Iterator[Table]:
         said.update(table.caveats)
 
 
-def _worded(thing: Reportable | Model) -> Document:
+def _document(thing: Reportable | Model) -> Document:
     match thing:
         case Comparison():
             return comparison.describe(thing)

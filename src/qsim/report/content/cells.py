@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from qsim.lowering import Figure
 from qsim.report.document import Cell
-from qsim.report.rounding import rounded
 from qsim.report.tidy import Simulated, estimate_of
-from qsim.study.estimates import Estimate
+from qsim.study.analysis.estimates import Estimate
+from qsim.study.analysis.rounding import rounded
 
 _PARTIAL = "*"
 _HISTOGRAM_ERROR = 0.005
@@ -19,7 +19,7 @@ def figure_of(outcome: Simulated, metric: str) -> Figure:
 
 
 def mean_of(outcome: Simulated, metric: str) -> float:
-    """nan also if the metric was not kept."""
+    """The metric's mean; nan if it is undefined or was not kept."""
     return estimate_of(outcome, metric).mean if metric in outcome else math.nan
 
 
@@ -45,10 +45,10 @@ def cell(outcome: Simulated, metric: str) -> Cell:
 
 
 def cell_like(outcome: Simulated, metric: str, value: Estimate | float) -> Cell:
-    """Another value of the same kind as the metric."""
+    """`value`, written as the metric's own would be."""
     figure = figure_of(outcome, metric)
-    estimate = value if isinstance(value, Estimate) else Estimate(value, math.nan, math.nan, 0)
-    return Cell(*rounded(estimate, percent=figure.unit == "share", percentile=figure.percentile))
+    parts = (value.mean, value.half_width) if isinstance(value, Estimate) else (value, math.nan)
+    return Cell(*rounded(*parts, percent=figure.unit == "share", percentile=figure.percentile))
 
 
 def phrase(outcome: Simulated, metric: str, *, margin: bool = True) -> str:

@@ -10,15 +10,15 @@ from qsim.report.tidy import Simulated
 
 
 class Column(NamedTuple):
-    """A `rare` figure is shown only if it is above zero somewhere."""
+    """A column of a table of nodes. A `rare` one is shown only if it is above zero somewhere."""
 
     title: str
     figure: str
     rare: bool = False
 
 
-class Group(NamedTuple):
-    """A table to be: the metric of a cell is `<owner>.<figure>`."""
+class TableSpec(NamedTuple):
+    """The rows and columns of a table. The metric of a cell is `<owner>.<figure>`."""
 
     title: str
     owners: Sequence[str]
@@ -29,9 +29,8 @@ class Group(NamedTuple):
         return [f"{owner}.{column.figure}" for column in self.columns]
 
 
-def _table(title: str, *columns: Column) -> Group:
-    """Its rows are not known yet."""
-    return Group(title, (), columns)
+def _table(title: str, *columns: Column) -> TableSpec:
+    return TableSpec(title, (), columns)
 
 
 def _rare(*figures: str) -> tuple[Column, ...]:
@@ -44,6 +43,7 @@ _COMPLETED = Column("completed", "completed")
 _WAIT = (Column("wait", "wait.mean"), Column("p95 wait", "wait.p95"))
 _CYCLE = (Column("cycle", "cycle.mean"), Column("p95 cycle", "cycle.p95"))
 
+# Tables with chosen columns. Any other type of node gets one from its own figures.
 _BY_TYPE = {
     "server": _table(
         "Servers",
@@ -101,27 +101,38 @@ def has_all_figures(outcome: Simulated) -> bool:
     return all(metric in outcome for metric in ("run.time", "wip.now", *foremost))
 
 
-def groups(*outcomes: Simulated) -> Iterator[Group]:
+def table_specs(*outcomes: Simulated) -> Iterator[TableSpec]:
     """The tables of the first outcome, with the columns that matter in any of them."""
     model = outcomes[0].model
-    for node_type, (title, _, columns, _) in _BY_TYPE.items():
-        names = [node.name for node in model.nodes if node.type == node_type]
-        if names:
-            yield Group(title, names, [c for c in columns if _matters(c, names, outcomes)])
+    for node_type in dict.fromkeys((*_BY_TYPE, *(node.type for node in model.nodes))):
+        if not (names := [node.name for node in model.nodes if node.type == node_type]):
+            continue
+        title, _, columns, _ = _BY_TYPE.get(node_type) or _own_table(
+            node_type, names[0], outcomes[0]
+        )
+        if columns:
+            yield TableSpec(title, names, [c for c in columns if _matters(c, names, outcomes)])
         if node_type in _BY_KIND and (owners := _kinds_seen(names, node_type, outcomes[0])):
             yield _BY_KIND[node_type]._replace(owners=owners, by_kind=True)
 
 
-def leading(outcome: Simulated, owners: Sequence[str], figure: str, most: int) -> list[str]:
+def _own_table(node_type: str, name: str, outcome: Simulated) -> TableSpec:
+    """The counts and shares of such a node, and the means of its levels and tallies."""
+    own = (each.name[len(name) + 1 :] for each in outcome._record.figures if each.owner == name)
+    shown = (each for each in own if each.partition(".")[2] in ("", "average", "mean"))
+    return _table(f"{node_type.capitalize()}s", *(Column(f.partition(".")[0], f) for f in shown))
+
+
+def highest(outcome: Simulated, owners: Sequence[str], figure: str, most: int) -> list[str]:
     """The `most` owners with the highest value of a figure, in their given order."""
     values = np.array([mean_of(outcome, f"{owner}.{figure}") for owner in owners])
     return [owners[index] for index in sorted(np.argsort(-values, kind="stable")[:most])]
 
 
-def leading_nodes(outcome: Simulated, figure: str, most: int) -> list[str]:
-    """The same among the nodes at which the figure is above zero."""
+def highest_nodes(outcome: Simulated, figure: str, most: int) -> list[str]:
+    """The `most` nodes with the highest value of a figure, of those where it is above zero."""
     names = (node.name for node in outcome.model.nodes)
-    return leading(
+    return highest(
         outcome, [n for n in names if mean_of(outcome, f"{n}.{figure}") > 0], figure, most
     )
 
@@ -145,9 +156,9 @@ def key_metrics(*outcomes: Simulated) -> list[str]:
         return list(first)
     tabled = (
         metric
-        for group in groups(*outcomes)
-        for owner in group.owners
-        for metric in group.metrics(owner)
+        for spec in table_specs(*outcomes)
+        for owner in spec.owners
+        for metric in spec.metrics(owner)
     )
     return [*measure_metrics(first), *tabled, "wip.average"]
 

@@ -21,7 +21,7 @@ def describe(comparison: Comparison) -> Document:
     tabled = key_metrics(*studies.values())
     findings = [
         *method.problems(studies.items(), "scenario"),
-        *method.cautions(comparison.notes),
+        *method.note_findings(comparison.notes),
     ]
     tables = []
     for name, differences in comparison.differences.items():
@@ -33,7 +33,7 @@ def describe(comparison: Comparison) -> Document:
         method.conditions(base.settings, base.model),
         findings,
         tables,
-        [method.reading(*studies.values()), *_pairing(comparison)],
+        [method.how_to_read(*studies.values()), *_pairing(comparison)],
     )
 
 
@@ -75,7 +75,7 @@ def _table(
                 _signed(cell_like(base, metric, gaps[metric])),
                 Cell(gaps[metric].verdict),
             ],
-            "plain" if gaps[metric].verdict in ("higher", "lower") else "faint",
+            "normal" if gaps[metric].verdict in ("higher", "lower") else "faint",
         )
         for metric in shown
     ]

@@ -18,9 +18,9 @@ def headline_metrics(*studies: Study) -> list[str]:
         return list(first)[:MOST_HEADLINES]
     nodes = first.model.nodes
     wanted = [*(first.settings.precision or ()), *measure_metrics(first)[:3]]
-    if strain := bottleneck(first):
-        wanted += [f"{strain.node}.wait.mean", f"{strain.node}.utilization"]
-    for sink in _largest(studies, [f"{node.name}.count" for node in nodes if node.type == "sink"]):
+    if use := bottleneck(first):
+        wanted += [f"{use.node}.wait.mean", f"{use.node}.utilization"]
+    for sink in _largest(studies, [f"{node.name}.count" for node in nodes]):
         wanted += [f"{sink.removesuffix('count')}{each}" for each in ("throughput", "cycle.mean")]
     wanted += _largest(studies, [f"{node.name}.{loss}" for node in nodes for loss in _LOSSES])
     shared = (m for m in (*wanted, "wip.average") if all(m in study for study in studies))

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from qsim.lowering import Problem
 from qsim.model import Model
 from qsim.report.document import Document, Finding
-from qsim.report.rounding import plain
 from qsim.report.text import counted
 from qsim.report.tidy import Simulated
+from qsim.study.analysis.rounding import format_number
 from qsim.study.settings import Settings
 from qsim.study.warmup import WarmupAdvice
 
 _MOST_PROBLEMS = 10
-_MOST_SIGHTINGS = 3
+_MOST_OCCURRENCES = 3
 
 
-class _Sighting(NamedTuple):
+class _Occurrence(NamedTuple):
     where: str
     problem: Problem
     runs: int
@@ -38,11 +38,11 @@ def description(model: Model) -> str:
 
 
 def duration(time: float, model: Model) -> str:
-    return f"{plain(time, 6)} {model.time_unit or ''}".rstrip()
+    return f"{format_number(time, 6)} {model.time_unit or ''}".rstrip()
 
 
 def percent(level: float) -> str:
-    return f"{plain(100 * level)}%"
+    return f"{format_number(100 * level)}%"
 
 
 def conditions(settings: Settings, model: Model) -> str:
@@ -60,7 +60,7 @@ def conditions(settings: Settings, model: Model) -> str:
     return f"{runs}, {warmup}, seed {settings.seed}"
 
 
-def reading(*outcomes: Simulated) -> str:
+def how_to_read(*outcomes: Simulated) -> str:
     """What a figure and its ± stand for."""
     settings = outcomes[0].settings
     if not settings.batches and not any(outcome._record.is_random for outcome in outcomes):
@@ -79,16 +79,16 @@ def reading(*outcomes: Simulated) -> str:
 
 def problems(outcomes: Iterable[tuple[str, Simulated]], noun: str = "") -> Iterator[Finding]:
     """Each problem once, with the named outcomes that show it. `noun` says what these are."""
-    alike: dict[tuple[str, tuple[str, ...]], list[_Sighting]] = defaultdict(list)
+    alike: dict[tuple[str, tuple[str, ...]], list[_Occurrence]] = defaultdict(list)
     for name, outcome in outcomes:
         for problem in outcome.problems:
-            sighting = _Sighting(name, problem, outcome.settings.replications)
-            alike[problem.kind, problem.nodes].append(sighting)
-    for sightings in sorted(alike.values(), key=_gravity, reverse=True)[:_MOST_PROBLEMS]:
-        sightings.sort(key=lambda sighting: -sighting.problem.replications)
-        first = sightings[0].problem
-        seen = "; ".join(filter(None, map(str, sightings[:_MOST_SIGHTINGS])))
-        if more := sightings[_MOST_SIGHTINGS:]:
+            occurrence = _Occurrence(name, problem, outcome.settings.replications)
+            alike[problem.kind, problem.nodes].append(occurrence)
+    for occurrences in sorted(alike.values(), key=_severity, reverse=True)[:_MOST_PROBLEMS]:
+        occurrences.sort(key=lambda occurrence: -occurrence.problem.replications)
+        first = occurrences[0].problem
+        seen = "; ".join(filter(None, map(str, occurrences[:_MOST_OCCURRENCES])))
+        if more := occurrences[_MOST_OCCURRENCES:]:
             seen += f"; and {counted(len(more), f'more {noun}')}"
         text = first.message.rstrip(".") + f" ({seen})" * bool(seen)
         yield Finding(first.kind.capitalize(), f"{text}.", "bad")
@@ -96,13 +96,13 @@ def problems(outcomes: Iterable[tuple[str, Simulated]], noun: str = "") -> Itera
         yield Finding("More problems", f"{hidden:,}, which the JSON report lists.", "bad")
 
 
-def _gravity(sightings: list[_Sighting]) -> tuple[bool, int]:
-    is_deadlock = sightings[0].problem.kind == "deadlock"
-    return is_deadlock, sum(sighting.problem.replications for sighting in sightings)
+def _severity(occurrences: list[_Occurrence]) -> tuple[bool, int]:
+    is_deadlock = occurrences[0].problem.kind == "deadlock"
+    return is_deadlock, sum(occurrence.problem.replications for occurrence in occurrences)
 
 
-def cautions(notes: Iterable[str]) -> Iterator[Finding]:
-    return (Finding("Note", f"{note.rstrip('.')}.", "plain") for note in notes)
+def note_findings(notes: Iterable[str]) -> Iterator[Finding]:
+    return (Finding("Note", f"{note.rstrip('.')}.", "normal") for note in notes)
 
 
 def left_out(count: int, noun: str, which: str = "more") -> list[str]:
@@ -116,7 +116,7 @@ def warmup_advice(advice: WarmupAdvice) -> Document:
         conditions(advice.settings, advice.model),
         [
             Finding("Advice", advice.message, "bad" if advice.warmup is None else "strong"),
-            *cautions(advice.model._warnings),
+            *note_findings(advice.model._warnings),
         ],
         notes=[
             f"By the rule MSER-5 on the number of {advice.level}, averaged over the replications, "

@@ -7,7 +7,13 @@ from qsim.model import ModelError
 from qsim.report.content import method
 from qsim.report.content.bottleneck import bottleneck
 from qsim.report.content.cells import accuracy, caveats, cell, cell_like, mean_of, phrase, with_unit
-from qsim.report.content.columns import Group, groups, has_all_figures, leading, measure_metrics
+from qsim.report.content.columns import (
+    TableSpec,
+    has_all_figures,
+    highest,
+    measure_metrics,
+    table_specs,
+)
 from qsim.report.content.series import series_table
 from qsim.report.document import Cell, Document, Finding, Row, Table
 from qsim.report.tidy import Simulated, estimate_of
@@ -18,23 +24,23 @@ from qsim.theory import closed_forms
 MOST_NODES = 25
 _MOST_METRICS = 200
 
-_ASIDES = {
+_REFERENCES = {
     "theory": "Theory is the exact value in the long run, from a closed form.",
     "pooled": "Pooled is the figure over the jobs of all replications together. "
     "It is shown where it lies outside the interval of their mean.",
 }
 
-Asides = Mapping[str, Mapping[str, float]]
+References = Mapping[str, Mapping[str, float]]
 """Values to set beside the estimates, by the word that they are shown under and by metric."""
 
 
 def describe(outcome: Simulated) -> Document:
     exact = _closed_forms(outcome)
     notes = outcome.notes if isinstance(outcome, Study) else outcome.model._warnings
-    findings = [*method.problems([("", outcome)]), *method.cautions(notes)]
+    findings = [*method.problems([("", outcome)]), *method.note_findings(notes)]
     if has_all_figures(outcome):
         findings += _headlines(outcome)
-        tables = [_node_table(outcome, group, exact) for group in groups(outcome)]
+        tables = [_node_table(outcome, spec, exact) for spec in table_specs(outcome)]
         if measures := measure_metrics(outcome):
             tables.insert(0, _metric_table("Measures", outcome, measures, exact))
     else:
@@ -43,19 +49,19 @@ def describe(outcome: Simulated) -> Document:
         tables.append(series_table(outcome))
     for metric, target in (outcome.settings.precision or {}).items():
         text = f"{metric} is {phrase(outcome, metric)}; the target was ±{method.percent(target)}."
-        if pooled := _asides(outcome, [metric], {}).get("pooled"):
+        if pooled := _references(outcome, [metric], {}).get("pooled"):
             text += (
                 f" The pooled figure, over the jobs of all replications, is "
-                f"{_aside(outcome, metric, pooled).text}, outside that interval; for the long "
+                f"{_reference(outcome, metric, pooled).text}, outside that interval; for the long "
                 "run, use longer replications."
             )
-        findings.append(Finding("Precision", text, "plain"))
+        findings.append(Finding("Precision", text, "normal"))
     return Document(
         method.title(outcome.model),
         method.conditions(outcome.settings, outcome.model),
         findings,
         tables,
-        [method.reading(outcome)],
+        [method.how_to_read(outcome)],
     )
 
 
@@ -71,63 +77,67 @@ def _closed_forms(outcome: Simulated) -> Mapping[str, float]:
 def _headlines(outcome: Simulated) -> Iterator[Finding]:
     if outcome.settings.warmup and math.isnan(mean_of(outcome, "wip.average")):
         yield Finding("Too short", "the run ended in its warm-up, where nothing counts.", "bad")
-    if strain := bottleneck(outcome):
-        wait = f"{strain.node}.wait.mean"
+    if use := bottleneck(outcome):
+        wait = f"{use.node}.wait.mean"
         waits = f"; its mean wait is {phrase(outcome, wait)}" if mean_of(outcome, wait) > 0 else ""
-        yield Finding("Bottleneck", f"{strain}{waits}.")
+        yield Finding("Bottleneck", f"{use}{waits}.")
     average, left = phrase(outcome, "wip.average"), phrase(outcome, "wip.now")
     end = "the end of a batch" if outcome.settings.batches else "the end"
-    yield Finding("Jobs inside", f"{average} on average, {left} unfinished at {end}.", "plain")
+    yield Finding("Jobs inside", f"{average} on average, {left} unfinished at {end}.", "normal")
     if isinstance(outcome.settings.until, str | Mapping | None):
-        yield Finding("End of the run", f"at {phrase(outcome, 'run.time')}.", "plain")
+        yield Finding("End of the run", f"at {phrase(outcome, 'run.time')}.", "normal")
 
 
-def _node_table(outcome: Simulated, group: Group, exact: Mapping[str, float]) -> Table:
-    owners = leading(outcome, group.owners, group.columns[0].figure, MOST_NODES)
+def _node_table(outcome: Simulated, spec: TableSpec, exact: Mapping[str, float]) -> Table:
+    owners = highest(outcome, spec.owners, spec.columns[0].figure, MOST_NODES)
     notes = method.left_out(
-        len(group.owners) - len(owners), "row", f"lower in '{group.columns[0].title}'"
+        len(spec.owners) - len(owners), "row", f"lower in '{spec.columns[0].title}'"
     )
-    metrics = [metric for owner in owners for metric in group.metrics(owner)]
-    asides = _asides(outcome, metrics, exact)
+    metrics = [metric for owner in owners for metric in spec.metrics(owner)]
+    references = _references(outcome, metrics, exact)
     rows = []
     for owner in owners:
-        own = group.metrics(owner)
-        label = owner.replace(".kinds.", ": ", 1) if group.by_kind else owner
+        own = spec.metrics(owner)
+        label = owner.replace(".kinds.", ": ", 1) if spec.by_kind else owner
         rows.append(Row([Cell(label), *(cell(outcome, metric) for metric in own)]))
         rows += [
-            Row([Cell(f"  {word}"), *(_aside(outcome, m, values) for m in own)], "faint")
-            for word, values in asides.items()
+            Row([Cell(f"  {word}"), *(_reference(outcome, m, values) for m in own)], "faint")
+            for word, values in references.items()
             if any(metric in values for metric in own)
         ]
     header = [
         with_unit(column.title, outcome, metric) if metric in outcome else column.title
-        for column, metric in zip(group.columns, metrics, strict=False)
+        for column, metric in zip(spec.columns, metrics, strict=False)
     ]
-    return Table(group.title, ["", *header], rows, notes, _caveats(outcome, metrics, asides))
+    return Table(spec.title, ["", *header], rows, notes, _caveats(outcome, metrics, references))
 
 
 def _metric_table(
     title: str, outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, float]
 ) -> Table:
     shown = metrics[:_MOST_METRICS]
-    asides = _asides(outcome, shown, exact)
+    references = _references(outcome, shown, exact)
     rows = [
         Row(
             [
                 Cell(with_unit(metric, outcome, metric)),
                 cell(outcome, metric),
-                *(_aside(outcome, metric, values) for values in asides.values()),
+                *(_reference(outcome, metric, values) for values in references.values()),
             ]
         )
         for metric in shown
     ]
     notes = method.left_out(len(metrics) - len(shown), "figure")
-    return Table(title, ["", "value", *asides], rows, notes, _caveats(outcome, shown, asides))
+    return Table(
+        title, ["", "value", *references], rows, notes, _caveats(outcome, shown, references)
+    )
 
 
-def _asides(outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, float]) -> Asides:
+def _references(
+    outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, float]
+) -> References:
     found = {metric: estimate_of(outcome, metric) for metric in metrics if metric in outcome}
-    asides = {
+    references = {
         "theory": {metric: exact[metric] for metric in found if metric in exact},
         "pooled": {
             metric: each.pooled
@@ -137,12 +147,15 @@ def _asides(outcome: Simulated, metrics: Sequence[str], exact: Mapping[str, floa
             and not math.isclose(each.pooled, each.mean, rel_tol=accuracy(outcome, metric))
         },
     }
-    return {word: values for word, values in asides.items() if values}
+    return {word: values for word, values in references.items() if values}
 
 
-def _aside(outcome: Simulated, metric: str, values: Mapping[str, float]) -> Cell:
+def _reference(outcome: Simulated, metric: str, values: Mapping[str, float]) -> Cell:
     return cell_like(outcome, metric, values[metric]) if metric in values else Cell("")
 
 
-def _caveats(outcome: Simulated, metrics: Sequence[str], asides: Asides) -> list[str]:
-    return [*caveats((outcome, metric) for metric in metrics), *map(_ASIDES.__getitem__, asides)]
+def _caveats(outcome: Simulated, metrics: Sequence[str], references: References) -> list[str]:
+    return [
+        *caveats((outcome, metric) for metric in metrics),
+        *map(_REFERENCES.__getitem__, references),
+    ]

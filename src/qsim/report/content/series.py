@@ -3,9 +3,8 @@
 import math
 
 from qsim.report.document import Cell, Row, Table
-from qsim.report.rounding import plain, rounded
-from qsim.study.estimates import Estimate
-from qsim.study.series import Series
+from qsim.study.analysis.rounding import format_number, rounded
+from qsim.study.analysis.series import Series
 from qsim.study.study import Study
 
 _MOST_TIMES = 25
@@ -17,7 +16,9 @@ def series_table(study: Study) -> Table:
     times = next(iter(levels.values())).times
     points = range(0, len(times), math.ceil(len(times) / _MOST_TIMES))
     rows = [
-        Row([Cell(plain(times[point])), *(_cell(level, point) for level in levels.values())])
+        Row(
+            [Cell(format_number(times[point])), *(_cell(level, point) for level in levels.values())]
+        )
         for point in points
     ]
     is_cut = len(points) < len(times) or len(levels) < len(study.series)
@@ -27,5 +28,4 @@ def series_table(study: Study) -> Table:
 
 
 def _cell(level: Series, point: int) -> Cell:
-    figures = (level.mean[point], level.half_width[point], level.sd[point], level.n[point])
-    return Cell(*rounded(Estimate(*(figure.item() for figure in figures))))
+    return Cell(*rounded(level.mean.item(point), level.half_width.item(point)))

@@ -21,10 +21,10 @@ def describe(sweep: Sweep) -> Document:
         [
             *_verdict(sweep),
             *method.problems(((_where(point), point.metrics) for point in sweep.points), "point"),
-            *method.cautions(sweep.notes),
+            *method.note_findings(sweep.notes),
         ],
         [_table(sweep)],
-        [method.reading(*(point.metrics for point in sweep.points))],
+        [method.how_to_read(*(point.metrics for point in sweep.points))],
     )
 
 
@@ -64,7 +64,7 @@ def _table(sweep: Sweep) -> Table:
         if sweep.requirements:
             words.append("best" if point is sweep.best else "yes" if sweep._meets(point) else "no")
         cells = [*map(Cell, words), *(cell(point.metrics, metric) for metric in metrics)]
-        rows.append(Row(cells, "good" if point is sweep.best else "plain"))
+        rows.append(Row(cells, "good" if point is sweep.best else "normal"))
     notes = method.left_out(len(sweep.points) - len(points), "point")
     limits = caveats((point.metrics, metric) for point in points for metric in metrics)
     if sweep.requirements:

@@ -7,8 +7,8 @@ from qsim.model import Model
 from qsim.report.content import method
 from qsim.report.content.run import MOST_NODES
 from qsim.report.document import Cell, Document, Finding, Row, Table
-from qsim.report.rounding import UNDEFINED, plain
 from qsim.report.text import as_data, as_typed, counted, shortened
+from qsim.study.analysis.rounding import UNDEFINED, format_number
 from qsim.study.solution import Solution
 from qsim.theory import Load, Loads
 
@@ -31,7 +31,8 @@ def model(described: Model) -> Document:
     return Document(
         method.title(described),
         method.description(described) or counted(len(described.nodes), "node"),
-        [Finding("Parameters", as_typed(described.params)[1:-1], "plain")] * bool(described.params),
+        [Finding("Parameters", as_typed(described.params)[1:-1], "normal")]
+        * bool(described.params),
         [Table("Nodes", ["", "type", "fields"], rows, notes, labels=3)],
     )
 
@@ -48,8 +49,8 @@ def loads(offered: Loads) -> Document:
         stations = tuple(sorted(known, key=lambda station: -station.load)[:MOST_NODES])
     rows = [
         Row(
-            [Cell(each.node), Cell(each.type), Cell(plain(each.rate)), Cell(_load(each))],
-            "bad" if each.load >= 1 else "plain",
+            [Cell(each.node), Cell(each.type), Cell(format_number(each.rate)), Cell(_load(each))],
+            "bad" if each.load >= 1 else "normal",
         )
         for each in stations
     ]
@@ -87,7 +88,7 @@ def solution(solved: Solution) -> Document:
         method.title(solved.model, "closed forms"),
         "Exact figures for the long run, from queueing theory."
         + f" Times are in {unit}." * bool(unit),
-        findings=list(method.cautions(solved.model._warnings)),
+        findings=list(method.note_findings(solved.model._warnings)),
         tables=[_solved_table(title, owners) for title, owners in tables.items()],
     )
 
@@ -96,7 +97,12 @@ def _solved_table(title: str, owners: dict[str, dict[str, float]]) -> Table:
     shown = sorted(owners, key=lambda owner: -owners[owner].get("utilization", 0))[:MOST_NODES]
     figures = list(dict.fromkeys(figure for owner in shown for figure in owners[owner]))
     rows = [
-        Row([Cell(owner), *(Cell(plain(values.get(figure, math.nan))) for figure in figures)])
+        Row(
+            [
+                Cell(owner),
+                *(Cell(format_number(values.get(figure, math.nan))) for figure in figures),
+            ]
+        )
         for owner, values in owners.items()
         if owner in shown
     ]

@@ -81,8 +81,8 @@ def timed(quantity: str, model: Model) -> str:
     return f"{quantity} ({label(model.time_unit)})" if model.time_unit else quantity
 
 
-def entitle(plot: Plot, title: str) -> None:
-    """A wider plot is shrunk to fit a page, so its title starts larger."""
+def add_title(plot: Plot, title: str) -> None:
+    """The title of a wide plot is larger, since the plot is shrunk to fit a page."""
     size = 11.5 * plot.get_figwidth() / WIDTH
     plot.suptitle(title, x=0.006, ha="left", fontsize=size, fontweight="bold")
 
@@ -94,7 +94,7 @@ def panels(title: str, count: int, height: float, across: int = 1) -> tuple[Plot
     """
     rows = math.ceil(count / across)
     plot = Plot(figsize=(WIDTH, 0.9 + rows * height), layout="constrained")
-    entitle(plot, title)
+    add_title(plot, title)
     columns = math.ceil(count / rows)
     places = [(place, place) for place in range(1, count)] + [(count, rows * columns)]
     return plot, [plot.add_subplot(rows, columns, place) for place in places]

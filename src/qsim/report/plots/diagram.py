@@ -13,12 +13,12 @@ from rich.cells import cell_len
 
 from qsim.model import Agv, Model, Node, Server
 from qsim.model.nodes import most_units, needs_of
-from qsim.report.content.bottleneck import strains
+from qsim.report.content.bottleneck import capacity_uses
 from qsim.report.plots import canvas
 from qsim.report.plots.canvas import Plot
 from qsim.report.plots.layout import BOX, Layout, Link, Place, lay_out
-from qsim.report.rounding import plain
 from qsim.report.tidy import Simulated
+from qsim.study.analysis.rounding import format_number
 from qsim.theory import loads
 
 _MOST_NODES = 40
@@ -39,11 +39,11 @@ def network(thing: Simulated | Model) -> Plot:
         shares = {each.node: each.load for each in offered.stations if each.load >= 0}
         meaning = "offered load"
     else:
-        shares = {strain.node: strain.share for strain in strains(thing)}
+        shares = {use.node: use.share for use in capacity_uses(thing)}
         meaning = "share of capacity used"
     busiest = max(shares, key=shares.__getitem__, default=None)
-    claims = [(need["resource"], node.name) for node in model.nodes for _, need in needs_of(node)]
-    links = [*offered.flows, *claims]
+    needs = [(need["resource"], node.name) for node in model.nodes for _, need in needs_of(node)]
+    links = [*offered.flows, *needs]
     names = _surroundings(busiest or model.nodes[0].name, links, model)
     nodes = [node for node in model.nodes if node.name in names]
     links = [link for link in links if names.issuperset(link)]
@@ -52,7 +52,7 @@ def network(thing: Simulated | Model) -> Plot:
     part = f": {len(nodes)} of {len(model.nodes):,} nodes" * (len(nodes) < len(model.nodes))
     per = canvas.label(model.time_unit or "unit of time")
     key = f"Stations: {meaning}, the highest in red. Links: jobs offered per {per}."
-    plot, axes = _sheet(layout, f"The network{part}", key)
+    plot, axes = _blank_plot(layout, f"The network{part}", key)
     _draw_links(axes, layout, links, offered.flows)
     for node in nodes:
         _draw_node(axes, layout.boxes[node.name], node, shares.get(node.name), node.name == busiest)
@@ -73,14 +73,14 @@ def _surroundings(centre: str, links: Iterable[Link], model: Model) -> set[str]:
     return set(nearest)
 
 
-def _sheet(layout: Layout, title: str, key: str) -> tuple[Plot, Axes]:
+def _blank_plot(layout: Layout, title: str, key: str) -> tuple[Plot, Axes]:
     """Axes in inches, with the layout in the middle."""
     places = [*layout.boxes.values(), *(place for way in layout.ways.values() for place in way)]
     right, bottom = np.max(places, axis=0)
     width = max(canvas.WIDTH, right + BOX[0] + _MARGIN)
     above, below = BOX[1] / 2 + 0.7, BOX[1] / 2 + 0.45
     plot = Plot(figsize=(width, above + bottom + below))
-    canvas.entitle(plot, title)
+    canvas.add_title(plot, title)
     axes = plot.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     axes.set(xlim=((right - width) / 2, (right + width) / 2), ylim=(bottom + below, -above))
@@ -135,7 +135,7 @@ def _draw_links(axes: Axes, layout: Layout, links: list[Link], flows: Mapping[Li
         if link in known and len(known) <= _MOST_LABELLED_LINKS:
             x, y = np.average(curve[:4], axis=0, weights=(1, 3, 3, 1))  # halfway along a cubic
             backing = {"boxstyle": "round,pad=0.1", "facecolor": "white", "edgecolor": "none"}
-            text = plain(known[link], 2)
+            text = format_number(known[link], 2)
             axes.text(x, y, text, ha="center", va="center", size=7.5, bbox=backing, zorder=2)
 
 

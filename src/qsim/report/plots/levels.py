@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from qsim.model import Model
-from qsim.report.content.columns import leading_nodes
+from qsim.report.content.columns import highest_nodes
 from qsim.report.content.method import duration, percent
 from qsim.report.plots import canvas, replay
 from qsim.report.plots.canvas import Plot
 from qsim.report.tidy import Simulated
-from qsim.study.series import Series
+from qsim.study.analysis.series import Series
 from qsim.study.study import Study
 from qsim.study.warmup import WarmupAdvice
 
@@ -26,7 +26,7 @@ def queues(outcome: Simulated) -> Plot:
     if isinstance(outcome, Study) and outcome.series:
         levels = {name: outcome.series[name] for name in list(outcome.series)[:_MOST_SERIES]}
     else:
-        longest = leading_nodes(outcome, "queue.average", _MOST_QUEUES)
+        longest = highest_nodes(outcome, "queue.average", _MOST_QUEUES)
         levels = replay.levels(outcome, [f"{name}.queue" for name in longest] or ["wip"])
     subject = "Queues" if all(name.endswith(".queue") for name in levels) else "Jobs"
     plot, grid = canvas.panels(f"{subject} over time", len(levels), 2.3, across=2)

@@ -9,10 +9,10 @@ import numpy as np
 from qsim.report.content.cells import mean_of
 from qsim.report.log import COLUMNS
 from qsim.report.tidy import Simulated
-from qsim.study.conduct import conduct
+from qsim.study.analysis.series import Series
 from qsim.study.log import Rows
-from qsim.study.plan import Plan
-from qsim.study.series import Series
+from qsim.study.running.plan import Plan
+from qsim.study.runs import run_studies
 
 _MOST_VISITS = 200_000
 _MOST_EVENTS = 50_000_000
@@ -58,7 +58,7 @@ def first_visits(outcome: Simulated) -> Visits:
 
 def levels(outcome: Simulated, names: Sequence[str]) -> Mapping[str, Series]:
     """These levels over time, in the first replications."""
-    seeds = outcome.log._seeds  # refused, like the log, if a replay would give other draws
+    seeds = outcome.log._seeds  # raises if this qsim would not repeat the study
     events = mean_of(outcome, "run.events")
     affordable = _MOST_EVENTS / events if events > 0 else _MOST_REPLICATIONS
     plan = Plan(
@@ -67,5 +67,5 @@ def levels(outcome: Simulated, names: Sequence[str]) -> Mapping[str, Series]:
         confidence=outcome.settings.confidence,
         series=names,
     )
-    (study,) = conduct([plan.applied(outcome.model)], plan)
+    (study,) = run_studies([plan.applied(outcome.model)], plan)
     return {name: study.series[name] for name in names}

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from qsim.model import Server
 from qsim.report.content.cells import mean_of
-from qsim.report.content.columns import leading
+from qsim.report.content.columns import highest
 from qsim.report.plots import canvas
 from qsim.report.plots.canvas import NothingToPlot, Plot
 from qsim.report.tidy import Simulated
@@ -21,11 +22,11 @@ _STATES = {
 @canvas.styled
 def shares(outcome: Simulated) -> Plot:
     """A bar for each server, split into working, blocked, down and idle."""
-    servers = [node.name for node in outcome.model.nodes if node.type == "server"]
+    servers = [node.name for node in outcome.model.nodes if isinstance(node, Server)]
     servers = [name for name in servers if f"{name}.utilization" in outcome]
     if not servers:
         raise NothingToPlot("there is no server whose utilization was kept")
-    names = leading(outcome, servers, "utilization", _MOST_SERVERS)
+    names = highest(outcome, servers, "utilization", _MOST_SERVERS)
     which = f"{len(names)} busiest servers" if len(names) < len(servers) else "servers"
     title = f"How the {which} spend their time"
     plot, (axes,) = canvas.panels(title, 1, 0.6 + 0.32 * len(names))

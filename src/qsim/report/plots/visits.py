@@ -5,14 +5,14 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from qsim.report.content.columns import leading, leading_nodes
+from qsim.report.content.columns import highest, highest_nodes
 from qsim.report.plots import canvas
 from qsim.report.plots.canvas import NothingToPlot, Plot
 from qsim.report.plots.replay import first_visits
-from qsim.report.rounding import plain
 from qsim.report.text import counted
 from qsim.report.tidy import Simulated, estimate_of
-from qsim.study.estimates import Floats
+from qsim.study.analysis.estimates import Floats
+from qsim.study.analysis.rounding import format_number
 from qsim.study.log import Rows
 
 _MOST_HISTOGRAMS = 6
@@ -24,7 +24,7 @@ _VISITS_IN_A_LANE = 40
 @canvas.styled
 def waits(outcome: Simulated) -> Plot:
     """A histogram for each of the stations with the longest waits."""
-    names = leading_nodes(outcome, "wait.mean", _MOST_HISTOGRAMS)
+    names = highest_nodes(outcome, "wait.mean", _MOST_HISTOGRAMS)
     if not names:
         raise NothingToPlot("no job waited, or the figures of waits were not kept")
     visits = first_visits(outcome)
@@ -61,7 +61,7 @@ def _histogram(axes: Axes, times: Floats, p95: float) -> None:
         axes.axvline(p95, color=canvas.INK, linewidth=1, linestyle="--")
         is_far = p95 > longest / 2
         axes.annotate(
-            f"95% of all within {plain(p95, 2)}",
+            f"95% of all within {format_number(p95, 2)}",
             (p95, 1),
             (-4 if is_far else 4, -2),
             axes.get_xaxis_transform(),
@@ -112,8 +112,10 @@ def _last_time(outcome: Simulated, lanes: list[Rows]) -> float:
 def _lanes(outcome: Simulated) -> list[tuple[str, Rows]]:
     """The label and the visits of each unit. Stations share the lanes if there are too many."""
     visits = first_visits(outcome)
-    with_units = [node.name for node in outcome.model.nodes if node.type in ("server", "agv")]
-    stations = leading(outcome, with_units, "utilization", _MOST_LANES)
+    with_units = [
+        visits.nodes[at] for at in np.unique(visits.rows["node"][visits.rows["unit"] >= 0])
+    ]
+    stations = highest(outcome, with_units, "utilization", _MOST_LANES)
     first = visits.rows["replication"][:1]
     lanes = []
     for station in stations:

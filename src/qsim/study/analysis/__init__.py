@@ -1,0 +1,1 @@
+"""The statistics of replications: estimates, intervals, series and diagnostics."""

@@ -1,0 +1,1 @@
+"""Running replications: options, chunks of seeds, workers and checkpoints."""

@@ -1,0 +1,69 @@
+"""One model's share of a study: how to run it, and the rows gathered so far."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from qsim.lowering import Block, Program, Runner, lower
+from qsim.model import Model
+from qsim.study.analysis.estimates import Floats
+from qsim.study.errors import errors_labelled
+from qsim.study.storage.record import FreshRecord
+
+
+@dataclass(frozen=True, eq=False)
+class RunSpec:
+    """A model and what to record of it: all that a worker needs to run a range of seeds."""
+
+    model: Model
+    metrics: Sequence[str] | None = None
+    series: Sequence[str] | None = None
+    grid: Floats | None = None
+    native_streams: bool = False
+    batches: int | None = None
+
+    def lower(self) -> Program:
+        return lower(
+            self.model, self.metrics, self.series, self.grid, native_streams=self.native_streams
+        )
+
+    @cached_property
+    def pickled(self) -> bytes:
+        return pickle.dumps(self)
+
+    def run(
+        self,
+        runner: Runner,
+        seeds: range,
+        stop: Callable[[], bool] | None = None,
+        progress: Callable[[float], None] | None = None,
+    ) -> Block:
+        if self.batches:
+            return runner.batches(seeds.start, self.batches, stop, progress)
+        return runner.run(seeds, stop, progress)
+
+
+class Experiment:
+    """One model in a study, with the record of its replications so far."""
+
+    def __init__(self, spec: RunSpec, label: str | None) -> None:
+        self.spec = spec
+        self.label = label
+        with errors_labelled(label):
+            self.record = FreshRecord(spec.lower())
+        self.replications = 0
+
+    @property
+    def program(self) -> Program:
+        return self.record.program
+
+    def extend(self, replications: int) -> range:
+        """The seeds that bring the experiment up to `replications`."""
+        first = self.spec.model.run.seed
+        seeds = range(first + self.replications, first + replications)
+        self.replications = replications
+        return seeds
+
+
+Chunk = tuple[Experiment, range]

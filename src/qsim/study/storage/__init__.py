@@ -1,0 +1,1 @@
+"""The figures of a study, in memory and on disk."""
