@@ -47,6 +47,3 @@ class ChunkedRows:
     def first_row(self) -> Floats:
         row: Floats = self._parts[0][1][0]
         return row
-
-
-Stack = ChunkedRows  # in the pickles of the first release
