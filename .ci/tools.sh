@@ -79,7 +79,7 @@ install_foreign_python() {
     micromamba create --quiet --yes --prefix "$PWD/python" --platform "$1" -c conda-forge \
         "python=$OLDEST_PYTHON" || skip "Python for $1 could not be installed"
     uv pip install --quiet --target site --python-platform "$2" --python-version $OLDEST_PYTHON \
-        --only-binary :all: --requirements "$scratch/requirements.txt" "${@:3}"
+        --only-binary :all: --requirements "$scratch/requirements.txt" pytest "${@:3}"
     cp -r "$root/src/qsim" site
     mkdir site/qsim_core
 }

@@ -4,7 +4,7 @@ MINGW=x86_64-w64-mingw32-gcc
 step_windows() {
     need wine $MINGW
     leave_checkout windows
-    install_foreign_python win-64 x86_64-pc-windows-msvc pytest hypothesis openpyxl tzdata
+    install_foreign_python win-64 x86_64-pc-windows-msvc hypothesis openpyxl tzdata
     for source in "$root"/qsim_core/*.pyx; do
         module=qsim_core/$(basename "$source" .pyx)
         $MINGW -shared -O0 -DMS_WIN64 -Ipython/include -I"$root/qsim_core" \
