@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qsim as q
-from qsim.model.numbers import evaluate
+from qsim.model.fields.numbers import evaluate
 from tests.model.samples import mistakes, model
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)

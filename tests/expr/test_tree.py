@@ -4,9 +4,9 @@ import pytest
 
 import qsim as q
 from qsim import expr
-from qsim.model.routes import ROUTE
-from qsim.model.trees import route_tree, value_tree
-from qsim.model.values import ANY_VALUE
+from qsim.model.fields.routes import ROUTE
+from qsim.model.fields.trees import route_tree, value_tree
+from qsim.model.fields.values import ANY_VALUE
 
 BY_KIND = {"by": "kind", "map": {"a": {"attr": "size"}}, "default": {"uniform": [1, 3]}}
 BY_LINE = {"by": "waiting", "of": "desk", "at": [0, 5], "values": [4, 2]}

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import qsim as q
-from qsim.lowering.ticks import ConstantCollector
+from qsim.lowering.rows.ticks import ConstantCollector
 from tests.engine.plant import expect, model, node, play, server, shifts, source, trace
 
 each_unit = pytest.mark.parametrize("unit", [1e-12, 1e-3, 1 / 60, 1, 1.1, math.pi, 3600, 1e9])

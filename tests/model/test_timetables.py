@@ -1,6 +1,6 @@
 import pytest
 
-from qsim.model.timetables import edges
+from qsim.model.fields.timetables import edges
 from tests.model.samples import model
 
 

@@ -13,7 +13,7 @@ from typer.main import get_command
 
 import qsim as q
 from qsim.cli.commands import app
-from qsim.model.part import Part
+from qsim.model.fields.part import Part
 from qsim.report import render
 from qsim.study.checking import check_model
 from qsim.study.running.plan import Plan

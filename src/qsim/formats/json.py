@@ -5,8 +5,8 @@ from typing import Any
 
 from qsim.formats.positions import Positions, Scanner, line_at
 from qsim.model.errors import ModelError, Path, shown
+from qsim.model.fields.size import TOO_DEEP, TOO_LARGE
 from qsim.model.limits import MAX_ENTRIES
-from qsim.model.size import TOO_DEEP, TOO_LARGE
 
 
 def parse(text: str) -> tuple[Any, Positions]:

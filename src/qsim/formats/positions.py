@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from qsim.model.errors import Mistake, ModelError, Path
+from qsim.model.fields.size import TOO_DEEP
+from qsim.model.fields.validators import fold
 from qsim.model.limits import MAX_NESTING
-from qsim.model.size import TOO_DEEP
-from qsim.model.validators import fold
 
 Positions = Iterable[tuple[Path, int]]
 """Paths into the data, each with the offset in the text at which it starts."""

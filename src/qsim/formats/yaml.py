@@ -1,4 +1,4 @@
-"""YAML 1.2, as plain data.
+"""YAML 1.2, read as mappings, lists and scalars only.
 
 The data is built from ruamel.yaml's events and not by its loaders. So no tag makes an object,
 limits hold before memory is spent, and `no`, `8:30`, `007` and `2026-01-01` stay as typed.
@@ -15,8 +15,8 @@ from ruamel.yaml.reader import ReaderError
 
 from qsim.formats.positions import Positions, line_at
 from qsim.model.errors import ModelError, Path, shown
+from qsim.model.fields.size import TOO_DEEP
 from qsim.model.limits import MAX_ALIASED_ENTRIES, MAX_NESTING
-from qsim.model.size import TOO_DEEP
 
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),

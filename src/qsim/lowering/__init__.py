@@ -1,12 +1,12 @@
 """From a model to the core's tables, and from the core's rows back to named figures."""
 
-from qsim.lowering.block import Block
-from qsim.lowering.catalog import Figure
-from qsim.lowering.patterns import UnknownMetric, matching, unknown_metric
-from qsim.lowering.problems import Problem
-from qsim.lowering.program import Program, lower
-from qsim.lowering.runner import Outgrown, Runner, ShouldStop, Stopped
-from qsim.lowering.stepper import Stepper
+from qsim.lowering.outputs.block import Block
+from qsim.lowering.outputs.catalog import Figure
+from qsim.lowering.outputs.patterns import UnknownMetric, matching, unknown_metric
+from qsim.lowering.outputs.problems import Problem
+from qsim.lowering.running.program import Program, lower
+from qsim.lowering.running.runner import Outgrown, Runner, ShouldStop, Stopped
+from qsim.lowering.running.stepper import Stepper
 
 __all__ = [
     "Block",

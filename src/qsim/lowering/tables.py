@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from qsim.lowering.attributes import exact_times
-from qsim.lowering.context import LoweringContext, Row
-from qsim.lowering.job_init import kind_row
-from qsim.lowering.labels import Labels
-from qsim.lowering.nodes import finish_sources, node_rows
-from qsim.lowering.output_plan import OutputPlan
-from qsim.lowering.ticks import ConstantCollector, Floats, Tick
-from qsim.lowering.weights import weights
+from qsim.lowering.outputs.output_plan import OutputPlan
+from qsim.lowering.rows.attributes import exact_times
+from qsim.lowering.rows.context import LoweringContext, Row
+from qsim.lowering.rows.job_init import kind_row
+from qsim.lowering.rows.labels import Labels
+from qsim.lowering.rows.nodes import finish_sources, node_rows
+from qsim.lowering.rows.ticks import ConstantCollector, Floats, Tick
+from qsim.lowering.rows.weights import weights
 from qsim.model import Model, Sink
 from qsim.model.nodes import BaseSource
 
@@ -25,15 +25,15 @@ class ModelTables(NamedTuple):
 def network(
     model: Model, labels: Labels, *, stepped: bool, tick: Tick | None = None
 ) -> ModelTables:
-    """Lowering a model once shows its constant times. If it has any, they give it a tick, and
-    it is lowered again in that."""
+    """Lower the nodes, kinds and values. Without a `tick`, a first pass collects the constant
+    times, from which the tick is chosen; if there are any, a second pass counts in it."""
     if tick is None:
         collector = ConstantCollector()
-        surveyed = _network(LoweringContext(model, labels, collector, stepped=stepped))
+        first = _network(LoweringContext(model, labels, collector, stepped=stepped))
         tick = Tick() if model.clock == "plain" else collector.best_tick()
         if tick.reference is None:
-            surveyed.context.tick = surveyed.context.values.tick = tick
-            return surveyed
+            first.context.tick = first.context.values.tick = tick
+            return first
     return _network(LoweringContext(model, labels, tick, stepped=stepped))
 
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
-from qsim.model.data import depends_on_scope, to_data
 from qsim.model.distributions import DISTRIBUTIONS, Distribution
 from qsim.model.errors import Mistake, ModelError, did_you_mean, refuse, shown
-from qsim.model.frozen import Record
+from qsim.model.fields.data import depends_on_scope, to_data
+from qsim.model.fields.frozen import Record
+from qsim.model.fields.part import Layout, Part, layout, written_fields
+from qsim.model.fields.size import check_size
+from qsim.model.fields.validators import as_text, expected, fold
 from qsim.model.limits import MAX_NESTING
 from qsim.model.nodes import Node
-from qsim.model.part import Layout, Part, layout, written_fields
-from qsim.model.size import check_size
 from qsim.model.trace import Trace
-from qsim.model.validators import as_text, expected, fold
 
 Fields = Mapping[str, Any]
 _LONGEST_PATH = 10_000
@@ -167,7 +167,7 @@ def _entries(held: Any) -> dict[str, Any]:
 
 
 def _changed_draw(draw: _Draw, path: str, value: Any) -> Any:
-    """A path may spell out the distribution or not: `service.exp.mean` is `service.mean`."""
+    """A distribution with one change. `service.exp.mean` and `service.mean` are the same path."""
     [(key, parameters)] = draw.items()
     step, _, rest = path.partition(".")
     if fold(step) in DISTRIBUTIONS:

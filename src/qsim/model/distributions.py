@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 from qsim.model.errors import Mistake, ModelError
+from qsim.model.fields.numbers import AMOUNT, POSITIVE, QUANTITY, SOME_JOBS, SPAN, TIME, number
+from qsim.model.fields.part import Part, layout, part, read_part, written_fields
+from qsim.model.fields.validators import Validator, expected, is_list, listing, row
 from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
-from qsim.model.numbers import AMOUNT, POSITIVE, QUANTITY, SOME_JOBS, SPAN, TIME, number
-from qsim.model.part import Part, layout, part, read_part, written_fields
-from qsim.model.validators import Validator, expected, is_list, listing, row
 
 
 def some_weight(weights: Sequence[float]) -> Iterator[Mistake]:

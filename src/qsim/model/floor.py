@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from qsim.model.fields.numbers import exceeds
 from qsim.model.nodes.transport import Conveyor, lanes
-from qsim.model.numbers import exceeds
 
 
 def slots(belt: Conveyor) -> int:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Each full collection walks all that was built so far, and frees none of it. With them, ten
-    times the nodes take sixteen times as long."""
+    """Turn the collector off for the block. Each full collection would walk all that was built
+    and free none of it, so that ten times the nodes took sixteen times as long."""
     was_on = gc.isenabled()
     gc.disable()
     try:

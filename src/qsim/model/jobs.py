@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Protocol
 
 from qsim.expr import Attribute, Expr, Label, Number, WeightedMix
 from qsim.model.errors import Path
+from qsim.model.fields.roles import Found, RouteRole, ValueRole, with_roles
+from qsim.model.fields.trees import route_tree
+from qsim.model.fields.validators import as_text
 from qsim.model.nodes.base import Node, roles_in
 from qsim.model.nodes.server import Server
 from qsim.model.nodes.sources import BaseSource, Source
-from qsim.model.roles import Found, RouteRole, ValueRole, with_roles
 from qsim.model.settings import KINDS
 from qsim.model.trace import Column, Trace
-from qsim.model.trees import route_tree
-from qsim.model.validators import as_text
 
 
 class HasJobs(Protocol):

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from qsim.model.errors import Mistake
-from qsim.model.numbers import TIME, Formula, number
-from qsim.model.validators import (
+from qsim.model.fields.numbers import TIME, Formula, number
+from qsim.model.fields.validators import (
     NAME,
     NAMES,
     RecordField,

@@ -9,17 +9,17 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from qsim.model.changes import changed_data
 from qsim.model.checks.likely import likely_mistakes
-from qsim.model.data import to_data
 from qsim.model.errors import ModelError, found_in
-from qsim.model.frozen import EMPTY
+from qsim.model.fields.data import to_data
+from qsim.model.fields.frozen import EMPTY
+from qsim.model.fields.part import layout, written_fields
+from qsim.model.fields.validators import TEXT, keyword
 from qsim.model.garbage import uncollected
 from qsim.model.measures import MEASURES, synonyms
 from qsim.model.nodes import Node
-from qsim.model.part import layout, written_fields
 from qsim.model.reading import FORMAT, NODES, read_changes, read_model
 from qsim.model.settings import DEFAULT_RUN, KINDS, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
 from qsim.model.trace import Trace
-from qsim.model.validators import TEXT, keyword
 
 Tables = Mapping[str, Mapping[str, Any]]
 _GENERATOR = keyword("xoshiro128", "xorshift32")
@@ -91,7 +91,7 @@ class Model:
         return cls._from_data(data, Origin(None, Path.cwd()))
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data that `from_dict` turns into an equal model anywhere: traces are included."""
+        """The data that `from_dict` turns into an equal model anywhere: traces are included."""
         return self._to_data(Trace.to_data)
 
     def with_values(self, changes: Mapping[str, Any]) -> Self:

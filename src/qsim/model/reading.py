@@ -8,16 +8,13 @@ from typing import Any
 
 from qsim.model.changes import scenario_mistakes
 from qsim.model.checks import ModelUnderCheck, network_mistakes, run_mistakes, settle_attributes
-from qsim.model.data import depends_on_scope, is_pending, to_data
 from qsim.model.errors import Mistake, ModelError, refuse, shown
-from qsim.model.frozen import FrozenDict
-from qsim.model.limits import MAX_MISTAKES, MAX_NODES
-from qsim.model.nodes import NODE_TYPES, Node
-from qsim.model.numbers import QUANTITY, SCOPE, Scope
-from qsim.model.part import Layout, salvage
-from qsim.model.settings import PARAMETER_NAME
-from qsim.model.size import check_size
-from qsim.model.validators import (
+from qsim.model.fields.data import depends_on_scope, is_pending, to_data
+from qsim.model.fields.frozen import FrozenDict
+from qsim.model.fields.numbers import QUANTITY, SCOPE, Scope
+from qsim.model.fields.part import Layout, salvage
+from qsim.model.fields.size import check_size
+from qsim.model.fields.validators import (
     MISSING,
     TEXT,
     Validator,
@@ -28,6 +25,9 @@ from qsim.model.validators import (
     read_each,
     table,
 )
+from qsim.model.limits import MAX_MISTAKES, MAX_NODES
+from qsim.model.nodes import NODE_TYPES, Node
+from qsim.model.settings import PARAMETER_NAME
 
 FORMAT = 1
 IGNORED = {"$schema": "Where an editor finds this schema.", "id": "Ignored; cc-des writes it."}
@@ -37,7 +37,7 @@ Fields = Mapping[str, Any]
 NODES = Validator(
     tuple, {"type": "array", "items": {"anyOf": list(NODE_TYPES.values())}, "minItems": 1}
 )
-"""Only describes the list: `_read_nodes` reads it, and goes on past a faulty node."""
+"""Only describes the list: `_read_nodes` reads it, and goes on past a broken node."""
 
 _TYPES = Vocabulary(NODE_TYPES)
 _PARAMETERS = table(Validator(lambda data: data, {}), PARAMETER_NAME)
@@ -65,7 +65,8 @@ def read_changes(model: Layout, base: Fields, data: Fields, folder: Path) -> Fie
 
 
 def _inline_traces(nodes: object) -> set[int]:
-    """A trace has limits of its own, and a stored study must open however long its trace is."""
+    """The ids of the traces that the data spells out. The limit on size passes over them, since
+    a stored study must open however long its trace is."""
     listed = nodes if isinstance(nodes, list) else ()
     return {id(node["trace"]) for node in listed if isinstance(node, dict) and "trace" in node}
 
@@ -120,7 +121,7 @@ def _read_params(data: object, params: dict[str, float], mistakes: list[Mistake]
     written = read_each([("params", _PARAMETERS, data)], mistakes).get("params", {})
     found: list[Mistake] = []
     for name in written:
-        # A faulty parameter is nan, so that its uses add no mistakes of their own.
+        # A wrong parameter is nan, so that its uses add no mistakes of their own.
         params[name] = read_each([(name, QUANTITY, written[name])], found).get(name, math.nan)
         if len(found) >= MAX_MISTAKES:
             break
@@ -130,8 +131,8 @@ def _read_params(data: object, params: dict[str, float], mistakes: list[Mistake]
 def _read_nodes(
     data: Any, folder: Path, time_unit: str | None, broken: set[int], mistakes: list[Mistake]
 ) -> list[Node]:
-    """A faulty node is added to `broken` and kept as far as it can be read, so that routes to
-    it and from it are still checked."""
+    """Read each node and its files. One with a mistake is added to `broken`, and kept as far as
+    it can be read, so that routes to it and from it are still checked."""
     if not is_list(data) or not 1 <= len(data) <= MAX_NODES:
         problem = f"expected a list of nodes, not {shown(data)}"
         if data is None or is_list(data):

@@ -5,17 +5,17 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from qsim.model.data import to_data
+from qsim.model.fields.data import to_data
+from qsim.model.fields.part import Part, layout
+from qsim.model.fields.validators import RecordField, Validator, object_schema
 from qsim.model.model import Model
 from qsim.model.nodes import Node
-from qsim.model.part import Part, layout
 from qsim.model.reading import FORMAT, IGNORED
-from qsim.model.validators import RecordField, Validator, object_schema
 
 
 def json_schema() -> dict[str, Any]:
-    """For editors to complete and check a file with. It lists keywords in lower case only, and
-    knows nothing of the checks between fields and between nodes."""
+    """The schema, with which editors complete and check a file. It has keywords in lower case
+    only, and none of the checks between fields and between nodes."""
     definitions: dict[str, Any] = {}
 
     def reference(name: str, schema: Any) -> dict[str, str]:

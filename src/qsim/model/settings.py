@@ -11,14 +11,13 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from qsim.expr.arithmetic import PARAMETER, UNITS
-from qsim.model.data import to_data
 from qsim.model.errors import Mistake, ModelError, did_you_mean, shown
-from qsim.model.frozen import EMPTY, FrozenDict
-from qsim.model.limits import MAX_REPLICATIONS
-from qsim.model.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN, TIME, number
-from qsim.model.part import Part, part, read_part
-from qsim.model.roles import ATTRS_FIELD, PRIORITY_FIELD, TIME_FIELD
-from qsim.model.validators import (
+from qsim.model.fields.data import to_data
+from qsim.model.fields.frozen import EMPTY, FrozenDict
+from qsim.model.fields.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN, TIME, number
+from qsim.model.fields.part import Part, part, read_part
+from qsim.model.fields.roles import ATTRS_FIELD, PRIORITY_FIELD, TIME_FIELD
+from qsim.model.fields.validators import (
     NAME,
     TEXT,
     RecordField,
@@ -33,6 +32,7 @@ from qsim.model.validators import (
     record,
     table,
 )
+from qsim.model.limits import MAX_REPLICATIONS
 
 _COMPLETED = record(
     completed=RecordField(POSITIVE_COUNT, "The number of jobs to count after the warm-up."),

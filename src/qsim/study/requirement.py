@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from qsim.model import Model, ModelError
-from qsim.model.numbers import evaluate
+from qsim.model.fields.numbers import evaluate
 from qsim.study.errors import StudyError
 from qsim.study.study import Study
 

@@ -9,9 +9,9 @@ from typing import Any
 from qsim.lowering import Stepper
 from qsim.model import Gate, Model, ModelError, Node, Resource, Server, Source, did_you_mean
 from qsim.model.errors import shown
+from qsim.model.fields.numbers import JOBS, exceeds, number
+from qsim.model.fields.validators import FLAG, Validator
 from qsim.model.limits import MAX_UNITS
-from qsim.model.numbers import JOBS, exceeds, number
-from qsim.model.validators import FLAG, Validator
 from qsim.study.notes import warn
 from qsim.study.result import Result
 from qsim.study.running.plan import read_time, require_model

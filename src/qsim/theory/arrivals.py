@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qsim.model import Model, Source
+from qsim.model.fields.timetables import Timetable, edges
 from qsim.model.nodes import BaseSource, has_an_end
-from qsim.model.timetables import Timetable, edges
 from qsim.model.trace import Trace, TraceValue
 from qsim.theory.jobs import MAX_CLASSES, Attributes, Job, Unknowable, mean
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from qsim.model import Combine, Model, Node, Resource, Seize, Server
 from qsim.model.errors import shown
+from qsim.model.fields.routes import targets
+from qsim.model.fields.values import pieces
 from qsim.model.jobs import uses
 from qsim.model.nodes import most_units, routes_of
-from qsim.model.routes import targets
-from qsim.model.values import pieces
 from qsim.model.walks import reachable
 from qsim.theory.demand import Demand
 from qsim.theory.flows import Flows

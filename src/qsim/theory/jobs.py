@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from qsim.model import Distribution, Empirical, Model, Poisson
 from qsim.model.errors import shown
-from qsim.model.frozen import EMPTY, FrozenDict
+from qsim.model.fields.frozen import EMPTY, FrozenDict
+from qsim.model.fields.routes import subroutes
+from qsim.model.fields.validators import as_text
+from qsim.model.fields.values import Value, pieces
 from qsim.model.jobs import uses
 from qsim.model.nodes import routes_of
-from qsim.model.routes import subroutes
-from qsim.model.validators import as_text
-from qsim.model.values import Value, pieces
 
 T = TypeVar("T")
 

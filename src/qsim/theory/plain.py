@@ -25,11 +25,11 @@ from qsim.model import (
     Weibull,
 )
 from qsim.model.distributions import shape_and_scale
+from qsim.model.fields.part import written_fields
+from qsim.model.fields.routes import has_fixed_weights, subroutes
+from qsim.model.fields.values import Value, pieces
 from qsim.model.jobs import uses
 from qsim.model.nodes import routes_of
-from qsim.model.part import written_fields
-from qsim.model.routes import has_fixed_weights, subroutes
-from qsim.model.values import Value, pieces
 from qsim.theory.jobs import Job, normalised, outcomes
 from qsim.theory.stations import NoClosedForm
 

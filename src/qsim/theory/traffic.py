@@ -16,8 +16,8 @@ from qsim.model import (
     Split,
 )
 from qsim.model.errors import shown
+from qsim.model.fields.routes import branches, has_fixed_weights
 from qsim.model.nodes import BaseSource, Sender
-from qsim.model.routes import branches, has_fixed_weights
 from qsim.theory.arrivals import Span, newborn
 from qsim.theory.jobs import (
     Attributes,

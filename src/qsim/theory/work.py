@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
+from qsim.model.fields.frozen import FrozenDict
 from qsim.model.floor import slots
-from qsim.model.frozen import FrozenDict
 from qsim.model.nodes import most_units
 from qsim.theory.arrivals import Span, average
 from qsim.theory.fleets import trip_times

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from qsim.formats.qnp.properties import PROPERTIES, Fields, read_name, read_number
 from qsim.formats.qnp.tokens import Cursor, Token, Unreadable
 from qsim.model.errors import Mistake, did_you_mean, shown
-from qsim.model.numbers import SPAN
+from qsim.model.fields.numbers import SPAN
 
 _VARIABLE_TYPES = "INTEGER", "REAL", "BOOLEAN", "STRING", "REF", "FLAG", "FILE"
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from qsim.formats.qnp.tokens import Cursor, Token, Unreadable
 from qsim.model.errors import ModelError, shown
-from qsim.model.numbers import AMOUNT, JOBS, SPAN, UNITS, exceeds, number
-from qsim.model.validators import Validator
+from qsim.model.fields.numbers import AMOUNT, JOBS, SPAN, UNITS, exceeds, number
+from qsim.model.fields.validators import Validator
 
 Fields = dict[str, Any]
 

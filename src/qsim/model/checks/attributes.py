@@ -7,11 +7,11 @@ from typing import Any
 
 from qsim.expr import Attribute, Lookup
 from qsim.model.checks.network import ModelUnderCheck
-from qsim.model.data import depends_on_scope, replaced, to_data
 from qsim.model.errors import Mistake, ModelError, Path, did_you_mean, shown
-from qsim.model.frozen import FrozenDict
+from qsim.model.fields.data import depends_on_scope, replaced, to_data
+from qsim.model.fields.frozen import FrozenDict
+from qsim.model.fields.values import ANY_VALUE, BUILT_IN, QUANTITY_VALUE, TIME_VALUE
 from qsim.model.jobs import traces
-from qsim.model.values import ANY_VALUE, BUILT_IN, QUANTITY_VALUE, TIME_VALUE
 from qsim.model.walks import reachable
 
 

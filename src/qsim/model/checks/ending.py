@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake
+from qsim.model.fields.roles import NodeRole, Trait
 from qsim.model.nodes.sources import Source, has_an_end
-from qsim.model.roles import NodeRole, Trait
 
 _COUNTER = NodeRole(
     Trait.COUNTS_COMPLETED, "only a server, a delay or a sink counts completed jobs"

@@ -12,15 +12,15 @@ from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Number
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
+from qsim.model.fields.numbers import Formula, exceeds
+from qsim.model.fields.timetables import longest_stretch
+from qsim.model.fields.trees import value_tree
+from qsim.model.fields.validators import as_text
+from qsim.model.fields.values import BUILT_IN
 from qsim.model.jobs import texts
 from qsim.model.limits import MAX_MISTAKES
 from qsim.model.nodes.server import Server
-from qsim.model.numbers import Formula, exceeds
-from qsim.model.timetables import longest_stretch
 from qsim.model.trace import Column
-from qsim.model.trees import value_tree
-from qsim.model.validators import as_text
-from qsim.model.values import BUILT_IN
 
 
 def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:

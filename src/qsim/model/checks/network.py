@@ -6,12 +6,12 @@ from typing import Any
 
 from qsim.expr import Expr
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
+from qsim.model.fields.roles import Found, NodeRole, RouteRole
+from qsim.model.fields.routes import NEXT
+from qsim.model.fields.trees import route_tree
 from qsim.model.jobs import Carried, Use, roles, uses
 from qsim.model.nodes import Node
-from qsim.model.roles import Found, NodeRole, RouteRole
-from qsim.model.routes import NEXT
 from qsim.model.settings import Run
-from qsim.model.trees import route_tree
 
 _DEFINING = ("type", "name", "kind", "attrs", "set", "trace", "initial", "kinds", "params", "nodes")
 """The fields that define what other fields refer to."""

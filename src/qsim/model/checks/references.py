@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from qsim.expr import Least, NodeState, Target
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
+from qsim.model.fields.roles import NEED_ROLE, NodeRole, Trait
 from qsim.model.limits import MAX_KINDS_AT_NODES, MAX_UNITS_IN_ALL
 from qsim.model.nodes import NODE_TYPES
 from qsim.model.nodes.flow import Combine
 from qsim.model.nodes.server import Server
-from qsim.model.roles import NEED_ROLE, NodeRole, Trait
 
 _RESERVED = ("wip", "run")
 _TARGET = NodeRole(Trait.TAKES_JOBS, "a job cannot be sent to a source, a burst or a resource")

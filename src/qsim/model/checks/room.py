@@ -7,11 +7,11 @@ from graphlib import CycleError, TopologicalSorter
 from qsim.expr import Expr, targets
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, shown
+from qsim.model.fields.roles import Trait
+from qsim.model.fields.routes import NEXT
+from qsim.model.fields.trees import route_tree, value_tree
 from qsim.model.nodes import Node
 from qsim.model.nodes.sources import Source
-from qsim.model.roles import Trait
-from qsim.model.routes import NEXT
-from qsim.model.trees import route_tree, value_tree
 from qsim.model.walks import reachable
 
 _NAMES_SHOWN = 8

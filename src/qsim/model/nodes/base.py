@@ -7,10 +7,10 @@ from pathlib import Path as Folder
 from typing import Annotated, Any, ClassVar, Self
 
 from qsim.model.errors import Mistake, Path
-from qsim.model.frozen import EMPTY
-from qsim.model.numbers import NUMBER
-from qsim.model.part import Part, layout, part, written_fields
-from qsim.model.roles import (
+from qsim.model.fields.frozen import EMPTY
+from qsim.model.fields.numbers import NUMBER
+from qsim.model.fields.part import Part, layout, part, written_fields
+from qsim.model.fields.roles import (
     NEED_ROLE,
     REMARK_ROLE,
     ROUTE_FIELD,
@@ -20,9 +20,9 @@ from qsim.model.roles import (
     Trait,
     with_roles,
 )
-from qsim.model.routes import Route
-from qsim.model.validators import FLAG, NAME, TEXT, Validator
-from qsim.model.values import Value
+from qsim.model.fields.routes import Route
+from qsim.model.fields.validators import FLAG, NAME, TEXT, Validator
+from qsim.model.fields.values import Value
 
 Fields = Mapping[str, Any]
 

@@ -4,15 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from qsim.model.errors import Mistake
-from qsim.model.nodes.base import Holder, Receiver, Sender
-from qsim.model.nodes.shared import (
-    NEEDS,
-    SHIFTS_FIELD,
-    Needs,
-)
-from qsim.model.numbers import LIMIT, SOME_JOBS
-from qsim.model.part import part
-from qsim.model.roles import (
+from qsim.model.fields.numbers import LIMIT, SOME_JOBS
+from qsim.model.fields.part import part
+from qsim.model.fields.roles import (
     KIND_FIELD,
     PATIENCE_FIELD,
     ROUTE_FIELD,
@@ -20,10 +14,16 @@ from qsim.model.roles import (
     NodeRole,
     Trait,
 )
-from qsim.model.routes import Route
-from qsim.model.timetables import Timetable
-from qsim.model.validators import FLAG, NAMES, listing, table
-from qsim.model.values import Value
+from qsim.model.fields.routes import Route
+from qsim.model.fields.timetables import Timetable
+from qsim.model.fields.validators import FLAG, NAMES, listing, table
+from qsim.model.fields.values import Value
+from qsim.model.nodes.base import Holder, Receiver, Sender
+from qsim.model.nodes.shared import (
+    NEEDS,
+    SHIFTS_FIELD,
+    Needs,
+)
 
 _RESOURCES = NAMES.with_role(NodeRole(Trait.LENDS, "a resource is needed"))
 

@@ -4,8 +4,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 from qsim.expr import Attribute
-from qsim.model.data import is_pending
 from qsim.model.errors import Mistake
+from qsim.model.fields.data import is_pending
+from qsim.model.fields.numbers import JOBS, LIMIT, UNITS
+from qsim.model.fields.part import part
+from qsim.model.fields.roles import (
+    PATIENCE_FIELD,
+    SIDE_ROUTE_FIELD,
+    TIME_FIELD,
+    NodeRole,
+    Trait,
+    ValueRole,
+)
+from qsim.model.fields.routes import Route
+from qsim.model.fields.timetables import Timetable, highest
+from qsim.model.fields.validators import (
+    FLAG,
+    NAME,
+    RecordField,
+    keyword,
+    mapping_or,
+    one_or_more,
+    record,
+    repeated,
+)
+from qsim.model.fields.values import ATTRIBUTE, PROBABILITY_VALUE, Value
 from qsim.model.limits import MAX_UNITS
 from qsim.model.nodes.base import Fields, Holder, Node
 from qsim.model.nodes.shared import (
@@ -17,29 +40,6 @@ from qsim.model.nodes.shared import (
     Needs,
     Preempt,
 )
-from qsim.model.numbers import JOBS, LIMIT, UNITS
-from qsim.model.part import part
-from qsim.model.roles import (
-    PATIENCE_FIELD,
-    SIDE_ROUTE_FIELD,
-    TIME_FIELD,
-    NodeRole,
-    Trait,
-    ValueRole,
-)
-from qsim.model.routes import Route
-from qsim.model.timetables import Timetable, highest
-from qsim.model.validators import (
-    FLAG,
-    NAME,
-    RecordField,
-    keyword,
-    mapping_or,
-    one_or_more,
-    record,
-    repeated,
-)
-from qsim.model.values import ATTRIBUTE, PROBABILITY_VALUE, Value
 
 _ORDER = keyword(
     "fifo", "lifo", "priority", "random", "shortest", "sharing", fcfs="fifo", lcfs="lifo"

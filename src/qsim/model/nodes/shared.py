@@ -4,13 +4,21 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from qsim.model.errors import Mistake
+from qsim.model.fields.numbers import SOME_JOBS
+from qsim.model.fields.roles import DUTY_ROLE, NEED_ROLE, NUMBER_FIELD, jobless
+from qsim.model.fields.timetables import SCHEDULE, SHIFTS
+from qsim.model.fields.trees import value_tree
+from qsim.model.fields.validators import (
+    NAME,
+    RecordField,
+    keyword,
+    one_or_more,
+    or_name,
+    record,
+    repeated,
+)
+from qsim.model.fields.values import TIME_VALUE, Value
 from qsim.model.nodes.base import Fields
-from qsim.model.numbers import SOME_JOBS
-from qsim.model.roles import DUTY_ROLE, NEED_ROLE, NUMBER_FIELD, jobless
-from qsim.model.timetables import SCHEDULE, SHIFTS
-from qsim.model.trees import value_tree
-from qsim.model.validators import NAME, RecordField, keyword, one_or_more, or_name, record, repeated
-from qsim.model.values import TIME_VALUE, Value
 
 GAP_FIELD = jobless(TIME_VALUE, "time")
 SHIFTS_FIELD = SHIFTS.with_role(DUTY_ROLE)

@@ -5,14 +5,12 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from qsim.model.data import replaced
 from qsim.model.errors import Mistake, ModelError
-from qsim.model.frozen import EMPTY
-from qsim.model.nodes.base import Sender
-from qsim.model.nodes.shared import GAP_FIELD
-from qsim.model.numbers import JOBS, LIMIT, PERIOD, TIME
-from qsim.model.part import part
-from qsim.model.roles import (
+from qsim.model.fields.data import replaced
+from qsim.model.fields.frozen import EMPTY
+from qsim.model.fields.numbers import JOBS, LIMIT, PERIOD, TIME
+from qsim.model.fields.part import part
+from qsim.model.fields.roles import (
     ATTRS_FIELD,
     KIND_FIELD,
     PRIORITY_FIELD,
@@ -22,14 +20,16 @@ from qsim.model.roles import (
     Trait,
     jobless,
 )
-from qsim.model.timetables import RATE, Timetable, edges
-from qsim.model.trace import Trace
-from qsim.model.validators import Validator, expected, keyword, listing
-from qsim.model.values import (
+from qsim.model.fields.timetables import RATE, Timetable, edges
+from qsim.model.fields.validators import Validator, expected, keyword, listing
+from qsim.model.fields.values import (
     AMOUNT_VALUE,
     BATCH_VALUE,
     Value,
 )
+from qsim.model.nodes.base import Sender
+from qsim.model.nodes.shared import GAP_FIELD
+from qsim.model.trace import Trace
 
 
 def _read_trace(data: object) -> Trace | str:

@@ -11,22 +11,16 @@ from typing import Annotated, Any
 
 from qsim.expr import Label
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
-from qsim.model.limits import MAX_JOBS, MAX_STOPS
-from qsim.model.nodes.base import Fields, Holder, Sender
-from qsim.model.nodes.shared import (
-    BREAKDOWN,
-    SHIFTS_FIELD,
-)
-from qsim.model.numbers import AMOUNT, LIMIT, NUMBER, POSITIVE, UNITS, exceeds
-from qsim.model.part import part
-from qsim.model.roles import (
+from qsim.model.fields.numbers import AMOUNT, LIMIT, NUMBER, POSITIVE, UNITS, exceeds
+from qsim.model.fields.part import part
+from qsim.model.fields.roles import (
     TIME_FIELD,
     Trait,
     ValueRole,
 )
-from qsim.model.timetables import Timetable
-from qsim.model.trees import value_tree
-from qsim.model.validators import (
+from qsim.model.fields.timetables import Timetable
+from qsim.model.fields.trees import value_tree
+from qsim.model.fields.validators import (
     FLAG,
     NAME,
     RecordField,
@@ -38,7 +32,13 @@ from qsim.model.validators import (
     row,
     table,
 )
-from qsim.model.values import Value, by_attribute
+from qsim.model.fields.values import Value, by_attribute
+from qsim.model.limits import MAX_JOBS, MAX_STOPS
+from qsim.model.nodes.base import Fields, Holder, Sender
+from qsim.model.nodes.shared import (
+    BREAKDOWN,
+    SHIFTS_FIELD,
+)
 from qsim.model.walks import reachable
 
 
@@ -171,7 +171,7 @@ class Agv(Holder):
             yield from (((name,), place) for place in self._ends(name))
 
     def _missing_paths(self) -> Iterable[Mistake]:
-        """A vehicle may go from any drop to any pick, so all of them must reach each other."""
+        """Stops that cannot reach each other. A vehicle may have to go from any to any."""
         onward, back = defaultdict(list), defaultdict(list)
         for start, end, _ in lanes(self.graph):
             onward[start].append(end)

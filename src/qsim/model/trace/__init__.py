@@ -127,9 +127,9 @@ class Trace:
         column = self.column(attribute)
         if column is None:
             return
-        faulty = np.flatnonzero((column.codes >= 0) | (column.numbers < least))
-        if faulty.size:
-            first = faulty[self.rows[faulty].argmin()]
+        wrong = np.flatnonzero((column.codes >= 0) | (column.numbers < least))
+        if wrong.size:
+            first = wrong[self.rows[wrong].argmin()]
             code = column.codes[first]
             if code >= 0:
                 reason = f"{shown(column.labels[code])} is not a number"

@@ -11,8 +11,8 @@ import numpy as np
 
 from qsim.expr.arithmetic import SECONDS
 from qsim.model.errors import ModelError
+from qsim.model.fields.numbers import evaluate
 from qsim.model.limits import MAX_MAGNITUDE
-from qsim.model.numbers import evaluate
 from qsim.model.trace.numbers import read_numbers
 from qsim.model.trace.table import TextColumn
 

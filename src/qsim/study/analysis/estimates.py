@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qsim.lowering.ticks import Floats as Floats
+from qsim.lowering.rows.ticks import Floats as Floats
 from qsim.study.analysis.rounding import rounded
 from qsim.study.analysis.student import t_factor
 from qsim.study.errors import StudyError

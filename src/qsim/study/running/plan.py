@@ -10,7 +10,7 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from qsim.model import Model, ModelError, did_you_mean
-from qsim.model.numbers import evaluate
+from qsim.model.fields.numbers import evaluate
 from qsim.study.errors import StudyError
 from qsim.study.settings import CONFIDENCE, Until, check_confidence, is_share
 

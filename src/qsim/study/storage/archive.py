@@ -17,7 +17,7 @@ import numpy as np
 
 from qsim.formats import whole_file
 from qsim.lowering import Figure, Problem
-from qsim.lowering.ticks import Floats
+from qsim.lowering.rows.ticks import Floats
 from qsim.model import Model
 from qsim.study.errors import StudyError
 from qsim.study.settings import Settings, check_confidence

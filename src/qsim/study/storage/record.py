@@ -7,7 +7,7 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from qsim.lowering import Block, Figure, Problem, Program
-from qsim.lowering.ticks import Floats
+from qsim.lowering.rows.ticks import Floats
 from qsim.study.storage.rows import ChunkedRows
 from qsim.version import __version__
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from qsim.lowering.ticks import Floats
+from qsim.lowering.rows.ticks import Floats
 
 _PIECE = 2**16  # numbers
 

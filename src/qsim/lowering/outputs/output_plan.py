@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from qsim.lowering.catalog import Figure, FigureSpec, Group, groups, is_level, levels
-from qsim.lowering.context import LoweringContext, Row
-from qsim.lowering.patterns import Patterns, matching, unknown_level
+from qsim.lowering.outputs.catalog import Figure, FigureSpec, Group, groups, is_level, levels
+from qsim.lowering.outputs.patterns import Patterns, matching, unknown_level
+from qsim.lowering.rows.context import LoweringContext, Row
 from qsim.model import Model
 from qsim.model.errors import shown
 from qsim_core.engine import TALLY_FIGURES
@@ -25,7 +25,8 @@ Chosen = tuple[Group, Sequence[FigureSpec]]
 
 
 class OutputPlan:
-    """`chosen` holds the groups that have a wanted figure; the core skips all others."""
+    """The outputs of a run. `chosen` holds the groups that have a wanted figure, and the core
+    observes only those."""
 
     def __init__(
         self,

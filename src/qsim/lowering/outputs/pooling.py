@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from qsim.lowering.block import Block, Counts
-from qsim.lowering.catalog import FigureSpec, Shape
-from qsim.lowering.output_plan import Chosen
+from qsim.lowering.outputs.block import Block, Counts
+from qsim.lowering.outputs.catalog import FigureSpec, Shape
+from qsim.lowering.outputs.output_plan import Chosen
 from qsim_core.engine import POOLED_PARTS, TALLY_FIGURES
 from qsim_core.tally import _binned_percentile
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 from qsim.model.errors import Path
-from qsim.model.frozen import Record
-from qsim.model.numbers import Formula
-from qsim.model.part import Part
-from qsim.model.size import SCALARS
+from qsim.model.fields.frozen import Record
+from qsim.model.fields.numbers import Formula
+from qsim.model.fields.part import Part
+from qsim.model.fields.size import SCALARS
 from qsim.model.trace import Trace
 
 T = TypeVar("T")

@@ -7,19 +7,19 @@ A value is taken after the values that it reads.
 from collections.abc import Iterator
 from typing import Any
 
-from qsim.lowering.context import Assignment, LoweringContext, Row
-from qsim.lowering.labels import KIND, PRIORITY, Slot
-from qsim.lowering.values import FieldPath
+from qsim.lowering.rows.context import Assignment, LoweringContext, Row
+from qsim.lowering.rows.labels import KIND, PRIORITY, Slot
+from qsim.lowering.rows.values import FieldPath
 from qsim.model import Source
+from qsim.model.fields.trees import value_tree
+from qsim.model.fields.values import BUILT_IN, Value
 from qsim.model.nodes import BaseSource
 from qsim.model.trace import Trace
-from qsim.model.trees import value_tree
-from qsim.model.values import BUILT_IN, Value
 
 
 def job_init_row(context: LoweringContext, source: BaseSource, rows: Any) -> Row:
-    """`rows` picks those of a trace that are replayed. The columns that the model reads are known
-    only once all other nodes and the kinds are lowered."""
+    """The kind, priority and assignments of a source's new jobs. `rows` is a mask of the rows of
+    its trace that are replayed."""
     kind, priority = source.kind, source.priority
     index = context.labels.kind_index.get(kind) if isinstance(kind, str) else None
     defaults = context.model.kinds.get(kind, {}) if isinstance(kind, str) else {}
@@ -39,6 +39,8 @@ def job_init_row(context: LoweringContext, source: BaseSource, rows: Any) -> Row
 
 
 class _JobInit:
+    """Collects what a source gives its jobs, and sorts that into assignments."""
+
     def __init__(self, context: LoweringContext, source: BaseSource) -> None:
         self._context, self._name, self._kind = context, source.name, source.kind
         self._own: dict[Slot, int] = {}
@@ -51,7 +53,8 @@ class _JobInit:
             self._reads[key] = _keys_read(self._context, value)
 
     def replay(self, trace: Trace, rows: Any) -> None:
-        """A value that is set between steps may come to read any column."""
+        """Add the columns that the model reads. A stepped model gets all, since a value that is
+        set between steps may read any."""
         context, labels = self._context, self._context.labels
         for header, column in trace.columns.items():
             if header in BUILT_IN or header in labels.slots or context.stepped:
@@ -70,6 +73,7 @@ class _JobInit:
         return self._setting(early) + with_kind + self._setting([*self._in_order(given, seen)])
 
     def _in_order(self, keys: list[Slot], seen: set[Slot]) -> Iterator[Slot]:
+        """The slots that are not yet `seen`, each after those that its value reads."""
         stack = [(key, False) for key in reversed(keys)]
         while stack:
             key, is_ready = stack.pop()
@@ -80,7 +84,8 @@ class _JobInit:
                 stack += [(key, True), *((read, False) for read in self._reads.get(key, ()))]
 
     def _read_by_defaults(self) -> list[Slot]:
-        """Leaves out the source's values that must wait for the kind themselves."""
+        """The slots that the kinds' defaults read, which must be set before the kind. Those
+        whose own value reads the kind cannot be, and are left out."""
         context, kinds, found = self._context, self._context.model.kinds, []
         if isinstance(self._kind, str) and KIND not in self._cells:
             kinds = {self._kind: kinds[self._kind]} if self._kind in kinds else {}
@@ -91,12 +96,13 @@ class _JobInit:
         return [key for key in found if KIND not in self._in_order([key], set())]
 
     def _setting(self, keys: list[Slot]) -> list[Assignment]:
-        """An empty cell changes nothing."""
+        """The source's value for each slot, then the trace's cell, which the core skips if empty."""
         sources = self._own, self._cells
         return [(key, values[key]) for key in keys for values in sources if key in values]
 
     def _kind_after(self, early: list[Slot]) -> list[Assignment]:
-        """The kind is set once, and what the job had before is put back over its defaults."""
+        """The assignments that set the kind. That applies its defaults, so the `early` values
+        are saved in spare slots before, and put back after."""
         before: list[Assignment] = []
         after: list[Assignment] = []
         for key in early:
@@ -128,6 +134,7 @@ def _keys_read(context: LoweringContext, value: Value | None) -> list[Slot]:
 
 
 def kind_row(context: LoweringContext, name: str) -> tuple[float, list[Assignment], list[Any]]:
+    """A kind's label, its default assignments, and the steps of its route."""
     code, kind = context.labels.code(name), context.model.kinds.get(name)
     if kind is None:
         return code, [], []

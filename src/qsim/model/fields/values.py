@@ -21,7 +21,6 @@ from typing import Any
 import numpy as np
 
 from qsim.expr.arithmetic import parameters_in
-from qsim.model.data import depends_on_scope, to_data
 from qsim.model.distributions import (
     DISTRIBUTIONS,
     Const,
@@ -30,9 +29,9 @@ from qsim.model.distributions import (
     weighted,
 )
 from qsim.model.errors import NO_COMMAS, Mistake, ModelError, refuse, shown
-from qsim.model.frozen import EMPTY, FrozenDict
-from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
-from qsim.model.numbers import (
+from qsim.model.fields.data import depends_on_scope, to_data
+from qsim.model.fields.frozen import EMPTY, FrozenDict
+from qsim.model.fields.numbers import (
     AMOUNT,
     COUNT,
     NUMBER,
@@ -43,7 +42,7 @@ from qsim.model.numbers import (
     TIME,
     TIME_OR_NEVER,
 )
-from qsim.model.validators import (
+from qsim.model.fields.validators import (
     NAME,
     TEXT,
     RecordField,
@@ -57,6 +56,7 @@ from qsim.model.validators import (
     record,
     table,
 )
+from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
 
 Value = float | str | Distribution | Mapping[str, Any]
 

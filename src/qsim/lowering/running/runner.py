@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from qsim.lowering.block import Block
-from qsim.lowering.context import LoweringContext, Row
-from qsim.lowering.run_errors import run_errors_in_words
+from qsim.lowering.outputs.block import Block
+from qsim.lowering.rows.context import LoweringContext, Row
+from qsim.lowering.running.run_errors import run_errors_in_words
 from qsim_core.engine import Engine, Fault
 
 Progress = Callable[[float], None]

@@ -12,9 +12,9 @@ from qsim.expr.arithmetic import UNITS as TIME_UNITS
 from qsim.expr.arithmetic import constant, parameters_in
 from qsim.expr.messages import ExpressionError
 from qsim.model.errors import ModelError, shown
-from qsim.model.frozen import EMPTY
+from qsim.model.fields.frozen import EMPTY
+from qsim.model.fields.validators import Validator, expected, fold, optional
 from qsim.model.limits import MAX_COUNT, MAX_FORMULA_LENGTH, MAX_JOBS, MAX_MAGNITUDE, MAX_UNITS
-from qsim.model.validators import Validator, expected, fold, optional
 
 
 class Scope(NamedTuple):

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from qsim import expr
 from qsim.expr import Expr
-from qsim.lowering.draws import UNIFORM, Sampler, simplified
-from qsim.lowering.labels import Labels
-from qsim.lowering.ticks import Tick
+from qsim.lowering.rows.draws import UNIFORM, Sampler, simplified
+from qsim.lowering.rows.labels import Labels
+from qsim.lowering.rows.ticks import Tick
 from qsim.model import Distribution
-from qsim.model.routes import Route
-from qsim.model.trees import route_tree, value_tree
-from qsim.model.values import Value
+from qsim.model.fields.routes import Route
+from qsim.model.fields.trees import route_tree, value_tree
+from qsim.model.fields.values import Value
 from qsim_core.streams import _key
 
 

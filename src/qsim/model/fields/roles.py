@@ -10,11 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 from qsim.expr import Expr
 from qsim.model.errors import Mistake, Path
-from qsim.model.numbers import END, TIME
-from qsim.model.routes import ROUTE
-from qsim.model.trees import value_tree
-from qsim.model.validators import Validator, table
-from qsim.model.values import (
+from qsim.model.fields.numbers import END, TIME
+from qsim.model.fields.routes import ROUTE
+from qsim.model.fields.trees import value_tree
+from qsim.model.fields.validators import Validator, table
+from qsim.model.fields.values import (
     ANY_VALUE,
     ATTRIBUTE,
     LABEL_VALUE,

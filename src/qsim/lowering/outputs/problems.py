@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qsim.lowering.block import Block
+from qsim.lowering.outputs.block import Block
 from qsim.model import Model, Source
 from qsim.model.errors import shown
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from qsim.model.errors import NO_COMMAS, Mistake, ModelError, did_you_mean, refuse, shown
-from qsim.model.frozen import EMPTY, FrozenDict, Record
+from qsim.model.fields.frozen import EMPTY, FrozenDict, Record
 from qsim.model.limits import MAX_MAGNITUDE, MAX_MISTAKES
 
 Step = TypeVar("Step", str, int)

@@ -5,24 +5,26 @@ from functools import partial
 
 import numpy as np
 
-from qsim.lowering.block import Block
-from qsim.lowering.labels import Labels
-from qsim.lowering.output_plan import OutputPlan
-from qsim.lowering.program import Program
-from qsim.lowering.run_errors import run_errors_in_words
-from qsim.lowering.runner import SLICE, new_engine
+from qsim.lowering.outputs.block import Block
+from qsim.lowering.outputs.output_plan import OutputPlan
+from qsim.lowering.rows.labels import Labels
+from qsim.lowering.rows.ticks import ConstantCollector, Tick
+from qsim.lowering.rows.values import FieldPath, Values
+from qsim.lowering.rows.weights import weights
+from qsim.lowering.running.program import Program
+from qsim.lowering.running.run_errors import run_errors_in_words
+from qsim.lowering.running.runner import SLICE, new_engine
 from qsim.lowering.tables import all_tables, network
-from qsim.lowering.ticks import ConstantCollector, Tick
-from qsim.lowering.values import FieldPath, Values
-from qsim.lowering.weights import weights
 from qsim.model import Model
-from qsim.model.values import Value
+from qsim.model.fields.values import Value
 
 Change = Callable[[], None]
 
 
 class Stepper:
-    """A new constant time may need a finer tick. The run so far is then repeated in that tick,
+    """An engine that is run in steps, with the changes made to it so far.
+
+    A new constant time may need a finer tick. The run so far is then repeated in that tick,
     with the same draws and changes; a tick can only be refined some thirty times."""
 
     def __init__(self, model: Model, seed: int) -> None:
@@ -79,7 +81,7 @@ class Stepper:
         self._change(partial(self._replace, node, field, value, means))
 
     def _replace(self, node: str, field: str, value: Value, means: list[float]) -> None:
-        """A value that was set before goes on with its stream; a new one gets its own."""
+        """Give the engine a new time. One that was set before goes on with its old stream."""
         values = self._context.values
         known = len(values.rows)
         if (node, value) not in self._rows:

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from qsim.expr import Number
-from qsim.lowering.context import LoweringContext, Row
-from qsim.lowering.draws import EXPONENTIAL, UNIFORM
-from qsim.lowering.job_init import job_init_row
-from qsim.lowering.sources import burst_row, source_row
-from qsim.lowering.transport import conveyor_row, fleet_row
-from qsim.lowering.values import FieldPath
+from qsim.lowering.rows.context import LoweringContext, Row
+from qsim.lowering.rows.draws import EXPONENTIAL, UNIFORM
+from qsim.lowering.rows.job_init import job_init_row
+from qsim.lowering.rows.sources import burst_row, source_row
+from qsim.lowering.rows.transport import conveyor_row, fleet_row
+from qsim.lowering.rows.values import FieldPath
 from qsim.model import Combine, Delay, Gate, Node, Release, Resource, Server, Split
+from qsim.model.fields.trees import value_tree
 from qsim.model.nodes import BaseSource, most_units
-from qsim.model.trees import value_tree
 
 
 def node_rows(context: LoweringContext) -> list[Row]:

@@ -16,8 +16,8 @@ from typing import Any
 
 from qsim.model.distributions import some_weight
 from qsim.model.errors import ModelError, refuse, shown
-from qsim.model.numbers import POSITIVE_COUNT, QUANTITY
-from qsim.model.validators import (
+from qsim.model.fields.numbers import POSITIVE_COUNT, QUANTITY
+from qsim.model.fields.validators import (
     FLAG,
     NAME,
     RecordField,
@@ -29,7 +29,7 @@ from qsim.model.validators import (
     or_name,
     record,
 )
-from qsim.model.values import AMOUNT_VALUE, alternatives, is_lookup, lookup, typing_slips
+from qsim.model.fields.values import AMOUNT_VALUE, alternatives, is_lookup, lookup, typing_slips
 
 Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 

@@ -12,7 +12,7 @@ class UnknownMetric(KeyError):
     """A name or a pattern that no figure has."""
 
     def __str__(self) -> str:
-        return str(self.args[0])  # a plain KeyError would quote the message
+        return str(self.args[0])  # KeyError itself would quote the message
 
 
 def unknown_metric(name: object, names: Iterable[str]) -> UnknownMetric:
@@ -69,7 +69,7 @@ class Patterns:
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
-    """Each middle piece is taken at its first place, so no pattern can make this slow."""
+    """A test for one pattern. It never backtracks, so no pattern can make it slow."""
     first, *middle, last = pattern.split("*")
 
     def matches(name: str) -> bool:

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qsim.lowering.ticks import Floats
+from qsim.lowering.rows.ticks import Floats
 
 Counts = NDArray[np.int64]
 Deadlocks = Mapping[tuple[int, ...], tuple[int, float]]
 
 
 class Block(NamedTuple):
-    """Blocks merge to the same bits however the replications were divided among them."""
+    """The results of some replications. Blocks merge to the same bits, however the replications
+    were divided among them."""
 
     values: Floats
     """Replications × figures."""

@@ -70,7 +70,7 @@ class Tick:
 
 
 class ConstantCollector(Tick):
-    """The model's unit as a tick, which notes the times that it is asked to count."""
+    """Stands in for the tick in the first pass, and collects the times that it is given."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -86,12 +86,14 @@ class ConstantCollector(Tick):
         return self.listed[-1]
 
     def best_tick(self) -> Tick:
-        """Listed times come last, and a list refines the tick only if all its times fit."""
+        """The tick that fits most constants. Each list of instants then refines it, if all of
+        that list can be made to fit."""
         return reduce(Tick.refined, self.listed, _best_for(self.constants))
 
 
 def _best_for(constants: Iterable[float]) -> Tick:
-    """The smallest constant may be irrational, so others are tried as the reference."""
+    """The tick that fits most of the constants. It divides the smallest, unless that is
+    irrational, as a diagonal lane is, and another fits more."""
     times = sorted(time for time in constants if 0 < time < math.inf)
     if not times:
         return Tick()
@@ -106,7 +108,7 @@ def _best_for(constants: Iterable[float]) -> Tick:
 
 
 def _sample(times: list[float]) -> list[float]:
-    """Some from the whole range, and those that look most as if someone had typed them."""
+    """A few times to try as the reference: some from the whole range, and the roundest."""
     if len(times) <= _SAMPLE:
         return times
     typed = nsmallest(_SAMPLE // 2, times, key=lambda time: len(f"{time:.14e}".replace("0", "")))
@@ -121,7 +123,8 @@ class _Division(NamedTuple):
 
 
 def _divide(reference: float, times: Iterable[float]) -> _Division:
-    """Simple ratios go first, so that an arbitrary double cannot crowd them out."""
+    """Into how many parts to divide `reference`, so that most `times` are whole numbers of them.
+    Simple ratios go first, so that an arbitrary double cannot use up the parts."""
     ratios = filter(None, (_simplest_ratio(time / reference) for time in times))
     simple, fitted, parts = 0, 0, 1
     for ratio in sorted(ratios, key=lambda ratio: (not _is_simple(ratio), ratio[1])):
@@ -136,7 +139,7 @@ def _is_simple(ratio: tuple[int, int]) -> bool:
 
 
 def _is_affordable(parts: int, ratio: tuple[int, int]) -> bool:
-    """A finer tick shortens the time for which the clock stays exact."""
+    """Whether to accept so many parts. The finer the tick, the sooner the clock loses exactness."""
     return parts <= (_MOST_PARTS if _is_simple(ratio) else _LARGEST_DENOMINATOR)
 
 

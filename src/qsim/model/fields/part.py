@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar, dataclass_transform, get_args
 
 from qsim.model.errors import Mistake, refuse
-from qsim.model.size import check_size
-from qsim.model.validators import MISSING, REQUIRED, Validator, Vocabulary, read_each
+from qsim.model.fields.size import check_size
+from qsim.model.fields.validators import MISSING, REQUIRED, Validator, Vocabulary, read_each
 
 T = TypeVar("T")
 

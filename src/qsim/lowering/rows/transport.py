@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import chain
 
 from qsim import expr
-from qsim.lowering.context import LoweringContext, Row
-from qsim.lowering.ticks import Floats
-from qsim.lowering.values import FieldPath
+from qsim.lowering.rows.context import LoweringContext, Row
+from qsim.lowering.rows.ticks import Floats
+from qsim.lowering.rows.values import FieldPath
 from qsim.model import Agv, Conveyor
+from qsim.model.fields.trees import value_tree
 from qsim.model.floor import distances, slots
 from qsim.model.nodes import lanes
-from qsim.model.trees import value_tree
 
 
 def conveyor_row(context: LoweringContext, belt: Conveyor) -> Row:
@@ -30,7 +30,8 @@ def stops_of(fleet: Agv) -> dict[str, int]:
 
 
 def travel_times(fleet: Agv, count: Callable[[float], float]) -> Floats:
-    """Lanes are counted before they are added up, so that equal ways take equal times."""
+    """The time from each stop to each. Lanes are put in ticks before they are added up, so that
+    ways of equal length take equal times."""
     timed = [
         (start, end, count(length / fleet.speed), {"oneway": True})
         for start, end, length in lanes(fleet.graph)

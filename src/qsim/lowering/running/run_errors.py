@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from qsim.lowering.context import LoweringContext
+from qsim.lowering.rows.context import LoweringContext
 from qsim.model import ModelError
 from qsim.model.errors import shown
 from qsim_core.engine import Fault

@@ -12,8 +12,8 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from qsim.model.errors import Mistake
-from qsim.model.numbers import AMOUNT, END, JOBS, PERIOD, TIME, exceeds
-from qsim.model.validators import (
+from qsim.model.fields.numbers import AMOUNT, END, JOBS, PERIOD, TIME, exceeds
+from qsim.model.fields.validators import (
     FLAG,
     RecordField,
     Validator,

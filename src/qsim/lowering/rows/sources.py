@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from qsim.lowering.context import LoweringContext, Row
-from qsim.lowering.draws import EXPONENTIAL
-from qsim.lowering.values import FieldPath
+from qsim.lowering.rows.context import LoweringContext, Row
+from qsim.lowering.rows.draws import EXPONENTIAL
+from qsim.lowering.rows.values import FieldPath
 from qsim.model import Burst, Source
 from qsim.model.trace import Trace
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from qsim.expr import Draw, Expr, Number
-from qsim.lowering.draws import simplified
-from qsim.lowering.ticks import Floats, Tick
+from qsim.lowering.rows.draws import simplified
+from qsim.lowering.rows.ticks import Floats, Tick
 from qsim.model import Poisson
+from qsim.model.fields.values import leaves
 from qsim.model.jobs import Carried
 from qsim.model.trace import Column
-from qsim.model.values import leaves
 
 
 def exact_times(carried: Carried, names: Iterable[str], tick: Tick) -> tuple[Floats, Floats]:

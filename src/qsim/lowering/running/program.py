@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from qsim.lowering.block import Block
-from qsim.lowering.catalog import Figure
-from qsim.lowering.context import Row
-from qsim.lowering.labels import Labels
-from qsim.lowering.output_plan import OutputPlan
-from qsim.lowering.pooling import pooled_figures
-from qsim.lowering.problems import Problem, problems
-from qsim.lowering.runner import Runner
+from qsim.lowering.outputs.block import Block
+from qsim.lowering.outputs.catalog import Figure
+from qsim.lowering.outputs.output_plan import OutputPlan
+from qsim.lowering.outputs.pooling import pooled_figures
+from qsim.lowering.outputs.problems import Problem, problems
+from qsim.lowering.rows.context import Row
+from qsim.lowering.rows.labels import Labels
+from qsim.lowering.rows.ticks import Floats
+from qsim.lowering.running.runner import Runner
 from qsim.lowering.tables import ModelTables, all_tables, network
-from qsim.lowering.ticks import Floats
 from qsim.model import Model
 from qsim.model.garbage import uncollected
 from qsim_core.engine import OUTCOMES

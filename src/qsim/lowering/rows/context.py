@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from qsim.lowering.labels import Labels, Slot
-from qsim.lowering.ticks import Tick
-from qsim.lowering.values import FieldPath, Values
+from qsim.lowering.rows.labels import Labels, Slot
+from qsim.lowering.rows.ticks import Tick
+from qsim.lowering.rows.values import FieldPath, Values
 from qsim.model import Model
-from qsim.model.routes import Route
-from qsim.model.timetables import Timetable, edges
-from qsim.model.values import BUILT_IN, Value
+from qsim.model.fields.routes import Route
+from qsim.model.fields.timetables import Timetable, edges
+from qsim.model.fields.values import BUILT_IN, Value
 
 Row = dict[str, Any]
 Assignment = tuple[Slot, int]
@@ -21,7 +21,8 @@ _MOST_CYCLES = 1000
 
 
 class LoweringContext:
-    """The node after the model's last takes the jobs that are sent nowhere."""
+    """The state of one lowering. The core gets one more node than the model has: a sink for the
+    jobs that are sent nowhere."""
 
     def __init__(self, model: Model, labels: Labels, tick: Tick, *, stepped: bool) -> None:
         self.model, self.labels, self.tick, self.stepped = model, labels, tick, stepped
@@ -38,7 +39,7 @@ class LoweringContext:
     def attributes(
         self, given: Mapping[str, Value], node: str | None, field: str
     ) -> list[Assignment]:
-        """Here `kind` and `priority` are attributes like any other."""
+        """Assignments to attributes. Here `kind` and `priority` are attributes like any other."""
         return [
             (
                 (self.labels.slot(name), None),
@@ -76,7 +77,8 @@ class LoweringContext:
         return self.tick.count(period or 0), [*map(self.tick.count, times)], [*values]
 
     def duty(self, timetable: Timetable | None) -> Steps | None:
-        """A timetable whose edges may set stuck jobs moving."""
+        """The steps of shifts or a schedule. They are noted, because a run that waits for an
+        opening is not yet stuck."""
         if timetable is None:
             return None
         steps = period, offsets, _ = self.steps(timetable)

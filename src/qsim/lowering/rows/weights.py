@@ -8,16 +8,17 @@ from statistics import fmean
 import numpy as np
 
 from qsim.expr import Attribute, Expr, Mix, Selection
-from qsim.lowering.labels import Labels
-from qsim.lowering.ticks import ConstantCollector
-from qsim.lowering.transport import stop_tree, travel_times
+from qsim.lowering.rows.labels import Labels
+from qsim.lowering.rows.ticks import ConstantCollector
+from qsim.lowering.rows.transport import stop_tree, travel_times
 from qsim.model import Agv, Model, Node, Server
+from qsim.model.fields.trees import value_tree
 from qsim.model.trace import Column
-from qsim.model.trees import value_tree
 
 
 def weights(model: Model, labels: Labels, extras: Sequence[tuple[float, bool]]) -> list[float]:
-    """One for each node, then the extras. They have a tick of their own, to keep ties exact."""
+    """The mean service of each node, then the `extra` of each candidate. They are counted in a
+    tick of their own, so that scores that tie on paper tie in the core."""
     if not extras:
         return []
     means = _Means(model, labels)

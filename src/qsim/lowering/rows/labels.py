@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from qsim.lowering.ticks import Floats
+from qsim.lowering.rows.ticks import Floats
 from qsim.model import Model
+from qsim.model.fields.validators import as_text
 from qsim.model.jobs import Carried, uses
 from qsim.model.nodes import BaseSource
 from qsim.model.trace import Column
-from qsim.model.validators import as_text
 
 Slot = tuple[int, str | None]
 """Where a job keeps a value: an attribute's position or -1, and the built-in value (kind,
@@ -40,7 +40,7 @@ class Labels:
         self.kind_index = {kind: index for index, kind in enumerate(self.kinds)}
 
     def code(self, label: str) -> float:
-        """A numeral is its number, since labels compare as text and 1 matches "1"."""
+        """The double that stands for a label. That of "1" is 1, since labels compare as text."""
         if label not in self._codes:
             is_numeral = _NUMERAL.fullmatch(label) and as_text(float(label)) == label
             code = float(label) if is_numeral else _FIRST_LABEL * (1 + len(self._codes) * _SPACING)

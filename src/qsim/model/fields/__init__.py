@@ -1,0 +1,1 @@
+"""How a field is written, checked and held: validators, numbers, values, routes and roles."""
