@@ -96,7 +96,7 @@ class _JobInit:
         return [key for key in found if KIND not in self._in_order([key], set())]
 
     def _setting(self, keys: list[Slot]) -> list[Assignment]:
-        """The source's value for each slot, then the trace's cell, which the core skips if empty."""
+        """The source's value for each slot, then the trace's cell, which is skipped if empty."""
         sources = self._own, self._cells
         return [(key, values[key]) for key in keys for values in sources if key in values]
 
