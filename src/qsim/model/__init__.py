@@ -1,5 +1,7 @@
 """What users write: nodes, distributions, routes and timetables, and their checks."""
 
+import sys
+
 from qsim.model.distributions import (
     Const,
     Distribution,
@@ -16,6 +18,7 @@ from qsim.model.distributions import (
     Weibull,
 )
 from qsim.model.errors import ModelError, did_you_mean
+from qsim.model.fields import frozen, numbers
 from qsim.model.model import Model
 from qsim.model.nodes.base import Node
 from qsim.model.nodes.flow import (
@@ -69,3 +72,6 @@ __all__ = [
     "Weibull",
     "did_you_mean",
 ]
+
+# Pickles of the first release name these modules by where they were then.
+sys.modules.update({f"{__name__}.frozen": frozen, f"{__name__}.numbers": numbers})

@@ -85,6 +85,10 @@ class Part:
         """The part as a file spells it."""
         return written_fields(self)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the fields that have been added since."""
+        vars(self).update(layout(type(self)).defaults, **state)
+
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
 
