@@ -1,5 +1,8 @@
 """From a model to the core's tables, and from the core's rows back to named figures."""
 
+import sys
+
+from qsim.lowering.outputs import catalog, problems
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.catalog import Figure
 from qsim.lowering.outputs.patterns import UnknownMetric, matching, unknown_metric
@@ -23,3 +26,6 @@ __all__ = [
     "matching",
     "unknown_metric",
 ]
+
+# Pickles of the first release name these modules by where they were then.
+sys.modules.update({f"{__name__}.catalog": catalog, f"{__name__}.problems": problems})
