@@ -23,5 +23,5 @@ step_windows() {
 
 # Python starts under Wine only if all three of its streams are pipes.
 in_wine() {
-    { : | wine "$@" 2>&1 >&3 | cat >&2; } 3>&1 | cat
+    { : | timeout 900 wine "$@" 2>&1 >&3 | cat >&2; } 3>&1 | cat
 }

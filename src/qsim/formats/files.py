@@ -37,8 +37,12 @@ def probe(path: str | os.PathLike[str]) -> None:
     with _temporary_beside(path) as temporary:
         if temporary:
             temporary.write_bytes(b"\n")
-            with suppress(FileNotFoundError):
-                open(path, "r+b").close()  # read-only, or held open by another program on Windows
+            if os.path.lexists(path):
+                with suppress(FileNotFoundError):  # a link to a file that is yet to be made
+                    open(path, "r+b").close()  # read-only, or held open by another program
+            else:  # Windows says that a name is too long, or not allowed, only on making the file
+                open(path, "xb").close()
+                os.remove(path)
 
 
 @contextmanager
