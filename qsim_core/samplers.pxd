@@ -8,23 +8,18 @@ cdef extern from "variates.h":
         DRAWS "QSIM_DRAWS"
 
 
-cdef enum Shape:
-    UNIFORM
-    EXPONENTIAL
-    TRIANGULAR
-    NORMAL
-    LOGNORMAL
-    GAMMA
-    WEIBULL
-    POISSON
+cdef struct Distribution
 
+# Writes up to DRAWS variates to `out`, and returns how many were not rejected.
+ctypedef int (*Fill)(const Distribution* d, Generator* source, double* out) noexcept nogil
 
+# A family's sampler with its parameters. A change of unit multiplies `low` and `scale`.
 cdef struct Distribution:
-    Shape shape
-    double low    # where the support begins
-    double scale  # what a change of unit multiplies, along with `low`
-    double form   # the unit-free parameter
-    double shift  # the mean of a normal, or of a lognormal's logarithm, over its scale
+    Fill fill
+    double low
+    double scale
+    double shape  # a parameter without a unit
+    double shift  # another, such as the mean of a lognormal's logarithm
 
 
 cdef int read_distribution(Distribution* out, str name, parameters) except -1

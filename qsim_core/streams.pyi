@@ -8,7 +8,6 @@ __all__ = ["Stream"]
 _Draws = NDArray[np.float64]
 
 def _key(name: str) -> int: ...
-def _hyperexp_phases(mean: float, sd: float) -> list[tuple[float, float]]: ...
 
 @final
 class Stream:

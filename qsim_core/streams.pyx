@@ -92,7 +92,12 @@ cdef class Stream:
 
     def hyperexp(self, size, *, mean, sd):
         """Two exponential phases with balanced means."""
-        means, weights = zip(*_hyperexp_phases(mean, sd))
+        if not 0 < mean <= sd < mean * 1e7:
+            raise ValueError("a hyperexponential needs a positive mean, and an sd not below it")
+        variation = (sd / mean) * (sd / mean)
+        rare = (1 - np.sqrt((variation - 1) / (variation + 1))) / 2
+        weights = np.array([1 - rare, rare])
+        means = mean / (2 * weights)
         return self.empirical(size, values=means, weights=weights) * self.exp(size, mean=1)
 
     def empirical(self, size, *, values, weights):
@@ -117,12 +122,3 @@ cdef class Stream:
             memcpy(out + done, block, count * sizeof(double))
             done += count
         return draws
-
-
-def _hyperexp_phases(double mean, double sd):
-    """The (mean, weight) of each phase."""
-    if not 0 < mean <= sd < mean * 1e7:
-        raise ValueError("a hyperexponential needs a positive mean, and an sd not below it")
-    variation = (sd / mean) * (sd / mean)
-    rare = float(1 - np.sqrt((variation - 1) / (variation + 1))) / 2
-    return [(mean / (2 * weight), weight) for weight in (1 - rare, rare)]

@@ -1,9 +1,11 @@
 """What each distribution states of itself, against its draws and against SciPy."""
 
 import itertools
+import math
 from contextlib import suppress
 
 import pytest
+from scipy import stats
 
 import qsim as q
 from qsim.theory import loads
@@ -42,3 +44,24 @@ def test_an_extreme_parameter_runs_or_is_refused_by_node_and_field(spelling):
         except q.ModelError as error:
             refusals.append(str(error))
     assert all("node 'desk', field 'service" in refusal for refusal in refusals)
+
+
+LAWS = [
+    ({"exp": {"rate": 4}}, stats.expon(scale=0.25)),
+    ({"uniform": [1, 4]}, stats.uniform(1, 3)),
+    ({"tri": [1, 2, 5]}, stats.triang(0.25, 1, 4)),
+    ({"normal": [1, 2]}, stats.truncnorm(-0.5, math.inf, 1, 2)),
+    ({"lognormal": [2**0.5, 2**0.5]}, stats.lognorm(math.log(2) ** 0.5)),
+    ({"erlang": [3, 6]}, stats.gamma(3, scale=2)),
+    ({"gamma": {"mean": 8, "sd": 4}}, stats.gamma(4, scale=2)),
+    ({"weibull": [1.5, 3]}, stats.weibull_min(1.5, scale=3)),
+    ({"empirical": [[1, 1], [4, 3]]}, stats.rv_discrete(values=([1, 4], [0.25, 0.75]))()),
+    ({"poisson": 3}, stats.poisson(3)),
+]
+
+
+@pytest.mark.parametrize(("written", "reference"), LAWS, ids=[str(law) for law, _ in LAWS])
+def test_a_distribution_states_its_mean_variance_and_support(written, reference):
+    law = q.Source("door", rate=1, attrs={"x": written}, to="out").attrs["x"]._law()
+    assert (law.mean, law.variance) == pytest.approx(reference.stats(), rel=1e-6)
+    assert law.support == reference.support()

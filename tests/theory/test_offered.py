@@ -2,11 +2,13 @@
 
 import math
 import random
+from dataclasses import dataclass
 
 import pytest
 
 import qsim as q
-from qsim.theory import loads
+from qsim import expr
+from qsim.theory import closed_forms, loads
 
 OUT = q.Sink("out")
 HALF_TIME = {"period": 10, "windows": [[0, 5]]}
@@ -257,3 +259,24 @@ def test_a_fleets_load_is_exact_only_where_the_choice_of_vehicle_does_not_matter
     assert fleet.exact == exact
     error = 4.5 * estimate.sd / math.sqrt(estimate.n) if exact else 0.04 * estimate.mean
     assert fleet.load == pytest.approx(estimate.mean, abs=error)
+
+
+@dataclass(frozen=True)
+class Novel(expr.Selection):
+    options: tuple[expr.Expr, ...]
+
+
+def test_a_form_that_theory_does_not_know_gives_no_figure():
+    model = fed(server("first", q.Exp(mean=1), "desk"), server(service=q.Exp(mean=1)))
+    vars(model.nodes[1])["service"] = Novel((expr.Number(1), expr.Number(2)))
+    assert by_name(model) == pytest.approx({"first": math.nan, "desk": 0.2}, nan_ok=True)
+    assert any("cannot work out" in note for note in loads(model).notes)
+    with pytest.raises(q.ModelError, match="no closed form"):
+        closed_forms(model)
+
+
+def test_a_type_of_node_that_theory_does_not_know_leaves_the_loads_after_it_unknown(monkeypatch):
+    model = fed(server("first", to="odd"), q.Delay("odd", time=1, to="desk"), server())
+    monkeypatch.setattr(q.Delay, "type", "novel")
+    assert by_name(model) == pytest.approx({"first": 0.2, "desk": math.nan}, nan_ok=True)
+    assert any("type novel" in note for note in loads(model).notes)

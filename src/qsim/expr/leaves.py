@@ -35,7 +35,7 @@ class Draw(Expr):
 
     @property
     def range(self) -> Range:
-        low, high = self.distribution._range
+        low, high = self.distribution._support
         return low, high
 
     @property

@@ -1,12 +1,12 @@
 """Probability distributions.
 
 A distribution keeps its parameters as they were given: `Exp(rate=4).mean` is None. Use
-`expected` for the mean, and `shape_and_scale` for either kind of Gamma.
+`expected` for the mean.
 """
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from qsim.model.errors import Mistake, ModelError
 from qsim.model.fields.numbers import AMOUNT, POSITIVE, QUANTITY, SOME_JOBS, SPAN, TIME, number
@@ -25,20 +25,44 @@ def weighted(value: Validator) -> Validator:
     return pairs.with_check(lambda rows: some_weight([weight for _, weight in rows]))
 
 
+class Sampler(NamedTuple):
+    """A family in the table of `qsim_core/samplers.pyx`, with its parameters."""
+
+    name: str
+    parameters: tuple[float, ...]
+    is_whole: bool = False
+    """Whether it draws whole numbers only."""
+
+
+class Law(NamedTuple):
+    """What every distribution must state of its draws."""
+
+    mean: float
+    variance: float
+    support: tuple[float, float]
+    sampler: float | Sampler | list[Any]
+    """A constant, a sampler, or a mixture of those as (component, weight) pairs."""
+
+
+_POSITIVE = 0, math.inf
+
+
 class Distribution(Part):
     _key: ClassVar[str]
     _listed: ClassVar[tuple[str, ...]]
     """The parameters that a file may give as a list, in their order."""
 
+    def _law(self) -> Law:
+        raise NotImplementedError
+
     @property
     def expected(self) -> float:
         """The mean of what is drawn."""
-        return float(vars(self)["mean"])
+        return float(self._law().mean)
 
     @property
-    def _range(self) -> tuple[float, float]:
-        """Bounds on what is drawn."""
-        return 0, math.inf
+    def _support(self) -> tuple[float, float]:
+        return self._law().support
 
     def _written(self) -> dict[str, Any]:
         fields = written_fields(self)
@@ -57,9 +81,8 @@ class Const(Distribution):
     _key, _listed = "const", ("value",)
     value: Annotated[float, QUANTITY]
 
-    @property
-    def expected(self) -> float:
-        return float(self.value)
+    def _law(self) -> Law:
+        return Law(self.value, 0, (self.value, self.value), self.value)
 
 
 @part
@@ -75,13 +98,13 @@ class Exp(Distribution):
     mean: Annotated[float | None, SPAN] = None
     rate: Annotated[float | None, POSITIVE] = None
 
-    @property
-    def expected(self) -> float:
-        return 1 / self.rate if self.rate else super().expected
-
     def _mistakes(self) -> Iterator[Mistake]:
         if (self.mean is None) == (self.rate is None):
             yield Mistake("an exponential takes either its mean or its rate")
+
+    def _law(self) -> Law:
+        mean = self.mean or 1 / vars(self)["rate"]
+        return Law(mean, mean * mean, _POSITIVE, Sampler("exp", (mean,)))
 
 
 @part
@@ -97,17 +120,14 @@ class Uniform(Distribution):
     low: Annotated[float, QUANTITY]
     high: Annotated[float, QUANTITY]
 
-    @property
-    def expected(self) -> float:
-        return (self.low + self.high) / 2
-
-    @property
-    def _range(self) -> tuple[float, float]:
-        return self.low, self.high
-
     def _mistakes(self) -> Iterator[Mistake]:
         if self.low > self.high:
             yield Mistake(f"low ({self.low}) is above high ({self.high})")
+
+    def _law(self) -> Law:
+        low, high = self.low, self.high
+        sampler = Sampler("uniform", (low, high)) if low < high else low
+        return Law((low + high) / 2, (high - low) ** 2 / 12, (low, high), sampler)
 
 
 @part
@@ -125,18 +145,16 @@ class Tri(Distribution):
     mode: Annotated[float, QUANTITY]
     high: Annotated[float, QUANTITY]
 
-    @property
-    def expected(self) -> float:
-        return (self.low + self.mode + self.high) / 3
-
-    @property
-    def _range(self) -> tuple[float, float]:
-        return self.low, self.high
-
     def _mistakes(self) -> Iterator[Mistake]:
         if self.low > self.mode or self.mode > self.high:
             given = f"{self.low}, {self.mode}, {self.high}"
             yield Mistake(f"low, mode and high must be in rising order, not {given}")
+
+    def _law(self) -> Law:
+        low, mode, high = self.low, self.mode, self.high
+        variance = ((high - low) ** 2 + (mode - low) ** 2 + (high - mode) ** 2) / 36
+        sampler = Sampler("tri", (low, mode, high)) if low < high else low
+        return Law((low + mode + high) / 3, variance, (low, high), sampler)
 
 
 @part
@@ -152,17 +170,14 @@ class Normal(Distribution):
     mean: Annotated[float, TIME]
     sd: Annotated[float, TIME]
 
-    @property
-    def expected(self) -> float:
+    def _law(self) -> Law:
         if self.sd == 0:
-            return float(self.mean)
+            return Law(self.mean, 0, (self.mean, self.mean), self.mean)
         z = self.mean / self.sd
         density, kept = math.exp(-z * z / 2) / math.sqrt(math.tau), math.erfc(-z / math.sqrt(2)) / 2
-        return self.mean + self.sd * density / kept
-
-    @property
-    def _range(self) -> tuple[float, float]:
-        return (0, math.inf) if self.sd else (self.mean, self.mean)
+        mean = self.mean + self.sd * density / kept
+        variance = self.sd**2 - mean * (mean - self.mean)
+        return Law(mean, variance, _POSITIVE, Sampler("normal", (self.mean, self.sd)))
 
 
 @part
@@ -182,6 +197,10 @@ class Lognormal(Distribution):
         if self.sd > self.mean * 1e150:
             yield Mistake("mean and sd are too far apart")
 
+    def _law(self) -> Law:
+        sampler = Sampler("lognormal", (self.mean, self.sd)) if self.sd else self.mean
+        return Law(self.mean, self.sd**2, _POSITIVE, sampler)
+
 
 @part
 class Erlang(Distribution):
@@ -195,6 +214,10 @@ class Erlang(Distribution):
     _key, _listed = "erlang", ("k", "mean")
     k: Annotated[int, SOME_JOBS]
     mean: Annotated[float, SPAN]
+
+    def _law(self) -> Law:
+        sampler = Sampler("gamma", (self.k, self.mean / self.k))
+        return Law(self.mean, self.mean**2 / self.k, _POSITIVE, sampler)
 
 
 @part
@@ -214,23 +237,25 @@ class Gamma(Distribution):
     shape: Annotated[float | None, POSITIVE] = None
     scale: Annotated[float | None, SPAN] = None
 
-    @property
-    def expected(self) -> float:
-        return super().expected if self.mean else float(math.prod(shape_and_scale(self)))
-
     def _mistakes(self) -> Iterator[Mistake]:
         if set(written_fields(self)) not in ({"mean", "sd"}, {"shape", "scale"}):
             yield Mistake("a gamma takes either mean and sd, or shape and scale")
-        elif any(value > MAX_MAGNITUDE for value in shape_and_scale(self)):
+        elif any(value > MAX_MAGNITUDE for value in self._shape_and_scale()):
             yield Mistake("mean and sd are too far apart")
 
+    def _law(self) -> Law:
+        shape, scale = self._shape_and_scale()
+        mean = self.mean or shape * scale
+        is_constant = shape > 1e15  # its spread is then below what 32-bit uniforms resolve
+        sampler = mean if is_constant else Sampler("gamma", (shape, scale))
+        return Law(mean, mean * scale, _POSITIVE, sampler)
 
-def shape_and_scale(gamma: Gamma) -> tuple[float, float]:
-    given = vars(gamma)
-    if gamma.mean is None:
-        return given["shape"], given["scale"]
-    ratio = given["mean"] / given["sd"]
-    return ratio * ratio, given["sd"] / ratio
+    def _shape_and_scale(self) -> tuple[float, float]:
+        given = vars(self)
+        if self.mean is None:
+            return given["shape"], given["scale"]
+        ratio = given["mean"] / given["sd"]
+        return ratio * ratio, given["sd"] / ratio
 
 
 @part
@@ -246,9 +271,11 @@ class Weibull(Distribution):
     shape: Annotated[float, number(0.02)]  # any less, and draws overflow
     scale: Annotated[float, SPAN]
 
-    @property
-    def expected(self) -> float:
-        return self.scale * math.gamma(1 + 1 / self.shape)
+    def _law(self) -> Law:
+        first, second = (math.gamma(1 + power / self.shape) for power in (1, 2))
+        variance = self.scale**2 * (second - first**2)
+        sampler = Sampler("weibull", (self.shape, self.scale))
+        return Law(self.scale * first, variance, _POSITIVE, sampler)
 
 
 @part
@@ -262,14 +289,12 @@ class Empirical(Distribution):
     _key, _listed = "empirical", ("values",)
     values: Annotated[Sequence[Sequence[float]], weighted(QUANTITY)]
 
-    @property
-    def expected(self) -> float:
-        total = math.fsum(weight for _, weight in self.values)
-        return math.fsum(value * weight for value, weight in self.values) / total
-
-    @property
-    def _range(self) -> tuple[float, float]:
-        return min(value for value, _ in self.values), max(value for value, _ in self.values)
+    def _law(self) -> Law:
+        pairs = [(value, weight) for value, weight in self.values]
+        total = math.fsum(weight for _, weight in pairs)
+        mean = math.fsum(value * weight for value, weight in pairs) / total
+        variance = math.fsum((value - mean) ** 2 * weight for value, weight in pairs) / total
+        return Law(mean, variance, (min(pairs)[0], max(pairs)[0]), pairs)
 
 
 @part
@@ -291,6 +316,12 @@ class Hyperexp(Distribution):
         elif self.sd >= self.mean * 1e7:  # the chance of the long phase would round to 0
             yield Mistake(f"sd ({self.sd}) must be below 1e7 times the mean ({self.mean})")
 
+    def _law(self) -> Law:
+        variation = (self.sd / self.mean) * (self.sd / self.mean)
+        rare = (1 - math.sqrt((variation - 1) / (variation + 1))) / 2
+        phases = [(Sampler("exp", (self.mean / (2 * p),)), p) for p in (1 - rare, rare)]
+        return Law(self.mean, self.sd**2, _POSITIVE, phases)
+
 
 @part
 class Poisson(Distribution):
@@ -303,9 +334,9 @@ class Poisson(Distribution):
     _key, _listed = "poisson", ("mean",)
     mean: Annotated[float, number(0, MAX_JOBS)]
 
-    @property
-    def _range(self) -> tuple[float, float]:
-        return 0, math.inf if self.mean else 0
+    def _law(self) -> Law:
+        sampler = Sampler("poisson", (self.mean,), is_whole=True)
+        return Law(self.mean, self.mean, _POSITIVE if self.mean else (0, 0), sampler)
 
 
 def _parameters(cls: type[Distribution]) -> Validator:

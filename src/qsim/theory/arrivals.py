@@ -11,7 +11,7 @@ from qsim.model import Model, Source
 from qsim.model.fields.timetables import Timetable, edges
 from qsim.model.nodes import BaseSource, has_an_end
 from qsim.model.trace import Trace, TraceValue
-from qsim.theory.jobs import MAX_CLASSES, Attributes, Job, Unknowable, mean
+from qsim.theory.classes import MAX_CLASSES, Classifier, JobClass, Unknowable, mean
 
 
 class Span(NamedTuple):
@@ -89,7 +89,7 @@ def _steady_rate(source: Source, span: Span) -> float:
     return mean(source.batch) / gap if gap else math.inf
 
 
-def never_runs_dry(source: Source) -> bool:
+def is_saturating(source: Source) -> bool:
     return source.arrival is not None and mean(source.arrival) == 0
 
 
@@ -108,23 +108,25 @@ def arrival_rate(source: Source, span: Span) -> float:
     return rate * share
 
 
-def newborn(maker: BaseSource, model: Model, attributes: Attributes) -> Iterator[tuple[Job, float]]:
+def classes_made(
+    source: BaseSource, model: Model, classifier: Classifier
+) -> Iterator[tuple[JobClass, float]]:
     """The classes of job that a source or burst makes, with their shares."""
-    trace = vars(maker).get("trace")
-    for cells, rows in _groups(trace, attributes) if isinstance(trace, Trace) else [({}, 1.0)]:
-        kind = cells.pop("kind", maker.kind)
-        for job, chance in attributes.give(Job(), [("kind", kind)]).items():
+    trace = vars(source).get("trace")
+    for cells, rows in _groups(trace, classifier) if isinstance(trace, Trace) else [({}, 1.0)]:
+        kind = cells.pop("kind", source.kind)
+        for job, chance in classifier.give(JobClass(), [("kind", kind)]).items():
             defaults = model.kinds.get(job.kind, {"priority": None, "attrs": {}})
-            priority = defaults["priority"] if maker.priority is None else maker.priority
-            given = {"priority": priority or 0} | defaults["attrs"] | {**maker.attrs, **cells}
-            for made, share in attributes.give(job, given.items()).items():
+            priority = defaults["priority"] if source.priority is None else source.priority
+            given = {"priority": priority or 0} | defaults["attrs"] | {**source.attrs, **cells}
+            for made, share in classifier.give(job, given.items()).items():
                 yield made, rows * chance * share
 
 
-def _groups(trace: Trace, attributes: Attributes) -> Iterator[tuple[dict[str, float | str], float]]:
+def _groups(trace: Trace, classifier: Classifier) -> Iterator[tuple[dict[str, float | str], float]]:
     """Rows that agree in what steers them, with the means of their other cells and their share."""
-    steering = {name: column for name in attributes.steering if (column := trace.column(name))}
-    averaged = {name: column for name in attributes.averaged if (column := trace.column(name))}
+    steering = {name: column for name in classifier.steering if (column := trace.column(name))}
+    averaged = {name: column for name in classifier.averaged if (column := trace.column(name))}
     keys = [column.cells() for column in steering.values()]
     # Rows without a number fall back on a default, so they are a group of their own.
     gaps = [np.isnan(column.numbers).tolist() for column in averaged.values()]

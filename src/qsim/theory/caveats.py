@@ -1,14 +1,14 @@
-"""Which loads are estimates or unknown and why, and faults that show without a run."""
+"""Which loads are estimates or unknown and why, and the mistakes that show without a run."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
+from qsim.expr import Steps, targets
 from qsim.model import Combine, Model, Node, Resource, Seize, Server
 from qsim.model.errors import shown
-from qsim.model.fields.routes import targets
-from qsim.model.fields.values import pieces
+from qsim.model.fields.trees import route_tree
 from qsim.model.jobs import uses
 from qsim.model.nodes import most_units, routes_of
 from qsim.model.walks import reachable
@@ -33,12 +33,12 @@ class Caveats:
             for name in traffic.states
             for field, route in routes_of(traffic.nodes[name])
             if field[0] in ("renege", "overflow")
-            for target in targets(route)
+            for target in targets(route_tree(route))
             if target in traffic.nodes
         ]
         """Links whose flow depends on how long the queues get."""
 
-        self._drives()
+        self._saturating_inputs()
         self._assumptions(model, demand)
         self._assemblies()
         for reason, names in _by_reason({**traffic.unknown, **demand.unknown}):
@@ -52,22 +52,22 @@ class Caveats:
     def _nodes_of(self, states: Collection[int]) -> list[str]:
         return list(dict.fromkeys(self._traffic.visits[state].node for state in sorted(states)))
 
-    def _drives(self) -> None:
+    def _saturating_inputs(self) -> None:
         flows = self._flows
-        for name in self._nodes_of(flows.swelling):
+        for name in self._nodes_of(flows.traps):
             self.warnings.append(f"Jobs keep arriving, and those at {shown(name)} never leave.")
-        self.approximate.update(self._nodes_of(flows.driven))
-        if flows.is_crowd:
+        self.approximate.update(self._nodes_of(flows.scaled))
+        if flows.has_no_rates:
             self.notes.append(
                 "The jobs come as a crowd, at no steady rate, so loads are relative to the "
                 "station with the most work."
             )
-        elif flows.driven:
+        elif flows.scaled:
             self.notes.append(
                 "A closed circuit, or a source that never runs dry, goes as fast as its stations "
                 "allow. Its loads are upper bounds, which waiting and blocking lower."
             )
-        if flows.uncounted and not flows.is_crowd:
+        if flows.uncounted and not flows.has_no_rates:
             self.notes.append(
                 f"Not counted: {_listed(flows.uncounted)}, whose jobs come at no rate."
             )
@@ -76,24 +76,23 @@ class Caveats:
             self.notes.append("Some flows are unknown, since no source or station sets their pace.")
 
     def _assumptions(self, model: Model, demand: Demand) -> None:
-        for assumption, names in _by_reason(self._traffic.guessed):
+        for assumption, names in _by_reason(self._traffic.assumed):
             self.notes.append(f"Assumed at {_listed(names)}: {assumption}.")
-        self.approximate |= self._after(self._traffic.guessed)
+        self.approximate |= self._after(self._traffic.assumed)
 
         by_length = {
             model.nodes[int(use.path[1])].name
             for use in uses(model)
-            if use.path[0] == "nodes"
-            and any(isinstance(piece, Mapping) and "at" in piece for piece in pieces(use.value))
+            if use.path[0] == "nodes" and use.tree.find(Steps)
         }
         nodes = [self._traffic.nodes[name] for name in self._traffic.states]
         local = {node.name: assumed for node in nodes if (assumed := _about_itself(node))}
         passed_on = {node.name: assumed for node in nodes if (assumed := self._about_outflow(node))}
         lookups = dict.fromkeys(sorted(by_length), "values are those for an empty queue")
-        for assumptions in (local, demand.guessed, passed_on, lookups):
+        for assumptions in (local, demand.assumed, passed_on, lookups):
             for assumption, names in _by_reason(assumptions):
                 self.notes.append(f"Assumed at {_listed(names)}: {assumption}.")
-        self.approximate |= {*local, *demand.guessed, *lookups} | self._after(
+        self.approximate |= {*local, *demand.assumed, *lookups} | self._after(
             {*passed_on, *lookups}
         )
 
@@ -155,7 +154,7 @@ def _onward(model: Model, traffic: Traffic) -> defaultdict[str, set[str]]:
         for field, route in routes_of(node):
             if not is_followed or field[0] in ("renege", "overflow"):
                 onward[node.name] |= {
-                    to if to in traffic.nodes else anywhere for to in targets(route)
+                    to if to in traffic.nodes else anywhere for to in targets(route_tree(route))
                 }
     for visit, links in zip(traffic.visits, traffic.links, strict=True):
         onward[visit.node] |= {traffic.visits[state].node for state in links} - {anywhere}
@@ -170,7 +169,7 @@ def crew_warnings(traffic: Traffic) -> Iterator[str]:
         if isinstance(node, Server) and node.breakdown:
             jobs = (traffic.visits[state].job for state in traffic.states.get(node.name, ()))
             kept = Counter({need["resource"]: need["n"] for need in node.needs})
-            kept.update(dict(sorted(claim for job in jobs for claim in job.held)))
+            kept.update(dict(sorted(held for job in jobs for held in job.held)))
             for need in node.breakdown["needs"]:
                 if kept[need["resource"]]:
                     stuck[need["resource"]] += most_units(node) * kept[need["resource"]]

@@ -7,16 +7,16 @@ from numpy.typing import NDArray
 
 from qsim.model import Agv, Source
 from qsim.theory.arrivals import Span
+from qsim.theory.classes import JobClass, Unknowable
 from qsim.theory.fleets import stops
-from qsim.theory.jobs import Job, Unknowable
 from qsim.theory.traffic import Traffic
-from qsim.theory.work import Station, capacity, claims, occupation, standing_claims
+from qsim.theory.work import Station, capacity, occupation, repair_units, units_used
 
 Array = NDArray[np.float64]
 
 
 class Demand:
-    """Linear in the flows, for the mix of classes at each node that `mix` has."""
+    """The work for each unit of flow. Setups and empty travel are those of the flows in `mix`."""
 
     def __init__(self, traffic: Traffic, span: Span, mix: Array) -> None:
         self.stations = [node for node in traffic.nodes.values() if isinstance(node, Station)]
@@ -28,7 +28,7 @@ class Demand:
         self.users: defaultdict[str, set[str]] = defaultdict(set)
         """The nodes at which jobs take up each station."""
         self.unknown: dict[str, str] = {}
-        self.guessed: dict[str, str] = {}
+        self.assumed: dict[str, str] = {}
         """What was assumed about the times at a node."""
 
         rows = {station.name: row for row, station in enumerate(self.stations)}
@@ -39,27 +39,27 @@ class Demand:
             try:
                 self.times[states] = staying * occupation(node, jobs, list(mix[states] * staying))
                 if isinstance(node, Agv) and (guess := _about_fleet(node, jobs, traffic)):
-                    self.guessed[name] = guess
+                    self.assumed[name] = guess
             except Unknowable as error:
                 self.times[states], self.unknown[name] = np.nan, str(error)
             for state, job in zip(states, jobs, strict=True):
-                for station, units in claims(node, job):
+                for station, units in units_used(node, job):
                     entries.append((rows[station], state, units))
                     self.users[station].add(name)
         for node in self.stations:
-            for resource, units in standing_claims(node):
+            for resource, units in repair_units(node):
                 self.standing[rows[resource]] += units
-        self._claims = np.array(entries, [("row", int), ("state", int), ("units", float)])
+        self._usage = np.array(entries, [("row", int), ("state", int), ("units", float)])
 
     def work(self, flows: Array) -> Array:
         """The mean number of units that each station (rows) needs for each column of flows."""
-        rows, states, units = self._claims["row"], self._claims["state"], self._claims["units"]
+        rows, states, units = self._usage["row"], self._usage["state"], self._usage["units"]
         work = np.zeros((len(self.stations), flows.shape[1]))
         np.add.at(work, rows, (units * self.times[states])[:, None] * flows[states])
         return work
 
 
-def _about_fleet(fleet: Agv, jobs: list[Job], traffic: Traffic) -> str | None:
+def _about_fleet(fleet: Agv, jobs: list[JobClass], traffic: Traffic) -> str | None:
     """Empty travel is exact if it has one start or one end, or each job is drawn afresh."""
     if any(len(set(places)) == 1 for places in stops(fleet, jobs)):
         return None

@@ -8,9 +8,9 @@ import numpy as np
 
 from qsim.model import Delay, Model, Server, Sink
 from qsim.model.measures import number_names
-from qsim.theory.jobs import mean
+from qsim.theory.classes import mean
+from qsim.theory.conditions import check_conditions
 from qsim.theory.networks import Network
-from qsim.theory.plain import check_plain
 from qsim.theory.stations import NoClosedForm, SteadyState
 
 Figures = Iterator[tuple[str, float]]
@@ -22,7 +22,7 @@ _UNVISITED = SteadyState(throughput=0.0, busy=0.0, queue=0.0, wait=math.nan)
 def closed_forms(model: Model) -> dict[str, float]:
     """Raises ModelError, with the reason, where no formula applies."""
     try:
-        check_plain(model)
+        check_conditions(model)
         network = Network(model)
     except NoClosedForm as error:
         reason, *place = error.args

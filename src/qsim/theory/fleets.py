@@ -7,21 +7,22 @@ from numpy.typing import NDArray
 
 from qsim.model import Agv
 from qsim.model.floor import distances
-from qsim.theory.jobs import Job, mean, outcomes
+from qsim.model.jobs import texts
+from qsim.theory.classes import JobClass, mean, outcomes
 
 Array = NDArray[np.float64]
 
 _ROUNDS = 40
 
 
-def stops(fleet: Agv, jobs: Sequence[Job]) -> list[list[str]]:
+def stops(fleet: Agv, jobs: Sequence[JobClass]) -> list[list[str]]:
     """The place at which each job is picked up, and the one at which each is dropped."""
     ends = fleet.pick, fleet.drop
-    return [[place for job in jobs for place, _ in outcomes(end, job)] for end in ends]
+    return [[texts(at)[0] for job in jobs for at, _ in outcomes(end, job)] for end in ends]
 
 
 def trip_times(
-    fleet: Agv, jobs: Sequence[Job], shares: Sequence[float], rate: float
+    fleet: Agv, jobs: Sequence[JobClass], shares: Sequence[float], rate: float
 ) -> list[float]:
     places, numbers = np.unique(stops(fleet, jobs), return_inverse=True)
     picks, drops = numbers.reshape(2, -1)
@@ -29,7 +30,9 @@ def trip_times(
     loaded = travel[picks, drops] + [
         mean(fleet.load, job) + mean(fleet.unload, job) for job in jobs
     ]
-    picked, dropped = (np.bincount(ends, shares, len(places)) * 1.0 for ends in (picks, drops))
+    picked, dropped = (
+        np.bincount(ends, shares, len(places)).astype(float) for ends in (picks, drops)
+    )
     empty = _empty_times(travel, picked, dropped, fleet.vehicles, rate, float(loaded @ shares))
     return list((loaded + empty[picks]).tolist())
 

@@ -1,15 +1,16 @@
-"""Choose the formula for each station of a plain network, open or closed."""
+"""Choose the formula for each station of a Markovian network, open or closed."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from qsim.model import Delay, Distribution, Model, Node, Poisson, Server, Sink, Source
+from qsim.model import Delay, Model, Node, Server, Sink, Source
+from qsim.model.fields.trees import route_tree
 from qsim.model.walks import reachable
 from qsim.theory.arrivals import Span, arrival_rate
-from qsim.theory.chain import balance, circuits
+from qsim.theory.classes import JobClass, is_continuous, mean, outcomes
 from qsim.theory.closed import gordon_newell
-from qsim.theory.jobs import Job, mean, outcomes
-from qsim.theory.plain import is_exponential, mean_square, shares
+from qsim.theory.conditions import is_exponential, mean_square, shares
+from qsim.theory.equations import balance, circuits
 from qsim.theory.stations import (
     NoClosedForm,
     SteadyState,
@@ -56,7 +57,7 @@ class Network:
         renege = vars(node).get("renege") or {}
         links: dict[int, float] = {}
         for route, part in ((vars(node).get("to"), served), (renege.get("to"), reneged)):
-            for name, share in shares(route) if route else ():
+            for name, share in shares(route_tree(route)) if route else ():
                 links[self._numbers[name]] = links.get(self._numbers[name], 0.0) + part * share
         return links
 
@@ -99,8 +100,8 @@ class Network:
             if visits[at]
             and (time := vars(node).get("service", vars(node).get("time"))) is not None
         }
-        leaves = [leaf for time in times.values() for leaf, _ in outcomes(time, Job())]
-        if not any(isinstance(leaf, Distribution) and _varies(leaf) for leaf in leaves):
+        ends = [end for time in times.values() for end, _ in outcomes(time, JobClass())]
+        if not any(map(is_continuous, ends)):
             raise NoClosedForm("with no continuous draw in the circuit, jobs may keep in step")
         if idle := [at for at, time in times.items() if not mean(time)]:
             raise NoClosedForm("it takes no time", self._nodes[idle[0]].name)
@@ -115,10 +116,6 @@ class Network:
             population,
         )
         self.states = dict(zip(times, solved, strict=True))
-
-
-def _varies(draw: Distribution) -> bool:
-    return not isinstance(draw, Poisson) and mean_square(draw) > draw.expected * draw.expected
 
 
 def _has_product_form(server: Server) -> bool:

@@ -50,10 +50,12 @@ def loads(model: Model) -> Loads:
     traffic, flows = _solve(model, span)
     demand = Demand(traffic, span, flows.total)
     caveats = Caveats(model, traffic, flows, demand)
-    work = demand.work(np.stack([flows.total, flows.streamed], axis=1)) + demand.standing[:, None]
+    work = (
+        demand.work(np.stack([flows.total, flows.from_arrivals], axis=1)) + demand.standing[:, None]
+    )
 
     stations, overloads = [], []
-    for node, (total, streamed), capacity in zip(
+    for node, (total, from_arrivals), capacity in zip(
         demand.stations, work, demand.capacities, strict=True
     ):
         users = demand.users[node.name] | {node.name}
@@ -69,7 +71,7 @@ def loads(model: Model) -> Loads:
             exact=not is_unknown and caveats.approximate.isdisjoint(users),
         )
         stations.append(station)
-        if station.load == math.inf or (not is_unknown and streamed / capacity > 1 - 1e-9):
+        if station.load == math.inf or (not is_unknown and from_arrivals / capacity > 1 - 1e-9):
             overloads.append(station)
 
     known = [station for station in stations if station.load > 0]

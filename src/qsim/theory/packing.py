@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from qsim.model import Combine, Source
+from qsim.theory.classes import Packing, mean
 from qsim.theory.flows import Flows
-from qsim.theory.jobs import Packing, mean
 from qsim.theory.traffic import Traffic
 
 
@@ -29,7 +29,7 @@ def packings(traffic: Traffic, flows: Flows) -> dict[str, Packing]:
     batch = max((mean(source.batch) for source in sources), default=1) or 1
     for name, states in traffic.states.items():
         node = traffic.nodes[name]
-        if not isinstance(node, Combine) or not flows.driven.isdisjoint(states):
+        if not isinstance(node, Combine) or not flows.scaled.isdisjoint(states):
             continue
         rate, kits = float(flows.total[states].sum()), kit_rates(node, traffic, flows)
         full = node.size or sum((node.parts or {}).values())

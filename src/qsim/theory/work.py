@@ -4,13 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from qsim.expr import Label
 from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
 from qsim.model.fields.frozen import FrozenDict
 from qsim.model.floor import slots
 from qsim.model.nodes import most_units
 from qsim.theory.arrivals import Span, average
+from qsim.theory.classes import JobClass, Unknowable, mean
 from qsim.theory.fleets import trip_times
-from qsim.theory.jobs import Job, Unknowable, mean
 
 Station = Server | Conveyor | Agv | Resource
 
@@ -29,14 +30,14 @@ def capacity(station: Station, span: Span) -> float:
     return units * average(station.shifts or 1, span) * up
 
 
-def service_time(server: Server, job: Job) -> float:
+def service_time(server: Server, job: JobClass) -> float:
     for service in (job.service, job.attrs.get("service"), server.service):
         if service is not None:
             return mean(service, job)
     raise Unknowable("some of its jobs have no service time")
 
 
-def occupation(node: Node, jobs: Sequence[Job], flows: Sequence[float]) -> list[float]:
+def occupation(node: Node, jobs: Sequence[JobClass], flows: Sequence[float]) -> list[float]:
     """How long each class of job occupies a unit of the node, or stays in a delay.
 
     The flows matter where that depends on the job before, which is taken to be a random one.
@@ -53,19 +54,20 @@ def occupation(node: Node, jobs: Sequence[Job], flows: Sequence[float]) -> list[
     return [mean(node.time, job) if isinstance(node, Delay) else 0.0 for job in jobs]
 
 
-def _setups(server: Server, jobs: Sequence[Job], shares: Sequence[float]) -> Iterator[float]:
+def _setups(server: Server, jobs: Sequence[JobClass], shares: Sequence[float]) -> Iterator[float]:
     kinds: defaultdict[str, float] = defaultdict(float)
     for job, share in zip(jobs, shares, strict=True):
         kinds[job.kind] += share
     for job in jobs:
         yield math.fsum(
-            share * mean(server.setup, job._replace(attrs=FrozenDict(job.attrs, previous=kind)))
+            share
+            * mean(server.setup, job._replace(attrs=FrozenDict(job.attrs, previous=Label(kind))))
             for kind, share in kinds.items()
             if server.setup is not None and kind != job.kind
         )
 
 
-def claims(node: Node, job: Job) -> Iterator[tuple[str, float]]:
+def units_used(node: Node, job: JobClass) -> Iterator[tuple[str, float]]:
     """The units of each station that are taken up for as long as a job occupies the node."""
     yield from job.held
     if isinstance(node, Server | Conveyor | Agv):
@@ -77,7 +79,7 @@ def claims(node: Node, job: Job) -> Iterator[tuple[str, float]]:
         yield from ((need["resource"], need["n"] * repair) for need in breakdown["needs"])
 
 
-def standing_claims(node: Node) -> Iterator[tuple[str, float]]:
+def repair_units(node: Node) -> Iterator[tuple[str, float]]:
     """The mean units of each resource that repairs take whether or not there are jobs."""
     if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "calendar":
         mtbf, mttr = mean(breakdown["mtbf"]), mean(breakdown["mttr"])

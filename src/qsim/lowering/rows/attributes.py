@@ -5,10 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from qsim.expr import Draw, Expr, Number
-from qsim.lowering.rows.draws import simplified
+from qsim.lowering.rows.draws import exact_values
 from qsim.lowering.rows.ticks import Floats, Tick
-from qsim.model import Poisson
-from qsim.model.fields.values import leaves
 from qsim.model.jobs import Carried
 from qsim.model.trace import Column
 
@@ -33,8 +31,6 @@ def _constants(end: Expr | Column) -> list[float]:
     match end:
         case Number(value):
             return [value]
-        case Draw(Poisson()):
-            return [1]
         case Draw(draw):
-            return [each for each in leaves(simplified(draw)) if not isinstance(each, tuple)]
+            return exact_values(draw)
     return []

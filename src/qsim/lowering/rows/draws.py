@@ -2,47 +2,21 @@
 
 from typing import Any
 
-from qsim.model import (
-    Distribution,
-    Empirical,
-    Erlang,
-    Exp,
-    Gamma,
-    Hyperexp,
-    Lognormal,
-    Normal,
-    Tri,
-    Uniform,
-)
-from qsim.model.distributions import shape_and_scale
-from qsim_core.streams import _hyperexp_phases
+from qsim.model.distributions import Distribution, Sampler
 
-Sampler = tuple[str, tuple[float, ...]]
-"""A name that `read_distribution` knows, and its parameters."""
-
-UNIFORM: Sampler = ("uniform", (0, 1))
-EXPONENTIAL: Sampler = ("exp", (1,))
-
-_NARROWEST_GAMMA = 1e15  # its spread is then below what 32-bit uniforms resolve
+UNIFORM = Sampler("uniform", (0, 1))
+EXPONENTIAL = Sampler("exp", (1,))
 
 
 def simplified(draw: Distribution) -> Any:
     """A constant, a sampler, or a mix of those."""
-    match draw:
-        case Exp():
-            return "exp", (draw.expected,)
-        case Empirical():
-            return {"mix": draw.values}
-        case Hyperexp():
-            phases = _hyperexp_phases(draw.mean, draw.sd)
-            return {"mix": [(("exp", (mean,)), weight) for mean, weight in phases]}
-        case Uniform() | Tri() if draw.low == draw.high:
-            return draw.low
-        case Normal() | Lognormal() if draw.sd == 0:
-            return draw.mean
-        case Erlang():
-            return "gamma", (draw.k, draw.mean / draw.k)
-        case Gamma():
-            shape, scale = shape_and_scale(draw)
-            return draw.expected if shape > _NARROWEST_GAMMA else ("gamma", (shape, scale))
-    return draw._key, tuple(vars(draw)[name] for name in draw._listed)
+    sampler = draw._law().sampler
+    return {"mix": sampler} if isinstance(sampler, list) else sampler
+
+
+def exact_values(draw: Distribution) -> list[float]:
+    """The constants among its draws, which must fall on ticks. 1 stands for all whole numbers."""
+    sampler = draw._law().sampler
+    parts = [part for part, _ in sampler] if isinstance(sampler, list) else [sampler]
+    whole = [1] if any(isinstance(part, Sampler) and part.is_whole for part in parts) else []
+    return [*whole, *(part for part in parts if not isinstance(part, Sampler))]

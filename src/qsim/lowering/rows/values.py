@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from qsim import expr
 from qsim.expr import Expr
-from qsim.lowering.rows.draws import UNIFORM, Sampler, simplified
+from qsim.lowering.rows.draws import UNIFORM, simplified
 from qsim.lowering.rows.labels import Labels
 from qsim.lowering.rows.ticks import Tick
-from qsim.model import Distribution
+from qsim.model.distributions import Distribution, Sampler
 from qsim.model.fields.routes import Route
 from qsim.model.fields.trees import route_tree, value_tree
 from qsim.model.fields.values import Value
@@ -113,9 +113,10 @@ class Values:
     def _draw(self, sampler: Sampler, place: FieldPath, is_time: bool) -> tuple[Any, ...]:
         self.is_random = True
         scale = self.tick.per_unit if is_time else 1
-        if is_time and sampler[0] == "poisson":
+        if is_time and sampler.is_whole:
             scale = self.tick.count(1)  # its draws are whole units, which may tie
-        return "draw", *sampler, scale, _key(f"{place.node}\0{place.field}\0{place.within}")
+        stream = _key(f"{place.node}\0{place.field}\0{place.within}")
+        return "draw", sampler.name, sampler.parameters, scale, stream
 
     def _mix(self, mix: expr.Mix, place: FieldPath, is_time: bool) -> int:
         chosen = [

@@ -11,7 +11,7 @@ The canonical forms, in which a route may hold routes:
     {"first": (route, ...)}
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from qsim.model.distributions import some_weight
@@ -29,7 +29,7 @@ from qsim.model.fields.validators import (
     or_name,
     record,
 )
-from qsim.model.fields.values import AMOUNT_VALUE, alternatives, is_lookup, lookup, typing_slips
+from qsim.model.fields.values import AMOUNT_VALUE, is_lookup, lookup, typing_slips
 
 Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 
@@ -38,32 +38,9 @@ NEXT = "next"
 case: in a checked model, a target that is not the name of a node is this."""
 
 
-def branches(route: Any) -> Sequence[Any]:
-    """The routes that a route picks from. A name has none."""
-    if isinstance(route, str):
-        return ()
-    if isinstance(route, tuple):
-        return [branch["to"] for branch in route]
-    if "least" in route:
-        return [candidate["to"] for candidate in route["least"]]
-    return route.get("cycle") or route.get("first") or alternatives(route)
-
-
 def has_fixed_weights(route: Sequence[Mapping[str, Any]]) -> bool:
     """Whether a random route is the same for every job."""
     return all(isinstance(branch["p"], int | float) for branch in route)
-
-
-def subroutes(route: Route) -> Iterator[Any]:
-    """A route and all that are nested in it."""
-    yield route
-    for branch in branches(route):
-        yield from subroutes(branch)
-
-
-def targets(route: Route) -> list[str]:
-    """The names that a route can end in, in the order written, with repeats."""
-    return [name for name in subroutes(route) if isinstance(name, str)]
 
 
 def _read_route(data: Any) -> Any:

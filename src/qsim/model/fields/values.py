@@ -66,31 +66,6 @@ BUILT_IN = ("kind", "priority")
 ATTRIBUTE = NAME.then(lambda name: name.casefold() if name.casefold() in BUILT_IN else name)
 
 
-def alternatives(value: Any) -> tuple[Any, ...]:
-    """The values that a mix, a choice or a table picks from. Other values have none."""
-    if not isinstance(value, dict) or "attr" in value:
-        return ()
-    if "mix" in value:
-        return tuple(entry for entry, _ in value["mix"])
-    if "choice" in value:
-        return tuple(value["choice"])
-    if "map" in value:
-        return (*value["map"].values(), *([] if value["default"] is None else [value["default"]]))
-    return tuple(value["values"])
-
-
-def pieces(value: Any) -> Iterator[Any]:
-    """A value and all that are nested in it."""
-    yield value
-    for inner in alternatives(value):
-        yield from pieces(inner)
-
-
-def leaves(value: Value) -> list[Any]:
-    """The numbers, labels, distributions and {"attr": name} that a value can end in."""
-    return [piece for piece in pieces(value) if not isinstance(piece, dict) or "attr" in piece]
-
-
 def _count_mistakes(lookup: Mapping[str, Any]) -> Iterator[Mistake]:
     counts = lookup["at"]
     if counts[0] > 0 or any(later <= earlier for earlier, later in pairwise(counts)):
@@ -113,7 +88,11 @@ def by_attribute(entry: Validator) -> Validator:
         ),
     )
     filled = full.with_check(
-        lambda it: [] if alternatives(it) else [Mistake("at least one entry is required", ("map",))]
+        lambda it: (
+            []
+            if it["map"] or it["default"] is not None
+            else [Mistake("at least one entry is required", ("map",))]
+        )
     )
 
     def read(data: Mapping[Any, Any]) -> Any:
@@ -195,7 +174,7 @@ def _value(
         return constant.read(data)
 
     def within(draw: Distribution, least: float, most: float) -> Distribution:
-        low, high = draw._range
+        low, high = draw._support
         if low < least:
             raise ModelError(f"must be at least {least}, but {shown(draw)} can give {low}")
         if most == 1 and high > most:
