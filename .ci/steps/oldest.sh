@@ -2,7 +2,7 @@
 # pip installs the last commit from a git URL, and without vector kernels, which must change no bit.
 step_oldest() {
     leave_checkout oldest
-    uv venv --quiet --seed --python "$root/.venv"
+    uv venv --quiet --seed --python "$(command -v python)"
     PATH=$PWD/.venv/bin:$PATH
     uv pip compile --resolution lowest-direct --only-binary :all: --no-deps --no-annotate \
         --no-header pyproject.toml --all-extras --group build | tee lowest.txt
