@@ -31,6 +31,7 @@ NIGHT = "shifts: {period: 24, windows: [[20, 6]]}, on_close: restart"
         ("discipline: priority", "attrs: {priority: 3}", "", "does not rank"),
         (f"service: 9, {DAY}", "", "", "Node 'desk', field 'on_close': a service can take 9, but"),
         (f"service: {{uniform: [1, 11]}}, {NIGHT}", "", "", "more than 10 at a stretch"),
+        (f"service: {{exp: 3}}, {DAY}", "", "", "a service can take 12"),
         (f"service: null, {DAY}", "attrs: {service: 9}", "", "restart for ever"),
         (DAY, "", "kinds: {item: {route: [{at: desk, service: 9}]}}", "restart for ever"),
         ("service: 5, schedule: {step: 2, values: [1, 2, 0]}, on_close: restart", "", "", "than 4"),

@@ -37,41 +37,5 @@ from qsim.model.nodes.server import Resource, Server
 from qsim.model.nodes.sources import Burst, Source
 from qsim.model.nodes.transport import Agv, Conveyor
 
-__all__ = [
-    "Agv",
-    "Burst",
-    "Combine",
-    "Const",
-    "Conveyor",
-    "Delay",
-    "Distribution",
-    "Empirical",
-    "Erlang",
-    "Exp",
-    "Gamma",
-    "Gate",
-    "Hyperexp",
-    "Join",
-    "Junction",
-    "Lognormal",
-    "Model",
-    "ModelError",
-    "Node",
-    "Normal",
-    "Poisson",
-    "Release",
-    "Resource",
-    "Seize",
-    "Separate",
-    "Server",
-    "Sink",
-    "Source",
-    "Split",
-    "Tri",
-    "Uniform",
-    "Weibull",
-    "did_you_mean",
-]
-
 # Pickles of the first release name these modules by where they were then.
 sys.modules.update({f"{__name__}.frozen": frozen, f"{__name__}.numbers": numbers})

@@ -1,9 +1,8 @@
 """The values in a model, and what they let its jobs carry."""
 
-import copy
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from qsim.expr import Attribute, Expr, Label, Number, WeightedMix
@@ -91,13 +90,15 @@ class Carried:
         name = self.name(attribute)
         return name in ("kind", "priority") or name in self.headers or bool(self.given.get(name))
 
-    def behind(self, attributes: Iterable[str]) -> Iterator[Expr | Column]:
+    def behind(
+        self, attributes: Iterable[str], counts: Callable[[Use], bool] | None = None
+    ) -> Iterator[Expr | Column]:
         """The trees and the columns that the attributes get their values from, also by way of
         other attributes, in the order in which the model mentions them."""
         names = list(dict.fromkeys(map(self.name, attributes)))
         seen = set(names)
         for name in names:  # grows with the attributes that are copied from
-            for use in self.given.get(name, ()):
+            for use in filter(counts, self.given.get(name, ())):
                 for end in use.tree.outcomes():
                     if not isinstance(end, Attribute):
                         yield end
@@ -110,10 +111,8 @@ class Carried:
 
     def kinds(self) -> tuple[str, ...]:
         """The kinds that jobs can have. An entry `kind` in `attrs` is only an attribute."""
-        own = copy.copy(self)
-        kinds = [use for use in self.given["kind"] if not use.sets_attribute]
-        own.given = self.given | {"kind": kinds}
-        return tuple(dict.fromkeys(text for end in own.behind(["kind"]) for text in texts(end)))
+        ends = self.behind(["kind"], lambda use: use.sets != "kind" or not use.sets_attribute)
+        return tuple(dict.fromkeys(text for end in ends for text in texts(end)))
 
 
 def texts(end: Expr | Column) -> Sequence[str]:

@@ -9,9 +9,7 @@ from qsim.model.checks.references import reference_mistakes
 from qsim.model.checks.room import room_mistakes
 from qsim.model.errors import Mistake
 
-__all__ = ["ModelUnderCheck", "network_mistakes", "run_mistakes", "settle_attributes"]
 
-
-def network_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
-    yield from reference_mistakes(network)
-    yield from room_mistakes(network)
+def network_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
+    yield from reference_mistakes(model)
+    yield from room_mistakes(model)

@@ -15,16 +15,16 @@ from qsim.model.jobs import traces
 from qsim.model.walks import reachable
 
 
-def settle_attributes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def settle_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
     """Yield the mistakes, and read as numbers the attributes that turn out to be used as numbers.
 
     Only here is it known whether "90 s" or "1/2" in `attrs` is a label or a number.
     """
-    if network.is_whole:
-        yield from _unknown_attributes(network)
-    times, numbers = _numeric_attributes(network)
+    if model.is_whole:
+        yield from _unknown_attributes(model)
+    times, numbers = _numeric_attributes(model)
     settled: defaultdict[Path, dict[str, Any]] = defaultdict(dict)
-    for use in network.uses:
+    for use in model.uses:
         # A formula goes back to being a label if a change has removed its use as a number.
         name = None if use.role.gives else use.sets
         if name and (name in numbers or depends_on_scope(use.value)):
@@ -36,14 +36,14 @@ def settle_attributes(network: ModelUnderCheck) -> Iterator[Mistake]:
                 for mistake in error._mistakes:
                     reason = f"{mistake.message} (the model uses this attribute as a number)"
                     yield mistake._replace(message=reason).under(*use.path)
-    kinds = dict(network.kinds)
+    kinds = dict(model.kinds)
     for (_, owner, field), values in settled.items():
-        owners: Any = network.nodes if isinstance(owner, int) else kinds
+        owners: Any = model.nodes if isinstance(owner, int) else kinds
         given = (vars(owners[owner]) if isinstance(owner, int) else owners[owner])[field]
         owners[owner] = replaced(owners[owner], (field,), FrozenDict(given | values))
     if any(path[0] == "kinds" for path in settled):
-        network.kinds = FrozenDict(kinds)
-    for index, trace in traces(network):
+        model.kinds = FrozenDict(kinds)
+    for index, trace in traces(model):
         for attribute in sorted(numbers):
             try:
                 trace.check_numbers(attribute, 0 if attribute in times else -math.inf)
@@ -51,11 +51,11 @@ def settle_attributes(network: ModelUnderCheck) -> Iterator[Mistake]:
                 yield Mistake(str(error), ("nodes", index, "trace"))
 
 
-def _numeric_attributes(network: ModelUnderCheck) -> tuple[set[str], set[str]]:
+def _numeric_attributes(model: ModelUnderCheck) -> tuple[set[str], set[str]]:
     """Those used as times, and all those used as numbers; also by way of other attributes."""
     direct: defaultdict[str | None, list[str]] = defaultdict(list)
     copied_from: defaultdict[str, list[str]] = defaultdict(list)
-    for use in network.uses:
+    for use in model.uses:
         names = [end.name for end in use.tree.outcomes() if isinstance(end, Attribute)]
         direct[use.role.gives] += names
         if names and use.sets:
@@ -64,10 +64,10 @@ def _numeric_attributes(network: ModelUnderCheck) -> tuple[set[str], set[str]]:
     return times, times | reachable(direct["number"], copied_from)
 
 
-def _unknown_attributes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def _unknown_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
     """A table with a default has an answer for a job without the attribute, and only warns."""
-    carried, defaulted = network.carried, None
-    for path, piece in network.pieces:  # a table comes just before its key
+    carried, defaulted = model.carried, None
+    for path, piece in model.pieces:  # a table comes just before its key
         if isinstance(piece, Lookup) and piece.default is not None:
             defaulted = piece.key
         elif isinstance(piece, Attribute) and piece is not defaulted:

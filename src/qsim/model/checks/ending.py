@@ -12,17 +12,17 @@ _COUNTER = NodeRole(
 )
 
 
-def run_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
-    until = network.run.until
+def run_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
+    until = model.run.until
     if until == "empty":
-        for path, node in network.sound:
+        for path, node in model.sound:
             if isinstance(node, Source) and not has_an_end(node):
                 problem = (
                     "this source never ends, so 'until: empty' would not; give it a stop or a max"
                 )
                 yield Mistake(problem, path)
     elif isinstance(until, Mapping):
-        yield from network.name_mistakes(("run", "until", "at"), until["at"], _COUNTER)
-    if network.generator == "xorshift32" and not 1 <= network.run.seed < 2**32:
+        yield from model.name_mistakes(("run", "until", "at"), until["at"], _COUNTER)
+    if model.generator == "xorshift32" and not 1 <= model.run.seed < 2**32:
         problem = f"the generator xorshift32 needs a seed from 1 to {2**32 - 1}"
-        yield Mistake(f"{problem}, not {network.run.seed}", ("run", "seed"))
+        yield Mistake(f"{problem}, not {model.run.seed}", ("run", "seed"))

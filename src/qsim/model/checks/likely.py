@@ -160,9 +160,9 @@ def _endless_restarts(model: ModelUnderCheck) -> Iterator[Mistake]:
 
 
 def _long_time(end: Expr | Column) -> float:
-    """The longest time. A draw with no bound has a fair chance of three deviations too many."""
+    """The longest time. For a draw with no bound: three standard deviations above its mean."""
     if isinstance(end, Column):
         return float(end.numbers[end.numbers >= 0].max(initial=0))
     if isinstance(end, Draw) and end.range[1] == math.inf:
-        return float(end.mean)
+        return float(end.mean + 3 * math.sqrt(end.distribution._law().variance))
     return end.range[1] if isinstance(end, Draw | Number) else 0

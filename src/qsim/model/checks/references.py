@@ -18,28 +18,28 @@ _NEEDED = NodeRole(Trait.LENDS, "a need names a resource")
 _TIMED_STEP = NodeRole(Trait.SERVES, "only a step at a server can give a service time")
 
 
-def reference_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
-    yield from _name_mistakes(network)
-    yield from _tree_mistakes(network)
-    yield from _field_mistakes(network)
-    yield from _step_mistakes(network)
-    yield from _measure_mistakes(network)
-    units = sum(node._most_units for _, node in network.sound if Trait.LENDS not in node._traits)
+def reference_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
+    yield from _name_mistakes(model)
+    yield from _tree_mistakes(model)
+    yield from _field_mistakes(model)
+    yield from _step_mistakes(model)
+    yield from _measure_mistakes(model)
+    units = sum(node._most_units for _, node in model.sound if Trait.LENDS not in node._traits)
     if units > MAX_UNITS_IN_ALL:
         problem = f"a model may have {MAX_UNITS_IN_ALL:,} units and vehicles in all, not {units:,}"
         yield Mistake(problem, ("nodes",))
-    if network.is_whole:
-        yield from _service_mistakes(network)
-        yield from _kind_mistakes(network)
+    if model.is_whole:
+        yield from _service_mistakes(model)
+        yield from _kind_mistakes(model)
 
 
-def _name_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def _name_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     problem = "this name is reserved for the figures of the whole model"
     yield from (
-        Mistake(problem, ("measures", name)) for name in _RESERVED if name in network.measures
+        Mistake(problem, ("measures", name)) for name in _RESERVED if name in model.measures
     )
     first: dict[str, int] = {}
-    for index, node in enumerate(network.nodes):
+    for index, node in enumerate(model.nodes):
         if node.name in _RESERVED:
             yield Mistake(problem, ("nodes", index, "name"))
         elif node.name is not None and first.setdefault(node.name, index) != index:
@@ -47,30 +47,30 @@ def _name_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
             yield Mistake(taken, ("nodes", index, "name"))
 
 
-def _tree_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def _tree_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     """The nodes that routes lead to, and those whose jobs a table counts."""
-    can_follow = not network.is_whole or any(kind["route"] for kind in network.kinds.values())
-    for path, piece in network.pieces:
+    can_follow = not model.is_whole or any(kind["route"] for kind in model.kinds.values())
+    for path, piece in model.pieces:
         match piece:
-            case Target(name) if not network.is_next(name):
-                yield from network.name_mistakes(path, name, _TARGET)
+            case Target(name) if not model.is_next(name):
+                yield from model.name_mistakes(path, name, _TARGET)
             case Target() if not can_follow:
                 yield Mistake("'next' follows the route of a job's kind, but no kind has one", path)
             case Least():
-                yield from _least_mistakes(network, path, piece)
+                yield from _least_mistakes(model, path, piece)
             case NodeState(str(name)):
-                yield from network.name_mistakes(path, name, _COUNTED)
+                yield from model.name_mistakes(path, name, _COUNTED)
             case NodeState(None):
-                here = network.node_at(path)
+                here = model.node_at(path)
                 if (Trait.HOLDS_JOBS not in here._traits) if here else path[2] != "route":
                     problem = "no jobs are held here, so 'of' must name the node to count them at"
                     yield Mistake(problem, path)
 
 
-def _least_mistakes(network: ModelUnderCheck, path: Path, route: Least) -> Iterator[Mistake]:
+def _least_mistakes(model: ModelUnderCheck, path: Path, route: Least) -> Iterator[Mistake]:
     for name in (option.name for option in route.options):
-        node = network.sound_node(name)
-        if network.is_next(name):
+        node = model.sound_node(name)
+        if model.is_next(name):
             yield Mistake("least compares nodes, so it cannot list 'next'", path)
         elif (
             route.jockey and node and (not isinstance(node, Server) or node.discipline == "sharing")
@@ -79,62 +79,62 @@ def _least_mistakes(network: ModelUnderCheck, path: Path, route: Least) -> Itera
             yield Mistake(f"{problem}, and {shown(name)} has none", path)
 
 
-def _field_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def _field_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     """The nodes that needs and other fields name."""
-    most = {node.name: node._most_units for _, node in network.sound if Trait.LENDS in node._traits}
-    for path, role, value in network.roles:
+    most = {node.name: node._most_units for _, node in model.sound if Trait.LENDS in node._traits}
+    for path, role, value in model.roles:
         if isinstance(role, NodeRole):
             for name in [value] if isinstance(value, str) else value:
-                yield from network.name_mistakes(path, name, role)
+                yield from model.name_mistakes(path, name, role)
         elif role == NEED_ROLE:
             name, amount = value["resource"], value["n"]
-            yield from network.name_mistakes(path, name, _NEEDED)
+            yield from model.name_mistakes(path, name, _NEEDED)
             if amount > most.get(name, amount):
                 problem = f"needs {amount} of {shown(name)}, which never has more than"
                 yield Mistake(f"{problem} {most[name]}", path)
 
 
-def _step_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
-    for name, kind in network.kinds.items():
+def _step_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
+    for name, kind in model.kinds.items():
         for index, step in enumerate(kind["route"] or ()):
             role = _TARGET if step["service"] is None else _TIMED_STEP
-            yield from network.name_mistakes(("kinds", name, "route", index), step["at"], role)
+            yield from model.name_mistakes(("kinds", name, "route", index), step["at"], role)
 
 
-def _service_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def _service_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     """A server may leave out its service time only if routes or attributes give one."""
-    steps = [step for kind in network.kinds.values() for step in kind["route"] or ()]
+    steps = [step for kind in model.kinds.values() for step in kind["route"] or ()]
     untimed = {step["at"] for step in steps if step["service"] is None}
     timed = {step["at"] for step in steps} - untimed
-    for path, node in network.sound:
+    for path, node in model.sound:
         is_lacking = isinstance(node, Server) and node.service is None
         if is_lacking and (
-            vars(node)["initial"] or not (network.carried.has("service") or node.name in timed)
+            vars(node)["initial"] or not (model.carried.has("service") or node.name in timed)
         ):
             problem = "this field is required, unless every job's route or attributes give the time"
             yield Mistake(problem, (*path, "service"))
 
 
-def _measure_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
-    for name, measure in network.measures.items():
+def _measure_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
+    for name, measure in model.measures.items():
         trait = Trait[measure["of"].upper()]
         types = [word for word, cls in NODE_TYPES.items() if trait in cls._traits]
         role = NodeRole(trait, f"{measure['of']} is measured at: {', '.join(types)}")
         for node in measure["at"]:
-            yield from network.name_mistakes(("measures", name, "at"), node, role)
+            yield from model.name_mistakes(("measures", name, "at"), node, role)
 
 
-def _kind_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def _kind_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     wanted: list[tuple[Path, str]] = [
         (("measures", name, "kind"), measure["kind"])
-        for name, measure in network.measures.items()
+        for name, measure in model.measures.items()
         if measure["kind"] is not None
     ]
-    for path, node in network.sound:
+    for path, node in model.sound:
         if isinstance(node, Combine):
             wanted += (((*path, "parts", kind), kind) for kind in node.parts or ())
-    made = set(network.carried.kinds())
-    counting = sum(Trait.FIGURES_BY_KIND in node._traits for node in network.nodes)
+    made = set(model.carried.kinds())
+    counting = sum(Trait.FIGURES_BY_KIND in node._traits for node in model.nodes)
     if len(made) * counting > MAX_KINDS_AT_NODES:
         yield Mistake(
             f"{len(made):,} kinds at {counting:,} servers and sinks each have their own figures, "

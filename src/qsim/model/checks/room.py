@@ -20,27 +20,27 @@ NodeRoute = tuple[Path, Node, list[str]]
 """The field that holds a route, its node, and the names that it can end in."""
 
 
-def room_mistakes(network: ModelUnderCheck) -> Iterator[Mistake]:
+def room_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     aside: list[NodeRoute] = []
     through: list[NodeRoute] = []
-    for path, role, tree in network.routes:
-        node = network.node_at(path)
-        if node and path[1] not in network.broken:
+    for path, role, tree in model.routes:
+        node = model.node_at(path)
+        if node and path[1] not in model.broken:
             if not role.can_wait:
-                aside.append((path, node, _targets(network, tree)))
+                aside.append((path, node, _targets(model, tree)))
             elif Trait.PASSES_THROUGH in node._traits:
-                through.append((path, node, _targets(network, tree)))
+                through.append((path, node, _targets(model, tree)))
     overflows = [each for each in aside if each[0][-1] == "overflow"]
     yield from _circle_mistakes(sorted([*through, *overflows], key=lambda each: each[0]))
-    refusing = _may_refuse(network, through)
+    refusing = _may_refuse(model, through)
     for path, _, names in aside:
         for name in filter(refusing.__contains__, names):
             problem = "may refuse the job: it needs unlimited room, or its own overflow"
             yield Mistake(f"{shown(name)} {problem}", path)
-    for path, node in network.sound:
+    for path, node in model.sound:
         if isinstance(node, Source) and _never_runs_dry(node):
-            is_judged = network.is_whole and not network.broken
-            is_unchecked = is_judged and refusing.isdisjoint(_targets(network, route_tree(node.to)))
+            is_judged = model.is_whole and not model.broken
+            is_unchecked = is_judged and refusing.isdisjoint(_targets(model, route_tree(node.to)))
             if node.on_full == "lose" or is_unchecked:
                 yield Mistake(
                     "a gap of 0 makes jobs for ever in one instant; give the source a max, "
@@ -54,21 +54,21 @@ def _never_runs_dry(source: Source) -> bool:
     return is_endless and value_tree(source.arrival).range == (0, 0)
 
 
-def _targets(network: ModelUnderCheck, route: Expr) -> list[str]:
-    return [NEXT if network.is_next(name) else name for name in dict.fromkeys(targets(route))]
+def _targets(model: ModelUnderCheck, route: Expr) -> list[str]:
+    return [NEXT if model.is_next(name) else name for name in dict.fromkeys(targets(route))]
 
 
-def _may_refuse(network: ModelUnderCheck, through: list[NodeRoute]) -> set[str]:
+def _may_refuse(model: ModelUnderCheck, through: list[NodeRoute]) -> set[str]:
     """The nodes with limited room, and the junctions and `next` that may lead to one."""
     before = defaultdict(list)
     for _, junction, names in through:
         for name in names:
             before[name].append(junction.name)
-    if NEXT not in network.named:
-        for kind in network.kinds.values():
+    if NEXT not in model.named:
+        for kind in model.kinds.values():
             for step in kind["route"] or ():
                 before[step["at"]].append(NEXT)
-    return reachable((node.name for _, node in network.sound if node._may_refuse), before)
+    return reachable((node.name for _, node in model.sound if node._may_refuse), before)
 
 
 def _circle_mistakes(routes: list[NodeRoute]) -> Iterator[Mistake]:

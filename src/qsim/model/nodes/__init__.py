@@ -4,19 +4,3 @@ from qsim.model.nodes import flow, server, sources, transport
 from qsim.model.nodes.base import NODE_TYPES, Node, Sender, most_units, needs_of, routes_of
 from qsim.model.nodes.sources import BaseSource, has_an_end
 from qsim.model.nodes.transport import lanes
-
-__all__ = [
-    "NODE_TYPES",
-    "BaseSource",
-    "Node",
-    "Sender",
-    "flow",
-    "has_an_end",
-    "lanes",
-    "most_units",
-    "needs_of",
-    "routes_of",
-    "server",
-    "sources",
-    "transport",
-]
