@@ -48,6 +48,7 @@ add_family("lognormal", 2, set_lognormal, fill_lognormal)  # mean, sd
 add_family("gamma", 2, set_gamma, fill_gamma)              # shape, scale
 add_family("weibull", 2, set_weibull, fill_weibull)        # shape, scale
 add_family("poisson", 1, set_poisson, fill_poisson)        # mean
+add_family("integer", 2, set_integer, fill_integer)        # low, high
 
 
 cdef int read_distribution(Distribution* out, str name, parameters) except -1:
@@ -182,6 +183,22 @@ cdef int fill_gamma(const Distribution* d, Generator* source, double* out) noexc
     for i in range(count):
         out[i] *= d.scale
     return count
+
+
+cdef bint set_integer(Distribution* d, const double* p) noexcept nogil:
+    d.low, d.shape = p[0], p[1] - p[0] + 1
+    return p[0] <= p[1] and p[0] == floor(p[0]) and p[1] == floor(p[1])
+
+
+cdef int fill_integer(const Distribution* d, Generator* source, double* out) noexcept nogil:
+    """Two words to a draw, so that a wide range is even too."""
+    cdef uint32_t words[DRAWS]
+    cdef int i
+    fill_words(source, words, DRAWS)
+    for i in range(DRAWS // 2):
+        out[i] = floor((words[2 * i] + unit(words[2 * i + 1])) / 4294967296.0 * d.shape)
+        out[i] = d.low + min(out[i], d.shape - 1) * d.scale
+    return DRAWS // 2
 
 
 cdef bint set_poisson(Distribution* d, const double* p) noexcept nogil:

@@ -33,6 +33,7 @@ from qsim.model import (
     Uniform,
     Weibull,
 )
+from qsim.model.distributions import Integer
 from qsim.study.analysis.estimates import Estimate, estimate
 from qsim.study.comparison import Comparison, compare
 from qsim.study.errors import StudyError, StudyWarning
@@ -60,6 +61,7 @@ __all__ = [
     "Gamma",
     "Gate",
     "Hyperexp",
+    "Integer",
     "Join",
     "Junction",
     "Lognormal",

@@ -23,6 +23,7 @@ SPELLINGS = [
     "weibull shape scale",
     "hyperexp mean sd",
     "poisson mean",
+    "integer low high",
 ]
 
 
@@ -57,6 +58,7 @@ LAWS = [
     ({"weibull": [1.5, 3]}, stats.weibull_min(1.5, scale=3)),
     ({"empirical": [[1, 1], [4, 3]]}, stats.rv_discrete(values=([1, 4], [0.25, 0.75]))()),
     ({"poisson": 3}, stats.poisson(3)),
+    ({"integer": [-2, 5]}, stats.randint(-2, 6)),
 ]
 
 
@@ -65,3 +67,16 @@ def test_a_distribution_states_its_mean_variance_and_support(written, reference)
     law = q.Source("door", rate=1, attrs={"x": written}, to="out").attrs["x"]._law()
     assert (law.mean, law.variance) == pytest.approx(reference.stats(), rel=1e-6)
     assert law.support == reference.support()
+
+
+def test_an_integer_is_each_whole_number_equally_often():
+    shares = {"of": "cycle", "at": "out", "within": [1.9, 2, 2.9, 3, 4]}
+    model = q.Model(
+        q.Burst("door", count=30_000, to="walk"),
+        q.Delay("walk", time=q.Integer(low=2, high=4), to="out"),
+        q.Sink("out"),
+        measures={"m": shares},
+    )
+    result = q.run(model, until=10)
+    found = [result[f"m.within.{bound}"] for bound in shares["within"]]
+    assert found == pytest.approx([0, 1 / 3, 1 / 3, 2 / 3, 1], abs=4.5 * math.sqrt(2 / 9 / 30_000))

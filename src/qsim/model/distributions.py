@@ -339,6 +339,29 @@ class Poisson(Distribution):
         return Law(self.mean, self.mean, _POSITIVE if self.mean else (0, 0), sampler)
 
 
+@part
+class Integer(Distribution):
+    """Every whole number between two bounds is as likely.
+
+    Args:
+        low: The smallest value.
+        high: The largest value, which can be drawn too.
+    """
+
+    _key, _listed = "integer", ("low", "high")
+    low: Annotated[int, number(-(10**15), 10**15, whole=True, is_time=True)]
+    high: Annotated[int, number(-(10**15), 10**15, whole=True, is_time=True)]
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        if self.low > self.high:
+            yield Mistake(f"low ({self.low}) is above high ({self.high})")
+
+    def _law(self) -> Law:
+        low, high = self.low, self.high
+        sampler = Sampler("integer", (low, high), is_whole=True) if low < high else low
+        return Law((low + high) / 2, ((high - low + 1) ** 2 - 1) / 12, (low, high), sampler)
+
+
 def _parameters(cls: type[Distribution]) -> Validator:
     """The form of what follows a distribution's key: parameters by name, in a list, or alone."""
     names = cls._listed
