@@ -52,7 +52,8 @@ def test_a_study_that_cannot_be_saved_is_shown_and_kept_elsewhere(qsim, spare, m
 
 
 @pytest.mark.parametrize("log", ["l.csv", "l.parquet"])
-def test_a_log_that_fills_the_disk_is_named_and_costs_no_report(qsim, folder, log):
+def test_a_log_that_fills_the_disk_is_named_and_costs_no_report(qsim, folder, log, monkeypatch):
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # Python would keep a .pyc cut short
     resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
