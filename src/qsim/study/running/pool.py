@@ -64,8 +64,11 @@ class WorkerPool:
                     pass
             finally:
                 scheduler.cancel_after(0, scheduler.error)  # Ctrl-C reaches this thread only
-        if scheduler.error:
-            raise scheduler.error
+        try:
+            if scheduler.error:
+                raise scheduler.error
+        finally:
+            scheduler.error = None  # a circle through the traceback would keep the engines' memory
         self.pace = scheduler.pace
 
     def _work(self, scheduler: ChunkScheduler, budget: JobBudget) -> None:
