@@ -110,4 +110,17 @@ def compare_figures(
     raise typer.Exit(1 if counts["changed"] else 0)
 
 
+@app.command()
+def limits(patterns: Patterns = None) -> None:
+    """Try the stated limits at full size, under a cap of 8 GB."""
+    from benchmarks.limits import LIMITS, attempt  # which Windows cannot import
+
+    errors = []
+    for name in select(LIMITS, patterns or ["*"]):
+        error, megabytes, seconds = attempt(name)
+        print(f"{name}: {megabytes:,.0f} MB, {seconds:.0f} s. {error}", flush=True)
+        errors.append(error)
+    raise typer.Exit(1 if any(errors) else 0)
+
+
 app()
