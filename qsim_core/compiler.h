@@ -24,6 +24,20 @@ static inline int qsim_lowest_bit(uint64_t word) {
 }
 #endif
 
+/* AddressSanitizer cannot see inside a pool, so pools tell it which of their bytes are in use. */
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#define QSIM_RED_ZONE 64
+#define qsim_poison(address, size) ASAN_POISON_MEMORY_REGION(address, size)
+#define qsim_unpoison(address, size) ASAN_UNPOISON_MEMORY_REGION(address, size)
+#define qsim_is_poisoned(address) __asan_address_is_poisoned(address)
+#else
+#define QSIM_RED_ZONE 0
+#define qsim_poison(address, size) ((void)0)
+#define qsim_unpoison(address, size) ((void)0)
+#define qsim_is_poisoned(address) 0
+#endif
+
 /* One copy of a kernel per vector width, chosen when the module loads. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) && \
     !defined(QSIM_PORTABLE)
@@ -62,7 +76,7 @@ static CYTHON_INLINE int qsim_take_less(uint64_t *key, uint64_t *tag, uint64_t o
     return equal;
 }
 
-/* The loop holds no Python objects and owns no memory on its stack, so a fault can leave it
+/* The loop holds no Python objects and owns no memory on its stack, so an error can leave it
    in one jump, and no hot function returns a status. */
 typedef struct {
     jmp_buf place;

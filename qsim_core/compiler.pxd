@@ -9,9 +9,15 @@ cdef extern from "compiler.h" nogil:
     uint64_t bits_of "qsim_bits"(double value)
     double from_bits "qsim_from_bits"(uint64_t bits)
 
+    enum:
+        RED_ZONE "QSIM_RED_ZONE"
+    void poison "qsim_poison"(void* address, size_t size)
+    void unpoison "qsim_unpoison"(void* address, size_t size)
+    bint is_poisoned "qsim_is_poisoned"(void* address)
+
     ctypedef struct Escape "qsim_escape":
         pass
 
-    ctypedef void (*Action)(void*) noexcept nogil
-    bint guard "qsim_guard"(Escape* escape, Action action, void* argument)
+    ctypedef void (*Guarded)(void*) noexcept nogil
+    bint guard "qsim_guard"(Escape* escape, Guarded action, void* argument)
     void jump "qsim_jump"(Escape* escape)

@@ -6,23 +6,27 @@ from numpy.typing import NDArray
 
 __all__ = [
     "LEVEL_FIGURES",
-    "MODEL_FIGURES",
     "NODE_FIGURES",
+    "NODE_LEVELS",
+    "NODE_TALLIES",
     "OUTCOMES",
     "POOLED_PARTS",
+    "PROBLEMS",
     "TALLY_FIGURES",
     "Engine",
-    "Fault",
+    "RunError",
 ]
 
-MODEL_FIGURES: dict[str, str]
 NODE_FIGURES: dict[str, dict[str, str]]
+NODE_LEVELS: dict[str, dict[str, int]]
+NODE_TALLIES: dict[str, dict[str, int]]
+PROBLEMS: tuple[str, ...]
 LEVEL_FIGURES: tuple[str, ...]
 TALLY_FIGURES: tuple[str, ...]
 POOLED_PARTS: tuple[str, ...]
 OUTCOMES: tuple[str, ...]
 
-class Fault(Exception): ...
+class RunError(Exception): ...
 
 @final
 class Engine:

@@ -6,57 +6,82 @@ docs/architecture.md is the map of its parts. It is private to qsim.
 import numpy as np
 
 __all__ = [
-    "LEVEL_FIGURES", "MODEL_FIGURES", "NODE_FIGURES", "OUTCOMES", "POOLED_PARTS", "TALLY_FIGURES",
-    "Engine", "Fault",
+    "LEVEL_FIGURES", "NODE_FIGURES", "NODE_LEVELS", "NODE_TALLIES", "OUTCOMES", "POOLED_PARTS",
+    "PROBLEMS", "TALLY_FIGURES", "Engine", "RunError",
 ]
 
-include "loop/memory.pxi"
-include "loop/faults.pxi"
-include "loop/jobs.pxi"
-include "loop/values.pxi"
-include "loop/clock.pxi"
-include "figures/tallies.pxi"
-include "figures/gauges.pxi"
-include "figures/watching.pxi"
-include "figures/log.pxi"
-include "loop/node.pxi"
-include "loop/sending.pxi"
-include "loop/waking.pxi"
-include "loop/timetables.pxi"
-include "loop/claims.pxi"
+include "kernel/memory.pxi"
+include "kernel/errors.pxi"
+include "kernel/timers.pxi"
+include "kernel/bitmap.pxi"
+include "kernel/signals.pxi"
+include "tables/reader.pxi"
 
-include "nodes/units.pxi"
-include "nodes/waiting_line.pxi"
-include "nodes/impatience.pxi"
-include "nodes/server.pxi"
-include "nodes/interruption.pxi"
-include "nodes/preemption.pxi"
-include "nodes/breakdown.pxi"
-include "nodes/sharing.pxi"
+include "flow/job.pxi"
+include "vm/attributes.pxi"
+include "vm/draws.pxi"
+include "vm/values.pxi"
+
+include "stats/figures.pxi"
+include "stats/tallies.pxi"
+include "stats/gauges.pxi"
+include "stats/observers.pxi"
+include "stats/log.pxi"
+
+include "flow/entries.pxi"
+include "flow/links.pxi"
+include "flow/node_type.pxi"
+include "flow/node.pxi"
+include "flow/queue.pxi"
+include "flow/routing.pxi"
+include "flow/least.pxi"
+include "flow/blocking.pxi"
+include "flow/timetables.pxi"
+include "flow/requests.pxi"
+include "flow/granting.pxi"
+include "flow/unit.pxi"
+include "flow/breakdown.pxi"
+
+include "nodes/server/interruption.pxi"
+include "nodes/server/units.pxi"
+include "nodes/server/duty.pxi"
+include "nodes/server/preemption.pxi"
+include "nodes/server/jockeying.pxi"
+include "nodes/server/figures.pxi"
+include "nodes/server/server.pxi"
+include "nodes/server/service.pxi"
+include "nodes/server/line.pxi"
+include "nodes/server/waits.pxi"
+include "nodes/server/sharing.pxi"
+include "nodes/rate.pxi"
 include "nodes/source.pxi"
-include "nodes/passages.pxi"
+include "nodes/burst.pxi"
+include "nodes/delay.pxi"
+include "nodes/junction.pxi"
+include "nodes/sink.pxi"
+include "nodes/buffer.pxi"
+include "nodes/gate.pxi"
+include "nodes/resource.pxi"
+include "nodes/seize.pxi"
+include "nodes/split.pxi"
+include "nodes/combine.pxi"
 include "nodes/conveyor.pxi"
 include "nodes/fleet.pxi"
-include "nodes/least.pxi"
-include "nodes/holding.pxi"
-include "nodes/splitting.pxi"
-include "nodes/combining.pxi"
+include "nodes/dispatch.pxi"
 
-include "figures/node_figures.pxi"
-include "figures/rows.pxi"
-include "figures/problems.pxi"
-include "figures/circles.pxi"
-include "figures/deadlocks.pxi"
+include "stats/rows.pxi"
+include "stats/problems.pxi"
+include "stats/wait_graph.pxi"
+include "stats/deadlocks.pxi"
 
-include "loop/events.pxi"
-include "loop/run.pxi"
-include "loop/ending.pxi"
-include "loop/control.pxi"
-include "loop/sim.pxi"
+include "kernel/loop.pxi"
+include "kernel/run.pxi"
+include "kernel/ending.pxi"
+include "kernel/commands.pxi"
+include "kernel/sim.pxi"
+include "stats/model_figures.pxi"
 
-include "tables/reader.pxi"
 include "tables/values.pxi"
-include "tables/servers.pxi"
 include "tables/nodes.pxi"
 include "tables/observers.pxi"
 include "tables/model.pxi"
@@ -91,32 +116,19 @@ cdef class Engine:
             raise RuntimeError("this simulation is in use by another thread")
         return 0
 
-    cdef why_stopped(self):
-        """Made anew each time: a kept exception's traceback would keep the engine's memory."""
-        cdef FaultReport* fault = &self.sim.fault
-        if fault.code == NO_FAULT:
-            return RuntimeError("no run has been started")
-        if fault.code == OUT_OF_MEMORY:
-            return MemoryError()
-        return Fault(
-            FAULT_NAMES[fault.code], -1 if fault.node == NULL else fault.node.index,
-            -1 if fault.origin == NULL else fault.origin.origin, fault.value,
-            in_units(self.sim, self.sim.now), self.sim.seed,
-        )
-
     cdef bint do(self, Task task, int64_t budget, Node* node, uint64_t number) except -1:
         cdef Command command = Command(self.sim, task, node, number, False)
         cdef bint failed
         self.check_free()
         if task >= STEP and not self.sim.run.started:
-            raise self.why_stopped()
+            raise exception_for(self.sim)
         self.sim.budget, self.busy = min(max(budget, 0), 1LL << 60), True
         with nogil:
             failed = guard(&self.sim.escape, carry_out, &command)
         self.busy = False
         if failed:
             self.sim.run.started = False
-            raise self.why_stopped()
+            raise exception_for(self.sim)
         if self.sim.graph.found.size:
             take_circles(self.sim, self.deadlocks)
         return command.reached
@@ -125,9 +137,9 @@ cdef class Engine:
         """Make room for the figures of `count` replications, or readings of one run."""
         cdef Sim* sim = self.sim
         cdef int32_t i
-        values = np.empty((count, sim.sheet.column_count))
-        series = np.empty((count, sim.sheet.probe_count, sim.sheet.point_count))
-        troubled = np.zeros(sim.node_count + 1, np.int64)
+        values = np.empty((count, sim.plan.column_count))
+        series = np.empty((count, sim.plan.probe_count, sim.plan.point_count))
+        troubled = np.zeros((len(PROBLEMS), sim.node_count + 1), np.int64)
         self.check_free()
         sim.rows = Rows(
             count, 0, 0, False, <double*>data_of(values), <double*>data_of(series), 0,
@@ -136,7 +148,7 @@ cdef class Engine:
         self.arrays, self.deadlocks = (values, series, troubled), {}
         sim.log.visits.size = sim.graph.found.size = 0
         for i in range(sim.tally_count):
-            clear_pool(&sim.tallies[i])
+            clear_pooled(&sim.tallies[i])
 
     def take_rows(self):
         """(values, series, troubled, pooled counts, pooled extremes, deadlocks)"""
@@ -145,7 +157,7 @@ cdef class Engine:
             raise RuntimeError("the rows are not full")
         self.sim.rows.count = self.sim.rows.filled = 0
         arrays, self.arrays = self.arrays, None
-        return *arrays, *export_pools(self.sim), self.deadlocks
+        return *arrays, *export_pooled(self.sim), self.deadlocks
 
     def take_log(self):
         """The visits that have ended since the last call."""
@@ -181,9 +193,9 @@ cdef class Engine:
     def step(self, double until, int64_t budget):
         """Go on to a time in ticks, and through the events at that time."""
         self.check_free()
-        if not self.sim.now <= until < INFINITY or self.sim.sheet.point_count:
+        if not self.sim.now <= until < INFINITY or self.sim.plan.point_count:
             raise ValueError("a run goes only forward to a finite time, and is not sampled")
-        self.sim.run.ending, self.sim.run.horizon = AT_HORIZON, until + 0.0
+        self.sim.run.ending, self.sim.run.horizon = UNTIL_HORIZON, until + 0.0
         return self.do(STEP, budget, NULL, 0)
 
     def record(self):
@@ -200,11 +212,8 @@ cdef class Engine:
         """Set a server's units, a resource's capacity, or whether a gate is open."""
         self.check_free()
         cdef Node* target = node_at(self.reader, node)
-        if is_server(target):
-            require(target.features & SCHEDULED, "the server is not adjustable")
-        else:
-            require(target.type == RESOURCE or target.type == GATE, "the node is not adjustable")
-        whole(amount, 0, MOST_UNITS if is_server(target) else MOST_ITEMS)
+        require(target.most_available >= 0, "the node is not adjustable")
+        whole(amount, 0, target.most_available)
         self.do(ADJUST, 0, target, amount)
 
     def replace_time(self, int32_t node, values, int32_t value, weights):

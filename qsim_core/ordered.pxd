@@ -16,7 +16,7 @@ cdef struct Entry:
     Entry* parent
     Entry* children[2]
     double key
-    int64_t order     # breaks ties in the key
+    int64_t order     # breaks links in the key
     uint64_t balance  # arbitrary; a parent's is below its children's
     void* item
 

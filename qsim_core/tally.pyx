@@ -6,7 +6,10 @@ from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free
 
 from qsim_core.arrays cimport data_of
-from qsim_core.bins cimport bins_add, bins_clear, bins_cover, bins_merge, bins_select, middle_of
+from qsim_core.bins cimport (
+    bins_add, bins_cover, bins_merge, bins_select, histogram_add, histogram_bins, histogram_clear,
+    histogram_close, histogram_use_bins, middle_of,
+)
 
 import numpy as np
 
@@ -24,15 +27,15 @@ cdef extern from "summaries.h" nogil:
     )
 
 
-cdef void tally_clear(Intake* tally) noexcept nogil:
-    cdef Ledger* ledger = tally.ledger
+cdef void tally_clear(SampleBuffer* tally) noexcept nogil:
+    cdef Accumulator* accumulator = tally.accumulator
     cdef int bound
-    tally.cursor, tally.end = ledger.block, &ledger.block[0] + <int>BLOCK
-    ledger.count = 0
-    ledger.moments = Moments(0, 0, 0, INFINITY, -INFINITY)
-    bins_clear(&ledger.bins)
-    for bound in range(ledger.bound_count):
-        ledger.within[bound] = 0
+    tally.cursor, tally.end = accumulator.block, &accumulator.block[0] + <int>BLOCK
+    accumulator.count = 0
+    accumulator.moments = Moments(0, 0, 0, INFINITY, -INFINITY)
+    histogram_clear(&accumulator.histogram)
+    for bound in range(accumulator.bound_count):
+        accumulator.within[bound] = 0
 
 
 cdef void merge_block(Moments* all, int64_t before, const double* block, int count) noexcept nogil:
@@ -46,45 +49,48 @@ cdef void merge_block(Moments* all, int64_t before, const double* block, int cou
     all.least, all.most = min(all.least, new.least), max(all.most, new.most)
 
 
-cdef int tally_flush(Intake* tally) noexcept nogil:
-    cdef Ledger* ledger = tally.ledger
+cdef int tally_flush(SampleBuffer* tally) noexcept nogil:
+    cdef Accumulator* accumulator = tally.accumulator
     cdef int32_t keys[BLOCK]
     cdef int32_t low, high
     cdef int bound
-    tally.cursor = ledger.block
-    if ledger.keeps_bins:
-        block_keys(ledger.block, BLOCK, ledger.scale, keys, &low, &high)
-        if bins_cover(&ledger.bins, low, high) < 0:
+    tally.cursor = accumulator.block
+    if accumulator.keeps_bins:
+        block_keys(accumulator.block, BLOCK, accumulator.scale, keys, &low, &high)
+        if histogram_add(&accumulator.histogram, keys, BLOCK, low, high) < 0:
             return -1
-        bins_add(&ledger.bins, keys, BLOCK, 1)
-    if ledger.keeps_moments:
-        merge_block(&ledger.moments, ledger.count, ledger.block, BLOCK)
-    for bound in range(ledger.bound_count):
-        ledger.within[bound] += count_at_most(ledger.block, BLOCK, ledger.bounds[bound])
-    ledger.count += BLOCK
+    if accumulator.keeps_moments:
+        merge_block(&accumulator.moments, accumulator.count, accumulator.block, BLOCK)
+    for bound in range(accumulator.bound_count):
+        accumulator.within[bound] += count_at_most(
+            accumulator.block, BLOCK, accumulator.bounds[bound]
+        )
+    accumulator.count += BLOCK
     return 0
 
 
-cdef int tally_read(const Intake* tally, Reading* reading) noexcept nogil:
-    """Lends the block to the bins, if they are in use, until `reading_close`."""
-    cdef Ledger* ledger = tally.ledger
-    cdef int pending = tally.cursor - &ledger.block[0]
-    reading.ledger, reading.pending, reading.count = ledger, pending, ledger.count + pending
-    reading.moments = ledger.moments
-    if pending and ledger.keeps_moments:
-        merge_block(&reading.moments, ledger.count, ledger.block, pending)
-    if ledger.keeps_bins and reading.count:
-        block_keys(ledger.block, pending, ledger.scale, reading.keys, &reading.low, &reading.high)
-        if ledger.count:
-            if bins_cover(&ledger.bins, reading.low, reading.high) < 0:
+cdef int tally_read(const SampleBuffer* tally, Reading* reading) noexcept nogil:
+    """Adds the block to the bins, if they are in use, until `reading_close`."""
+    cdef Accumulator* accumulator = tally.accumulator
+    cdef double* block = accumulator.block
+    cdef int pending = tally.cursor - block
+    reading.accumulator, reading.pending, reading.bins = accumulator, pending, NULL
+    reading.count, reading.moments = accumulator.count + pending, accumulator.moments
+    if pending and accumulator.keeps_moments:
+        merge_block(&reading.moments, accumulator.count, block, pending)
+    if accumulator.keeps_bins and reading.count:
+        block_keys(block, pending, accumulator.scale, reading.keys, &reading.low, &reading.high)
+        if accumulator.count:
+            reading.bins = histogram_bins(&accumulator.histogram, accumulator.scratch)
+            if reading.bins == NULL or bins_cover(reading.bins, reading.low, reading.high) < 0:
                 return -1
-            bins_add(&ledger.bins, reading.keys, pending, 1)
+            bins_add(reading.bins, reading.keys, pending, 1)
     return 0
 
 
 cdef void reading_close(Reading* reading) noexcept nogil:
-    if reading.ledger.keeps_bins and reading.ledger.count:
-        bins_add(&reading.ledger.bins, reading.keys, reading.pending, -1)
+    if reading.bins != NULL:
+        bins_add(reading.bins, reading.keys, reading.pending, -1)
 
 
 cdef int64_t rank_of(double percent, int64_t count) noexcept nogil:
@@ -97,16 +103,16 @@ cdef void reading_percentiles(
     Reading* reading, const double* percents, int count, double* out
 ) noexcept nogil:
     """In the unit of the bins. A lone block is searched as it is, for two at a time."""
-    cdef Ledger* ledger = reading.ledger
+    cdef Accumulator* accumulator = reading.accumulator
     cdef int64_t ranks[2]
     cdef int32_t keys[2]
     cdef int i
     for i in range(count):
-        if reading.count == 0 or not ledger.keeps_bins:
+        if reading.count == 0 or not accumulator.keeps_bins:
             out[i] = NAN
-        elif ledger.count:
+        elif reading.bins != NULL:
             ranks[0] = rank_of(percents[i], reading.count)
-            out[i] = middle_of(bins_select(&ledger.bins, reading.count - 1 - ranks[0]))
+            out[i] = middle_of(bins_select(reading.bins, reading.count - 1 - ranks[0]))
         else:
             if i % 2 == 0:
                 ranks[0] = rank_of(percents[i], reading.count)
@@ -116,19 +122,26 @@ cdef void reading_percentiles(
 
 
 cdef int64_t reading_within(const Reading* reading, int bound) noexcept nogil:
-    cdef const Ledger* ledger = reading.ledger
-    return ledger.within[bound] + count_at_most(ledger.block, reading.pending, ledger.bounds[bound])
+    cdef const Accumulator* accumulator = reading.accumulator
+    cdef int pending = count_at_most(accumulator.block, reading.pending, accumulator.bounds[bound])
+    return accumulator.within[bound] + pending
 
 
-cdef int reading_pool(const Reading* reading, Bins* pool) noexcept nogil:
+cdef int reading_pool(const Reading* reading, Histogram* pool) noexcept nogil:
+    """Add the observations to those of other replications."""
+    cdef Histogram* own = &reading.accumulator.histogram
+    cdef int32_t done = 0
     if reading.count == 0:
         return 0
-    if reading.ledger.count:
-        return bins_merge(pool, &reading.ledger.bins)
-    if bins_cover(pool, reading.low, reading.high) < 0:
-        return -1
-    bins_add(pool, reading.keys, reading.pending, 1)
-    return 0
+    if reading.bins == &own.bins or (reading.bins != NULL and pool.bins.counts != NULL):
+        if pool.bins.counts == NULL and histogram_use_bins(pool) < 0:
+            return -1
+        return bins_merge(&pool.bins, reading.bins)
+    while done < own.listed:
+        if histogram_add(pool, own.keys + done, BLOCK, own.low, own.high) < 0:
+            return -1
+        done += BLOCK
+    return histogram_add(pool, reading.keys, reading.pending, reading.low, reading.high)
 
 
 def _binned_percentile(keys, counts, double percent):
@@ -143,17 +156,19 @@ def _binned_percentile(keys, counts, double percent):
 cdef class Tally:
     """Summarises any number of observations in bounded memory. What is undefined is nan."""
 
-    cdef Ledger ledger
-    cdef Intake intake
+    cdef Accumulator accumulator
+    cdef SampleBuffer buffer
+    cdef Bins scratch
 
     def __cinit__(self):
-        self.ledger.keeps_moments = self.ledger.keeps_bins = True
-        self.ledger.scale = 1
-        self.intake.ledger = &self.ledger
-        tally_clear(&self.intake)
+        self.accumulator.keeps_moments = self.accumulator.keeps_bins = True
+        self.accumulator.scale, self.accumulator.scratch = 1, &self.scratch
+        self.buffer.accumulator = &self.accumulator
+        tally_clear(&self.buffer)
 
     def __dealloc__(self):
-        free(self.ledger.bins.counts)
+        histogram_close(&self.accumulator.histogram)
+        free(self.scratch.counts)
 
     def add(self, values):
         """Record a number, or an array of them."""
@@ -164,7 +179,7 @@ cdef class Tally:
             if not isfinite(data[i]):
                 raise ValueError("observations must be finite")
         for i in range(count):
-            if tally_add(&self.intake, data[i]) and tally_flush(&self.intake) < 0:
+            if tally_add(&self.buffer, data[i]) and tally_flush(&self.buffer) < 0:
                 raise MemoryError
 
     def percentile(self, double percent):
@@ -172,7 +187,7 @@ cdef class Tally:
         cdef Reading reading
         if not 0 <= percent <= 100:
             raise ValueError("the percent must be from 0 to 100")
-        if tally_read(&self.intake, &reading) < 0:
+        if tally_read(&self.buffer, &reading) < 0:
             raise MemoryError
         cdef double value
         reading_percentiles(&reading, &percent, 1, &value)
@@ -180,15 +195,15 @@ cdef class Tally:
         return min(max(value, reading.moments.least), reading.moments.most) if self.n else NAN
 
     cdef Moments moments(self) noexcept:
-        cdef Moments moments = self.ledger.moments
-        cdef int pending = self.intake.cursor - &self.ledger.block[0]
+        cdef Moments moments = self.accumulator.moments
+        cdef int pending = self.buffer.cursor - &self.accumulator.block[0]
         if pending:
-            merge_block(&moments, self.ledger.count, self.ledger.block, pending)
+            merge_block(&moments, self.accumulator.count, self.accumulator.block, pending)
         return moments
 
     @property
     def n(self):
-        return self.ledger.count + (self.intake.cursor - &self.ledger.block[0])
+        return self.accumulator.count + (self.buffer.cursor - &self.accumulator.block[0])
 
     @property
     def mean(self):

@@ -1,62 +1,76 @@
-# Sources and bursts. The jobs that they hold outside the model count as `present`.
-
-from libc.stdlib cimport qsort
+# The source. The jobs that it holds outside the model count as `present`.
 
 cdef struct Source:
     Node node
-    Feed gap            # between arrivals; with `rate` its unit exponentials; a burst's `at`
+    DrawBuffer gap      # between arrivals; with a rate its unit exponentials; a burst's `at`
     Value* batch        # NULL for one
-    Assignment* labels  # NULL if `kind` and `priority` say it all
+    Assignment* init    # NULL if `kind` and `priority` say it all
     int32_t kind
     int32_t timer
     double priority
     double stop
     int64_t left        # of `limit`
     bint blocks
-    bint by_gap
-    bint one_by_one     # single jobs by gap or rate, neither held nor logged
+    bint is_drawn       # by gap or rate, not from a list
+    bint one_by_one     # single drawn jobs, neither held nor logged
+    bint is_crowd       # a burst
+    Rate rate
     int64_t lost
     int64_t limit       # `max`, or a burst's count
     double start
-    Timetable* rate     # arrivals per tick
-    double mean_gap     # in the step of the last arrival drawn
-    double steady_until  # that step's end
-    double per_period   # arrivals
-    Value* rate_factor
-    double factor
     double* times
-    int64_t time_count
-    int64_t row
+    int32_t time_count
+    int64_t row         # of `times`
     JobList crowd       # of a burst, in the order they set out
 
-cdef struct Departure:
-    double time
-    int64_t order
-    Job* job
+
+cdef int read_new_jobs(Reader reader, Source* source, dict row) except -1:
+    source.kind = whole(row.pop("kind"), 0, reader.sim.kind_count - 1)
+    source.priority = row.pop("priority")
+    source.init = read_assignments(reader, row.pop("init", ()), True)
+    return 0
 
 
-cdef void start_source(Sim* sim, Source* source) noexcept nogil:
+cdef int read_source(Reader reader, Node* node, dict row) except -1:
+    cdef Source* source = <Source*>node
+    read_new_jobs(reader, source, row)
+    source.blocks = row.pop("on_full", "lose") == "block"
+    source.start, source.stop = amount(row.pop("start", 0)), amount(row.pop("stop", INFINITY))
+    source.limit = whole(row.pop("max", INT64_MAX), 0, INT64_MAX)
+    source.batch = number_if_any(reader, row.pop("batch", None))
+    node.has_finite_supply, source.is_drawn = source.limit < INT64_MAX, "arrival" in row
+    if not source.is_drawn:
+        source.times = instants(reader, row.pop("times", ()), &source.time_count)
+        return 0
+    source.gap.value = number_at(reader, row.pop("arrival"))
+    source.one_by_one = source.batch == NULL and not source.blocks and not node.features & LOGGED
+    if "rate" in row:
+        return read_rate_of(reader, &source.rate, row)
+    node.replaceable = &source.gap
+    return 0
+
+
+cdef void reset_source(Sim* sim, Node* node) noexcept nogil:
+    cdef Source* source = <Source*>node
     source.left, source.row, source.crowd.first = source.limit, 0, NULL
     connect(&source.gap, source.gap.value)
-    source.timer = new_timer(sim, ARRIVALS, JOBS_ARRIVE, source)
-    if source.node.type == BURST:
-        gather_crowd(sim, source)
-    elif source.rate != NULL:
-        source.rate.cycle, source.rate.step, source.steady_until = 0, 0, 0
-        source.factor = number(sim, source.rate_factor, &source.node, NULL)
-    if source.by_gap:
-        await_arrival(sim, source, source.start + first_gap(sim, source))
-    else:
-        # Listed arrivals all count as scheduled now, so ties go by the order of the nodes.
-        set_timer(sim, ARRIVALS, source.timer, INFINITY, ARRIVAL)
-        await_next(sim, source)
+    source.timer = new_timer(sim, ARRIVALS, NULL, source)
 
 
-cdef double first_gap(Sim* sim, Source* source) noexcept nogil:
-    cdef double gap = take(sim, &source.gap, &source.node, NULL)
-    if not gap >= 0:
-        fail_in(sim, NOT_A_TIME, &source.node, gap, source.gap.value)
-    return gap
+cdef void start_source(Sim* sim, Node* node) noexcept nogil:
+    cdef Source* source = <Source*>node
+    cdef double gap
+    if source.is_drawn and source.rate.table == NULL:
+        gap = next_draw(sim, &source.gap, node, NULL)
+        if not gap >= 0:
+            abort_at(sim, NOT_A_TIME, node, gap, source.gap.value)
+        await_arrival(sim, source, source.start + gap)
+        return
+    if source.rate.table != NULL:
+        start_rate(sim, source)
+    # Listed arrivals all count as scheduled now, so ties go by the order of the nodes.
+    set_timer(sim, ARRIVALS, source.timer, INFINITY, EARLY)
+    await_next(sim, source)
 
 
 cdef inline void await_arrival(Sim* sim, Source* source, double time) noexcept nogil:
@@ -64,24 +78,24 @@ cdef inline void await_arrival(Sim* sim, Source* source, double time) noexcept n
     if rarely(not time <= source.stop or source.left == 0):
         cancel(sim, ARRIVALS, source.timer)
     else:
-        set_timer(sim, ARRIVALS, source.timer, time, ARRIVAL)
+        set_timer(sim, ARRIVALS, source.timer, time, EARLY)
 
 
 cdef inline void await_drawn(Sim* sim, Source* source) noexcept nogil:
     """The next arrival by gap or at a rate, which mostly falls within the rate's present step."""
-    cdef double time, draw = take(sim, &source.gap, &source.node, NULL)
-    if source.rate == NULL:
+    cdef double time, draw = next_draw(sim, &source.gap, &source.node, NULL)
+    if source.rate.table == NULL:
         time = after(sim, draw, &source.node, source.gap.value)
     else:
-        time = sim.now + draw * source.mean_gap
-        if rarely(not sim.now < time < source.steady_until):
-            time = next_at_rate(sim, source, draw / source.factor)
+        time = sim.now + draw * source.rate.mean_gap
+        if rarely(not sim.now < time < source.rate.steady_until):
+            time = next_at_rate(sim, source, draw / source.rate.factor)
     await_arrival(sim, source, time)
 
 
 cdef void await_next(Sim* sim, Source* source) noexcept nogil:
     cdef double time = NAN
-    if source.by_gap or source.rate != NULL:
+    if source.is_drawn:
         await_drawn(sim, source)
         return
     if source.crowd.first != NULL:
@@ -91,45 +105,15 @@ cdef void await_next(Sim* sim, Source* source) noexcept nogil:
     if isnan(time):
         cancel(sim, ARRIVALS, source.timer)
     else:
-        heap_replay(&sim.lanes[<int>ARRIVALS], source.timer, bits_of(max(time, sim.now)))
-
-
-cdef double next_at_rate(Sim* sim, Source* source, double wanted) noexcept nogil:
-    """Inversion: go on until the rate has added up to `wanted`."""
-    cdef Timetable* table = source.rate
-    cdef double time = max(sim.now, source.start), rate, end, cycles, offered
-    if not 0 < wanted < INFINITY or (table.period > 0 and not source.per_period > 0):
-        return NAN
-    while time <= source.stop:
-        rate, end = table.values[table.step], step_end(table)
-        if time < end and rate > 0:
-            offered = rate * (end - time)
-            if wanted < offered:
-                source.mean_gap, source.steady_until = 1 / (rate * source.factor), end
-                # Rounding must not push the arrival into a step where the rate may be 0.
-                time = min(time + wanted / rate, from_bits(bits_of(end) - 1))
-                return time if time > sim.now else no_time_passes(sim, 0, &source.node, NULL)
-            wanted -= offered
-        if isinf(end):
-            break
-        advance_step(table)
-        if table.step == 0:
-            cycles = floor((time - end) / table.period) - 1
-            if time <= end:
-                cycles = floor(wanted / source.per_period) - 1
-                wanted -= max(cycles, 0) * source.per_period
-            if not table.cycle + cycles < 9e15:
-                break
-            table.cycle += <int64_t>max(cycles, 0)
-        time = max(time, step_start(table))
-    return NAN
+        heap_replay(heap_of(sim, ARRIVALS), source.timer, bits_of(max(time, sim.now)))
 
 
 cdef inline Job* make_job(Sim* sim, Source* source) noexcept nogil:
     cdef Job* job = new_job(sim, source.kind, source.priority)
-    if source.labels != NULL:
-        sim.row = source.row
-        assign(sim, source.labels, &source.node, job)
+    job.born = sim.now
+    if source.init != NULL:
+        sim.row, job.entered = source.row, sim.now
+        assign(sim, source.init, &source.node, job)
     return job
 
 
@@ -143,30 +127,22 @@ cdef inline void jobs_arrive(Sim* sim, Source* source) noexcept nogil:
     source.node.completed += 1
     await_drawn(sim, source)
     job = make_job(sim, source)
-    destination = place(sim, &source.node, job)
+    destination = find_destination(sim, &source.node, job)
     if destination == NULL:
         source.node.present += 1
-        hold_refused(sim, &source.node, job)
+        hold_or_lose(sim, &source.node, job)
     else:
-        job.born = sim.now
         enter_model(sim, job)
         deliver(sim, destination, job)
 
 
 cdef void batch_arrives(Sim* sim, Source* source) noexcept nogil:
-    cdef int64_t _, count = 1
+    cdef int64_t count = 1
     cdef double size
-    cdef Job* job
     if source.batch != NULL:
-        size = floor(number(sim, source.batch, &source.node, NULL) + 0.5)
-        count = <int64_t>min(max(size, 0), 1e18)
-        count = min(count, source.left)
-    for _ in range(count):
-        job = pop_first(&source.crowd) if source.node.type == BURST else make_job(sim, source)
-        source.node.present += 1
-        send_out(sim, &source.node, job)
-    source.left -= count
-    source.node.completed += count
+        size = floor(evaluate_number(sim, source.batch, &source.node, NULL) + 0.5)
+        count = min(<int64_t>min(max(size, 0), 1e18), source.left)
+    release_jobs(sim, source, count)
     source.row += 1
     if source.gap.value == NULL:
         sim.still_steps = 0  # a list of arrivals has an end
@@ -176,48 +152,60 @@ cdef void batch_arrives(Sim* sim, Source* source) noexcept nogil:
         await_next(sim, source)
 
 
+cdef inline void release_jobs(Sim* sim, Source* source, int64_t count) noexcept nogil:
+    cdef int64_t _
+    cdef Job* job
+    for _ in range(count):
+        job = pop_first(&source.crowd) if source.is_crowd else make_job(sim, source)
+        source.node.present += 1
+        send_out(sim, &source.node, job)
+    source.left -= count
+    source.node.completed += count
+
+
 cdef inline bint waits_for_entry(const Source* source) noexcept nogil:
-    return source.blocks and (source.by_gap or source.rate != NULL)
+    """Whether the next gap starts only once the last job has got in."""
+    return source.blocks and source.is_drawn
 
 
-cdef void leave_source(Sim* sim, Source* source, Job* job) noexcept nogil:
-    source.node.present -= 1
-    job.born = 0 if source.node.type == BURST else sim.now
-    log_passage(sim, &source.node, job, COMPLETED, job.born)
+cdef void leave_source(Sim* sim, Node* node, Unit* _, Job* job, Node* destination) noexcept nogil:
+    cdef Source* source = <Source*>node
+    node.present -= 1
+    job.born = 0 if source.is_crowd else sim.now
+    log_passage(sim, node, job, COMPLETED, job.born)
     enter_model(sim, job)
-    if source.node.present == 0 and waits_for_entry(source):
+    if node.present == 0 and waits_for_entry(source):
         await_next(sim, source)
+    deliver_to(sim, destination, job)
 
 
-cdef void lose(Sim* sim, Source* source, Job* job) noexcept nogil:
-    source.node.present -= 1
-    source.lost += 1
-    log_passage(sim, &source.node, job, LOST, sim.now)
+cdef void hold_or_lose(Sim* sim, Node* node, Job* job) noexcept nogil:
+    if (<Source*>node).blocks:
+        hold_refused(sim, node, job)
+        return
+    close_move(sim, sim.refusal)
+    node.present -= 1
+    (<Source*>node).lost += 1
+    log_passage(sim, node, job, LOST, sim.now)
     free_job(sim, job)
 
 
-cdef int compare_departures(const void* one, const void* other) noexcept nogil:
-    cdef const Departure* a = <const Departure*>one
-    cdef const Departure* b = <const Departure*>other
-    return -1 if a.time < b.time or (a.time == b.time and a.order < b.order) else a != b
+cdef bint has_lost_jobs(Sim* sim, Node* node) noexcept nogil:
+    return (<Source*>node).lost > 0
 
 
-cdef void gather_crowd(Sim* sim, Source* source) noexcept nogil:
-    """Each job's `entered` holds the time at which it sets out."""
-    cdef Departure* departure
-    cdef int64_t i
-    cdef Job* job
-    sim.departures.size = 0
-    source.node.present = source.limit  # so that a crowd past the limit on jobs is named
-    for i in range(source.limit):
-        job = make_job(sim, source)
-        job.entered = take(sim, &source.gap, &source.node, job)
-        if not job.entered >= 0:
-            fail_in(sim, NOT_A_TIME, &source.node, job.entered, source.gap.value)
-        departure = <Departure*>vector_extend(sim, &sim.departures, sizeof(Departure))
-        departure[0] = Departure(job.entered, i, job)
-    source.node.present = 0
-    if source.limit and source.gap.value.form != CONSTANT:
-        qsort(sim.departures.items, source.limit, sizeof(Departure), compare_departures)
-    for i in range(source.limit):
-        append(&source.crowd, (<Departure*>sim.departures.items)[i].job)
+cdef Source a_source
+
+
+cdef NodeType* source_type(str name, int features) except NULL:
+    cdef NodeType* type = node_type(name, &a_source, sizeof(Source), MAKES_JOBS | features)
+    type.moves_take_time, type.reset, type.enter, type.leave = True, reset_source, NULL, leave_source
+    figure(type, "made", "count", read_count, &a_source.node.completed)
+    return type
+
+
+cdef NodeType* SOURCE = source_type("source", SENDS_IN_ORDER)
+SOURCE.read, SOURCE.start, SOURCE.refused = read_source, start_source, hold_or_lose
+SOURCE.is_overloaded = has_lost_jobs
+counter(SOURCE, "lost", &a_source.lost)
+figure(SOURCE, "blocked", "count", read_count, &a_source.node.present)

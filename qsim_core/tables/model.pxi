@@ -2,8 +2,11 @@
 
 cdef enum:
     CACHE_LINE = 64
-
-ENDINGS = ("horizon", "empty", "goal")
+    # The features that touch no more of a job than a Job has.
+    LIGHT_FEATURES = (
+        LINE_FEATURES | SCHEDULED | PAUSES | LOOKS_AHEAD | SENDS_IN_ORDER | ALL_WAIT | MAKES_JOBS
+        | PASSABLE | GUARDED
+    )
 
 
 cdef int read_tables(Reader reader, dict tables) except -1:
@@ -12,7 +15,6 @@ cdef int read_tables(Reader reader, dict tables) except -1:
     nodes, kinds = tuple(tables["nodes"]), tuple(tables["kinds"])
     read_clock(reader, tables)
     sim.attribute_count = whole(tables["attributes"], 0, 1000000)
-    sim.detailed = sim.attribute_count > 0
     sim.kind_labels = ascending(reader, [kind[0] for kind in kinds], &sim.kind_count)
     sim.kinds = <Kind*>reserve(reader, sim.kind_count, sizeof(Kind))
     sim.default_kind = whole(tables["default_kind"], 0, sim.kind_count - 1)
@@ -24,21 +26,30 @@ cdef int read_tables(Reader reader, dict tables) except -1:
     for row in tables["values"]:
         read_value(reader, row, True)
     read_kinds(reader, kinds)
-    for i in range(sim.node_count):
-        read_node(reader, sim.nodes[i], nodes[i])
-    for row in tables["watches"]:
-        read_watch(reader, row)
+    read_nodes(reader, nodes)
+    for row in tables["observers"]:
+        read_observer(reader, row)
     for row in tables["kind_tallies"]:
         read_kind_tally(reader, row)
-    read_sheet(reader, tuple(tables["sections"]), tuple(tables["columns"]))
+    read_output_plan(reader, tuple(tables["sections"]), tuple(tables["columns"]))
     read_probes(reader, tuple(tables["probes"]), tables["grid"])
     read_run(reader, tables)
     for i in range(sim.node_count):
         choose_path(sim.nodes[i])
-        sim.detailed |= sim.nodes[i].features & ~LIGHT_FEATURES != 0
-    cdef size_t size = sizeof(Job) + sim.attribute_count * sizeof(double)
-    sim.jobs.item_size = (size + CACHE_LINE - 1) & -CACHE_LINE if sim.detailed else CACHE_LINE
+    sim.full_jobs, sim.jobs.item_size = needs_full_jobs(reader), sizeof(Job)
+    cdef size_t size = sizeof(FullJob) + sim.attribute_count * sizeof(double)
+    if sim.full_jobs:
+        sim.jobs.item_size = (size + CACHE_LINE - 1) & -CACHE_LINE
+    sim.previews = new_pool(size)
     return 0
+
+
+cdef bint needs_full_jobs(Reader reader) noexcept:
+    cdef int32_t i
+    for i in range(reader.sim.node_count):
+        if reader.sim.nodes[i].features & ~LIGHT_FEATURES:
+            return True
+    return reader.uses_steps or reader.sim.attribute_count > 0
 
 
 cdef int read_clock(Reader reader, dict tables) except -1:
@@ -55,11 +66,11 @@ cdef int read_clock(Reader reader, dict tables) except -1:
 
 cdef int read_run(Reader reader, dict tables) except -1:
     cdef Run* run = &reader.sim.run
-    run.rule, run.until = ENDINGS.index(tables["ending"]), INFINITY
-    if run.rule == AT_HORIZON:
+    run.rule, run.until = member("Ending", "until_" + tables["ending"]), INFINITY
+    if run.rule == UNTIL_HORIZON:
         run.until = amount(tables["until"])
         require(run.until < INFINITY, "a run has no end")
-    elif run.rule == AT_GOAL:
+    elif run.rule == UNTIL_GOAL:
         run.counter = node_at(reader, tables["goal"][0])
         run.counter.goal = whole(tables["goal"][1], 1, INT64_MAX)
     run.warmup, run.max_events = amount(tables["warmup"]), tables["max_events"]
@@ -75,11 +86,8 @@ cdef int replace_time(Reader reader, Node* node, rows, int32_t index, weights) e
     cdef int32_t i
     for row in rows:
         read_value(reader, row, False)
-    if is_server(node):
-        connect(&(<Server*>node).service, number_at(reader, index))
-    else:
-        require(node.type == SOURCE and (<Source*>node).by_gap, "the node has no such time")
-        connect(&(<Source*>node).gap, number_at(reader, index))
+    require(node.replaceable != NULL, "the node has no such time")
+    connect(node.replaceable, number_at(reader, index))
     for i in range(reader.sim.weight_count):
         reader.sim.weights[i] = weights[i]
     return 0

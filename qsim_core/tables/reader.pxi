@@ -17,6 +17,7 @@ cdef enum:
 cdef class Reader:
     cdef Sim* sim
     cdef list values  # their addresses
+    cdef bint uses_steps  # some value or assignment moves a job along the route of a kind
 
     def __cinit__(self):
         self.values = []
@@ -35,6 +36,26 @@ cdef int require(bint holds, str what) except -1:
     return 0
 
 
+cdef dict fields_of(row):
+    """A copy of a row, from which its reader pops each key that it knows. None counts as absent."""
+    return {key: value for key, value in dict(row).items() if value is not None}
+
+
+cdef int require_all_read(dict fields) except -1:
+    if fields:
+        require(False, f"a row has the unknown key {next(iter(fields))!r}")
+    return 0
+
+
+cdef member(str enum, str name):
+    """A member of one of this module's enums, by its name in lower case."""
+    return globals()[enum][name.upper()]
+
+
+cdef tuple member_names(str enum, str prefix=""):
+    return tuple([name.lower().removeprefix(prefix) for name in globals()[enum].__members__])
+
+
 cdef int64_t whole(int64_t number, int64_t least, int64_t most) except? -2:
     require(least <= number <= most, "a number is out of range")
     return number
@@ -45,7 +66,7 @@ cdef int32_t length(items, int32_t least) except -1:
 
 
 cdef double amount(double number) except -1:
-    """Adding 0 turns -0.0, whose bits would sort last, into 0."""
+    """A number that is not negative. Adding 0 turns -0.0, whose bits would sort last, into 0."""
     require(number >= 0, "a time or an amount is negative")
     return number + 0.0
 
@@ -86,7 +107,7 @@ cdef Node* node_at(Reader reader, index) except NULL:
     return reader.sim.nodes[whole(index, 0, reader.sim.node_count - 1)]
 
 
-cdef Node* node_of_type(Reader reader, index, NodeType type) except NULL:
+cdef Node* node_of_type(Reader reader, index, NodeType* type) except NULL:
     cdef Node* node = node_at(reader, index)
     require(node.type == type, "a node is of the wrong type")
     return node
@@ -94,11 +115,11 @@ cdef Node* node_of_type(Reader reader, index, NodeType type) except NULL:
 
 cdef Node* taker_at(Reader reader, index) except NULL:
     cdef Node* node = node_at(reader, index)
-    require(node.type != SOURCE and node.type != BURST and node.type != RESOURCE, "a bad target")
+    require(node.type.enter != NULL, "a bad target")
     return node
 
 
-cdef int read_node_set(Reader reader, NodeSet* out, indices, NodeType type) except -1:
+cdef int read_node_set(Reader reader, NodeSet* out, indices, NodeType* type) except -1:
     indices = tuple(indices)
     out.nodes = <Node**>reserve(reader, length(indices, 0), sizeof(Node*))
     out.count = 0
@@ -124,21 +145,3 @@ cdef Value* route_at(Reader reader, index) except NULL:
 
 cdef Value* number_if_any(Reader reader, index) except? NULL:
     return NULL if index is None else number_at(reader, index)
-
-
-cdef Timetable* read_timetable(Reader reader, row, double highest) except? NULL:
-    if row is None:
-        return NULL
-    cdef Timetable* table = <Timetable*>reserve(reader, 1, sizeof(Timetable))
-    cdef int32_t i, count
-    period, offsets, values = row
-    table.period = amount(period)
-    table.offsets = instants(reader, offsets, &table.count)
-    table.values = amounts(reader, values, &count)
-    require(0 < count == table.count and table.offsets[0] == 0, "a timetable is incomplete")
-    require(
-        table.period == 0 or table.offsets[count - 1] <= table.period < INFINITY, "a bad period"
-    )
-    for i in range(count):
-        require(table.values[i] <= highest, "a timetable's value is too high")
-    return table

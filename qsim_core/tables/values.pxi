@@ -1,18 +1,10 @@
 # The table of values and routes, and that of kinds. A value's branches come before it.
 
-FORMS = (
-    "constant", "draw", "attribute", "column", "target", "next", "first",
-    "mix", "table", "steps", "cycle", "weighed", "least",
-)
-BUILTINS = (None, "kind", "priority", "previous")
-COUNTS = ("work", "present", "waiting")
-
-
 cdef int read_value(Reader reader, tuple row, bint may_route) except -1:
     cdef Sim* sim = reader.sim
     cdef Value* value = <Value*>reserve(reader, 1, sizeof(Value))
-    cdef Form form = <Form><int>FORMS.index(row[0])
-    value.form, value.origin = form, len(reader.values)
+    cdef Form form = member("Form", row[0])
+    value.form, value.index = form, len(reader.values)
     value.is_route = TARGET <= form <= FIRST
     require(may_route or not (value.is_route or form == LEAST), "a route is added during a run")
     if form == CONSTANT:
@@ -20,15 +12,18 @@ cdef int read_value(Reader reader, tuple row, bint may_route) except -1:
     elif form == DRAW:
         read_draw(reader, value, row)
     elif form == ATTRIBUTE:
-        read_key_row(reader, &value.key, row[1])
+        read_attribute_row(reader, &value.attribute, row[1])
         value.is_time = row[2]
     elif form == COLUMN:
         value.keys = numbers(reader, row[1], &value.count)
+    elif form == COUNT:
+        value.counts = member("Counted", "counts_" + row[1])
+        value.node = NULL if row[2] is None else node_at(reader, row[2])
     elif form == TARGET:
         value.node = taker_at(reader, row[1])
         value.constant = value.node.index
     elif form == NEXT:
-        sim.detailed = True
+        reader.uses_steps = True
     else:
         read_choice(reader, value, row)
     if value.sampler != NULL or form == CYCLE:
@@ -50,14 +45,15 @@ cdef int read_draw(Reader reader, Value* value, tuple row) except -1:
     return 0
 
 
-cdef int read_key_row(Reader reader, Key* key, row) except -1:
+cdef int read_attribute_row(Reader reader, Attribute* attribute, row) except -1:
     slot, builtin = row
-    key.slot, key.builtin = whole(slot, -1, reader.sim.attribute_count - 1), BUILTINS.index(builtin)
+    attribute.slot = whole(slot, -1, reader.sim.attribute_count - 1)
+    attribute.builtin = member("Builtin", "builtin_" + (builtin or "none"))
     return 0
 
 
 cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
-    """(form, branches, what picks one...)"""
+    """The row is (form, branches, keys or weights, subject, default), as far as it applies."""
     cdef int32_t i, keys = 0
     branches = tuple(row[1])
     otherwise = row[4] if value.form == TABLE else None
@@ -72,9 +68,10 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
     if value.form == MIX or value.form == TABLE or value.form == STEPS:
         value.keys = ascending(reader, row[2], &keys)
         require(keys == value.count, "a choice lacks a key")
+    if value.form in (MIX, TABLE, STEPS, WEIGHED):
+        value.subject = number_at(reader, row[3])
     if value.form == MIX or value.form == WEIGHED:
-        value.chance = number_at(reader, row[3])
-        require(value.chance.form == DRAW, "a mix has no chance")
+        require(value.subject.form == DRAW, "a mix has no chance")
     if value.form == WEIGHED:
         require(value.is_route, "only a route can have values for weights")
         value.keys = <double*>reserve(reader, value.count, sizeof(double))
@@ -84,11 +81,6 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
     elif value.form == MIX:
         if all([value.branches[i].form in (CONSTANT, DRAW, TARGET) for i in range(value.count)]):
             value.sampler = <Sampler*>reserve(reader, 1, sizeof(Sampler))
-    elif value.form == TABLE:
-        read_key_row(reader, &value.key, row[3])
-    elif value.form == STEPS:
-        value.counts = COUNTS.index(row[3])
-        value.node = NULL if row[4] is None else node_at(reader, row[4])
     elif value.form == LEAST:
         read_least(reader, value, row)
     return 0
@@ -96,43 +88,31 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
 
 cdef int read_least(Reader reader, Value* value, tuple row) except -1:
     _, _, counts, available, extras, jockey = row
-    cdef NodeSet lanes
-    cdef Jockeying* group
-    cdef Server* server
     cdef int32_t i
-    value.counts, value.available = COUNTS.index(counts), available
+    value.counts, value.available = member("Counted", "counts_" + counts), available
     value.extras = <int32_t*>reserve(reader, value.count, sizeof(int32_t))
     for i in range(value.count):
         require(value.branches[i].form == TARGET, "least compares something that is no node")
         value.extras[i] = whole(extras[i], 0, reader.sim.weight_count - 1)
-    if jockey is None:
-        return 0
-    read_node_set(
-        reader, &lanes, [value.branches[i].node.index for i in range(value.count)], SERVER
-    )
-    cdef int64_t lead = whole(jockey, 1, INT64_MAX)
-    for i in range(lanes.count):
-        server = <Server*>lanes.nodes[i]
-        group = <Jockeying*>reserve(reader, 1, sizeof(Jockeying))
-        group[0] = Jockeying(server.jockeying, lanes, i, lead, value.available)
-        server.jockeying = group
-        server.node.features |= JOCKEYS | RANKED
+    if jockey is not None:
+        nodes = [value.branches[i].node.index for i in range(value.count)]
+        read_jockeying(reader, nodes, whole(jockey, 1, INT64_MAX), value.available)
     return 0
 
 
 cdef Assignment* read_assignments(Reader reader, rows, bint may_set_kind) except? NULL:
-    """Each row is (key, value)."""
+    """Each row is (attribute, value)."""
     cdef Assignment* first = NULL
     cdef Assignment* assignment
-    for key, value in reversed(rows or ()):
+    for attribute, value in reversed(rows):
         assignment = <Assignment*>reserve(reader, 1, sizeof(Assignment))
         assignment.next, assignment.value = first, number_at(reader, value)
-        read_key_row(reader, &assignment.key, key)
-        if assignment.key.builtin == KIND:
+        read_attribute_row(reader, &assignment.attribute, attribute)
+        if assignment.attribute.builtin == BUILTIN_KIND:
             require(may_set_kind, "a kind's defaults set a kind")
-            reader.sim.detailed = True
-        elif assignment.key.builtin != PRIORITY:
-            require(assignment.key.slot >= 0, "an attribute has no slot")
+            reader.uses_steps = True
+        elif assignment.attribute.builtin != BUILTIN_PRIORITY:
+            require(assignment.attribute.slot >= 0, "an attribute has no slot")
         first = assignment
     return first
 

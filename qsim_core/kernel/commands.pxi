@@ -1,0 +1,47 @@
+# What a caller can ask of an engine. Each command runs without the GIL, and may end in an error.
+
+cdef enum Task:
+    REPLICATE
+    START
+    STEP
+    RECORD
+    RESET_STATISTICS
+    ADJUST
+
+cdef struct Command:
+    Sim* sim
+    Task task
+    Node* node
+    uint64_t number  # a seed, or an amount
+    bint reached
+
+
+cdef void carry_out(void* argument) noexcept nogil:
+    cdef Command* command = <Command*>argument
+    cdef Sim* sim = command.sim
+    if command.task == REPLICATE:
+        run_replications(sim)
+    elif command.task == START:
+        start_run(sim, command.number)
+    elif command.task == STEP:
+        command.reached = run_on(sim)
+    elif command.task == RECORD:
+        record(sim)
+    elif command.task == RESET_STATISTICS:
+        clear_figures(sim)
+    else:
+        adjust(sim, command.node, command.number)
+
+
+cdef void adjust(Sim* sim, Node* node, int64_t amount) noexcept nogil:
+    """A change between steps. It acts like an edge, and what it sets moving moves at once."""
+    finish_moves(sim)
+    node.type.adjust(sim, node, amount)
+    wake(sim, &node.waiter, START_WORK)
+    settle(sim, NULL, sim.settling_timer)
+    finish_moves(sim)
+
+
+cdef void finish_moves(Sim* sim) noexcept nogil:
+    while pending_count(sim, MOVE_JOBS):
+        move_jobs(sim)

@@ -1,0 +1,97 @@
+# The event loop, and the stages that follow each event.
+
+cdef enum:
+    MOVES_AT_A_TIME = 4096
+
+
+cdef inline Timer* first_timer(Heap* heap) noexcept nogil:
+    return &heap.timers[heap.winners[1]]
+
+
+cdef void run_events(Sim* sim) noexcept nogil:
+    """Take ends of work and arrivals, until the barrier or the end of the budget."""
+    cdef Heap* work = heap_of(sim, WORK_ENDS)
+    cdef Heap* arrivals = heap_of(sim, ARRIVALS)
+    cdef int64_t left = sim.budget
+    cdef uint64_t ending, arrival, slot
+    cdef void* source
+    cdef Timer timer
+    while left > 0:
+        ending, arrival = work.times[1], arrivals.times[1]
+        if rarely(min(ending, arrival) >= sim.barrier):
+            break
+        sim.now = from_bits(min(ending, arrival))
+        left -= 1
+        # The branch below cannot be predicted, so what each side needs first is fetched before it.
+        # That gains 9% on a single queue.
+        source, slot = first_timer(arrivals).target, work.winners[1]
+        timer = work.timers[slot]
+        # Work that ends goes first; but on a plain clock, whichever was scheduled first.
+        if arrival < ending or (
+            rarely(arrival == ending) and sim.plain_clock
+            and first_timer(arrivals).order < first_timer(work).order
+        ):
+            dispatch_arrival(sim, source)
+        elif timer.kind == SERVICE_ENDS:
+            dispatch_service_end(sim, timer.owner, timer.target)
+        else:
+            (<Handler>timer.owner)(sim, timer.target, slot)
+            look_ahead_in_calendar(sim, slot)
+        if rarely(pending_count(sim, MOVE_JOBS)):
+            move_jobs(sim)
+    sim.run.events += sim.budget - left
+    sim.budget = left
+
+
+cdef void look_ahead_in_calendar(Sim* sim, int32_t slot) noexcept nogil:
+    heap_look_ahead(heap_of(sim, WORK_ENDS), slot)
+
+
+cdef void take_edge(Sim* sim) noexcept nogil:
+    """The handler counts the event, if anything has changed."""
+    cdef Heap* edges = heap_of(sim, EDGES)
+    cdef Timer timer = first_timer(edges)[0]
+    sim.now = from_bits(edges.times[1])
+    sim.budget -= 1
+    (<Handler>timer.owner)(sim, timer.target, edges.winners[1])
+
+
+cdef void wake_after_edges(Sim* sim, Node* node) noexcept nogil:
+    """Have a node start what it can, once all the edges of this instant have taken effect."""
+    if not is_set(sim, EDGES, sim.settling_timer):
+        set_edge_timer(sim, sim.settling_timer, sim.now, LATE)
+    wake(sim, &node.waiter, START_WORK)
+
+
+cdef void settle(Sim* sim, void* _, int32_t timer) noexcept nogil:
+    """The first two stages, after the edges of an instant."""
+    cancel(sim, EDGES, timer)
+    start_work(sim)
+    grant_requests(sim)
+
+
+cdef inline void start_work(Sim* sim) noexcept nogil:
+    if pending_count(sim, START_WORK):
+        start_work_at_woken_nodes(sim)
+
+
+cdef void start_work_at_woken_nodes(Sim* sim) noexcept nogil:
+    cdef int64_t low = pending_count(sim, MOVE_JOBS)
+    cdef Node* node
+    reverse_pending(sim, START_WORK, 0)
+    while pending_count(sim, START_WORK):
+        node = <Node*>pop_pending(sim, START_WORK)
+        node.type.start_work(sim, node)
+        if node.first_refused != NULL or node.features & GUARDED:
+            wake_to_move(sim, node)
+    reverse_pending(sim, MOVE_JOBS, low)
+
+
+cdef void move_jobs(Sim* sim) noexcept nogil:
+    """A very long chain of moves stops the loop, so that the caller can be interrupted."""
+    cdef int _
+    for _ in range(MOVES_AT_A_TIME):
+        move_one_job(sim)
+        if pending_count(sim, MOVE_JOBS) == 0:
+            return
+    sim.barrier = 0

@@ -1,0 +1,120 @@
+# Everything that one engine owns.
+
+cdef struct Sim:
+    # What every event touches
+    double now
+    uint64_t barrier  # the loop stops at the first event at or after this time
+    double grain      # no span above it is tiny beside the clock, up to the barrier
+    int64_t sequence
+    Heap calendars[CALENDAR_COUNT]
+    Vector pending[STAGE_COUNT]
+    Pool jobs
+    Level wip
+    int64_t entered   # jobs, in this window
+    int32_t window    # counts the resets of the statistics, from 1
+    bint full_jobs    # every job is a FullJob
+
+    # The model
+    Node** nodes
+    int32_t node_count
+    int32_t attribute_count
+    Kind* kinds
+    double* kind_labels  # ascending
+    int32_t kind_count
+    int32_t default_kind
+    Value* stateful      # the values that a new run must rewind
+    RequestQueue* request_queues
+    double* weights      # for `least`: each node's mean service, then the extras
+    int32_t weight_count
+    bint has_sinks
+
+    # Ticks
+    bint plain_clock
+    double tick_numerator
+    double tick_denominator
+    double ticks_per_unit
+    double* exact_times
+    double* exact_ticks
+    int32_t exact_count
+
+    # The state of a run
+    Run run
+    uint64_t seed
+    Generator shared  # the one stream of a model with `generator: xorshift32`
+    int64_t budget  # of events, before the engine returns to its caller
+    bint warm
+    bint goal_reached
+    int64_t jobs_made
+    int64_t row     # of the trace being replayed
+    int32_t previous_kind
+    Jockey jockey
+    PendingMove* refusal  # of the job that has just been refused
+    int64_t refused       # jobs that wait for room
+    int64_t requesting    # requests that wait for resources
+    int64_t moved         # jobs, in the stage MOVE_JOBS
+    double still_since
+    int64_t still_steps
+    int32_t settling_timer
+    double longest_repair
+
+    # What is observed
+    double window_start
+    Tally* tallies
+    int32_t tally_count
+    Accumulator discarded  # takes the observations that nobody asked for
+    Bins scratch_bins
+    Gauge* gauges
+    int32_t gauge_count
+    OutputPlan plan
+    Rows rows
+    Log log
+    WaitGraph graph
+
+    # Memory and errors
+    Allocation* allocations
+    Pool previews
+    Pool links
+    Pool holds
+    Pool entries
+    Pool requests
+    Pool moves
+    Pool hops
+    Vector departures
+    ErrorReport error
+    Escape escape
+
+
+cdef Sim* open_sim() except NULL:
+    cdef Sim* sim = <Sim*>calloc(1, sizeof(Sim))
+    cdef int calendar
+    if sim == NULL:
+        raise MemoryError
+    for calendar in range(CALENDAR_COUNT):
+        if heap_open(&sim.calendars[calendar]) < 0:
+            close_sim(sim)
+            raise MemoryError
+    sim.links, sim.holds = new_pool(sizeof(Links)), new_pool(sizeof(Hold))
+    sim.entries, sim.requests = new_pool(sizeof(Entry)), new_pool(sizeof(Request))
+    sim.moves, sim.hops = new_pool(sizeof(PendingMove)), new_pool(sizeof(Hop))
+    return sim
+
+
+cdef void close_sim(Sim* sim) noexcept nogil:
+    cdef int32_t i
+    for i in range(CALENDAR_COUNT):
+        heap_close(&sim.calendars[i])
+    for i in range(sim.tally_count):
+        histogram_close(&sim.tallies[i].accumulator.histogram)
+        histogram_close(&sim.tallies[i].pooled.histogram)
+    for i in range(sim.gauge_count):
+        free(sim.gauges[i].spent.items)
+    for i in range(STAGE_COUNT):
+        free(sim.pending[i].items)
+    free(sim.scratch_bins.counts)
+    free(sim.departures.items)
+    free(sim.log.visits.items)
+    free(sim.graph.vertices.items)
+    free(sim.graph.waits.items)
+    free(sim.graph.found.items)
+    free_allocations(sim)
+    free(sim)

@@ -1,0 +1,55 @@
+# The delay: it holds any number of jobs, each for its own time.
+
+cdef struct Delay:
+    Node node
+    Value* time
+    SampleBuffer times
+
+
+cdef int read_delay(Reader reader, Node* node, dict row) except -1:
+    (<Delay*>node).time = number_at(reader, row.pop("time"))
+    return 0
+
+
+cdef void enter_delay(Sim* sim, Node* node, Job* job) noexcept nogil:
+    cdef Delay* delay = <Delay*>node
+    take_in(sim, node, job)
+    cdef double span = evaluate(sim, delay.time, node, job)
+    observe(sim, &delay.times, span)
+    if node.features & OBSERVED:
+        full(job).start = sim.now
+    cdef int32_t timer = new_timer(sim, WORK_ENDS, end_delay, job)
+    set_timer(sim, WORK_ENDS, timer, after(sim, span, node, delay.time), EARLY)
+
+
+cdef void end_delay(Sim* sim, void* target, int32_t timer) noexcept nogil:
+    cdef Heap* heap = heap_of(sim, WORK_ENDS)
+    cdef Job* job = <Job*>target
+    cdef Node* node = job.node
+    cdef Node* destination
+    cdef uint64_t order = heap.timers[timer].order
+    heap_release(heap, timer)
+    count_completed(sim, node)
+    if node.features & OBSERVED:
+        full(job).end = sim.now
+    if node.held_up != NULL:
+        append(&node.outbox, job)
+    else:
+        destination = find_destination(sim, node, job)
+        if destination == NULL:
+            hold_refused(sim, node, job)
+        else:
+            let_go(sim, node, job, COMPLETED)
+            deliver(sim, destination, job)
+    # A job that went on to a delay has taken the same timer, which saves a walk to the root.
+    if heap.timers[timer].order == order:
+        heap_cancel(heap, timer)
+
+
+cdef Delay a_delay
+cdef NodeType* DELAY = node_type("delay", &a_delay, sizeof(Delay), SENDS_IN_ORDER)
+DELAY.read, DELAY.enter, DELAY.job_waits_on = read_delay, enter_delay, room_vertex
+figure(DELAY, "completed", "count", read_count, &a_delay.node.completed)
+figure(DELAY, "throughput", "rate", read_rate, &a_delay.node.completed)
+level_figures(DELAY, "inside", &a_delay.node.level)
+tally(DELAY, "time", &a_delay.times)

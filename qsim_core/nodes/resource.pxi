@@ -1,0 +1,101 @@
+# The resource: people or tools that other nodes request. No job is sent to it.
+
+cdef struct Resource:
+    Node node           # its level is the amount in use
+    int64_t in_use
+    int64_t capacity
+    int64_t base_capacity
+    Level capacity_level
+    Ordered queues      # of requests, by the best of each
+    Ordered holders     # services that may be pre-empted, the first victim first
+    double lowest_rank  # that is granted, while a finishing unit's next job has yet to ask
+    bint overtake
+    bint has_empty_needs  # a request may be for none of it
+    Interruption preempt
+    int64_t preemptions
+    Need* needs
+    Signal has_spare    # for the nodes that may have refused a job for the lack of it
+
+
+cdef int read_resource(Reader reader, Node* node, dict row) except -1:
+    cdef Resource* resource = <Resource*>node
+    resource.base_capacity = whole(row.pop("capacity"), 0, MOST_ITEMS)
+    node.timetable = read_timetable(reader, row.pop("schedule", None), 0, MOST_ITEMS)
+    resource.overtake, node.most_available = row.pop("overtake", True), MOST_ITEMS
+    resource.preempt = member("Interruption", row.pop("preempt", "never"))
+    return 0
+
+
+cdef void reset_resource(Sim* sim, Node* node) noexcept nogil:
+    cdef Resource* resource = <Resource*>node
+    resource.in_use, resource.lowest_rank = 0, -INFINITY
+    resource.capacity = available_at_start(sim, node, resource.base_capacity)
+    resource.capacity_level.value = resource.capacity
+    ordered_clear(&resource.queues)
+    ordered_clear(&resource.holders)
+
+
+cdef void set_capacity(Sim* sim, Node* node, int64_t capacity) noexcept nogil:
+    (<Resource*>node).capacity = capacity
+    level_set(&(<Resource*>node).capacity_level, sim.now, capacity)
+    wake(sim, &node.waiter, GRANT_REQUESTS)
+
+
+cdef void return_resource(Sim* sim, Node* node, int64_t amount) noexcept nogil:
+    """A negative amount is taken."""
+    (<Resource*>node).in_use -= amount
+    level_set(&node.level, sim.now, (<Resource*>node).in_use)
+    wake(sim, &node.waiter, GRANT_REQUESTS)
+
+
+cdef double resource_utilization(Sim* sim, void* target) noexcept nogil:
+    cdef Resource* resource = <Resource*>target
+    cdef double capacity = level_average(sim, &resource.capacity_level)
+    return ratio(level_average(sim, &resource.node.level), capacity)
+
+
+cdef void add_turn_waits(Sim* sim, Node* node) noexcept nogil:
+    """Where nobody may overtake, a queue of requests also waits on the one ahead."""
+    cdef Entry* entry = (<Resource*>node).queues.first
+    cdef int64_t ahead = CAN_MOVE
+    cdef RequestQueue* queue
+    while entry != NULL and not (<Resource*>node).overtake:
+        queue, entry = <RequestQueue*>entry.item, entry.next
+        if keeps_its_turn(queue):
+            vertex_at(sim, queue.vertex).lacks += 1
+            add_wait(sim, queue.vertex, ahead, 1, requested_since(queue))
+            ahead = queue.vertex
+
+
+cdef bint keeps_its_turn(RequestQueue* queue) noexcept nogil:
+    """Whether its best request is never withdrawn, nor passed by a later one of its own."""
+    cdef Demand* demand = queue.demand
+    cdef int changeable = RENEGES | JOCKEYS | SCHEDULED | BREAKS | PREEMPTS
+    cdef int32_t i
+    for i in range(queue.count):
+        if queue.needs[i].priority.form != CONSTANT:
+            return False
+    if demand.queue.alternative != NULL:
+        return False
+    return demand.is_for_repair or not demand.node.features & changeable
+
+
+cdef double requested_since(RequestQueue* queue) noexcept nogil:
+    cdef void* item = queue.requests.first.item
+    return (<Unit*>item).wear.failed_at if queue.demand.is_for_repair else (<Job*>item).entered
+
+
+cdef Resource a_resource
+cdef NodeType* RESOURCE = node_type("resource", &a_resource, sizeof(Resource), 0)
+RESOURCE.has_route, RESOURCE.enter, RESOURCE.add_waits = False, NULL, add_turn_waits
+RESOURCE.read, RESOURCE.reset, RESOURCE.take_back = read_resource, reset_resource, return_resource
+RESOURCE.set_available = RESOURCE.adjust = set_capacity
+cleared_level(RESOURCE, &a_resource.capacity_level)
+figure(RESOURCE, "capacity", "count", read_count, &a_resource.capacity)
+figure(RESOURCE, "in_use", "count", read_count, &a_resource.in_use)
+figure(RESOURCE, "average_capacity", "count", level_average, &a_resource.capacity_level)
+figure(RESOURCE, "average_in_use", "count", level_average, &a_resource.node.level)
+figure(RESOURCE, "peak_in_use", "count", level_highest, &a_resource.node.level)
+figure(RESOURCE, "utilization", "share", resource_utilization, &a_resource)
+counter(RESOURCE, "preemptions", &a_resource.preemptions)
+series(RESOURCE, "in_use", "in_use")

@@ -1,0 +1,166 @@
+# A server's time averages, and the figures made of them.
+
+cdef extern from *:
+    const double SATURATED_SHARE "0.98"
+
+# The integrals over time of a server's counts. Those after `most_present` stay 0 while no unit is
+# blocked or down, so a server gives the same bits whichever of its inlined copies runs.
+cdef struct TimeIntegrals:
+    double since
+    double waiting
+    double working
+    int64_t most_waiting
+    int64_t most_present
+    double stalled   # jobs present that neither wait nor are being served
+    double blocked
+    double down
+    double added     # units beyond the model's own number
+    double off_duty
+
+
+cdef inline void update_stats(Sim* sim, Server* server, int features) noexcept nogil:
+    """Bring the integrals up to now. This must come before every change of a server's state."""
+    cdef double now = sim.now, span = now - server.integrals.since
+    server.integrals.since = now
+    integrate(server, &server.integrals, span, features)
+
+
+cdef inline void integrate(
+    const Server* server, TimeIntegrals* sums, double span, int features
+) noexcept nogil:
+    cdef const Duty* duty = &server.duty
+    cdef int64_t waiting = server.node.waiting, working = units_that_are(server, WORKING)
+    cdef int64_t blocked, spare, idle, units
+    sums.waiting += waiting * span
+    sums.working += working * span
+    if rarely(waiting > sums.most_waiting):
+        sums.most_waiting = waiting if span > 0 else sums.most_waiting
+    if rarely(server.node.present > sums.most_present):
+        sums.most_present = server.node.present if span > 0 else sums.most_present
+    if not features & UNITS_CAN_BLOCK:
+        return
+    cdef int64_t stalled = server.node.present - waiting - working
+    if features & SCHEDULED and not features & BREAKS and stalled == 0:
+        # A short cut for the common case: no job is held up and nobody works overtime.
+        if working <= duty.on_duty and duty.staff == duty.base_staff:
+            span *= duty.staff - duty.on_duty
+            sums.down += span
+            sums.off_duty += span
+            return
+    sums.stalled += stalled * span
+    if not features & SCHEDULED:
+        sums.blocked += units_that_are(server, BLOCKED) * span
+        if features & BREAKS:
+            units = units_that_are(server, FAILED_EMPTY) + units_that_are(server, FAILED_HOLDING)
+            sums.down += units * span
+        return
+    # Units are off duty by number, not by name: idle ones go first, then blocked ones.
+    spare = max(duty.on_duty - working - units_that_are(server, FAILED_HOLDING), 0)
+    blocked = min(units_that_are(server, BLOCKED), spare)
+    idle = min(units_that_are(server, FREE), spare - blocked)
+    units = max(duty.staff, working)
+    sums.blocked += blocked * span
+    sums.down += (units - working - blocked - idle) * span
+    sums.added += (units - duty.base_staff) * span
+    sums.off_duty += (duty.base_staff - max(duty.on_duty, working)) * span
+
+
+cdef void clear_integrals(Sim* sim, Node* node) noexcept nogil:
+    (<Server*>node).integrals = TimeIntegrals(sim.now, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+
+
+cdef void total_integrals(Sim* sim, Node* node) noexcept nogil:
+    """Fill `totals`. It is a copy, because reading a figure must not change a later one."""
+    cdef Server* server = <Server*>node
+    cdef TimeIntegrals* totals = &server.totals
+    totals[0] = server.integrals
+    integrate(server, totals, sim.now - totals.since, node.features)
+    totals.most_waiting = max(totals.most_waiting, node.waiting)
+    totals.most_present = max(totals.most_present, node.present)
+
+
+cdef inline double unit_time(Sim* sim, Server* server) noexcept nogil:
+    return server.duty.base_staff * window_length(sim) + server.totals.added
+
+
+cdef inline double share_of_units(Sim* sim, Server* server, double time) noexcept nogil:
+    return as_share(ratio(time, unit_time(sim, server)))
+
+
+cdef double working_share(Sim* sim, void* server) noexcept nogil:
+    return share_of_units(sim, <Server*>server, (<Server*>server).totals.working)
+
+
+cdef double blocked_share(Sim* sim, void* server) noexcept nogil:
+    return share_of_units(sim, <Server*>server, (<Server*>server).totals.blocked)
+
+
+cdef double down_share(Sim* sim, void* server) noexcept nogil:
+    return share_of_units(sim, <Server*>server, (<Server*>server).totals.down)
+
+
+cdef double idle_share(Sim* sim, void* target) noexcept nogil:
+    cdef Server* server = <Server*>target
+    cdef double idle = unit_time(sim, server) - server.totals.working - server.totals.blocked
+    return share_of_units(sim, server, idle - server.totals.down)
+
+
+cdef double scheduled_share(Sim* sim, void* target) noexcept nogil:
+    cdef Server* server = <Server*>target
+    cdef double scheduled = server.duty.base_staff * window_length(sim) - server.totals.off_duty
+    return as_share(ratio(server.totals.working, scheduled))
+
+
+cdef double average_present(Sim* sim, void* server) noexcept nogil:
+    cdef TimeIntegrals* totals = &(<Server*>server).totals
+    return ratio(totals.waiting + totals.working + totals.stalled, window_length(sim))
+
+
+cdef bint is_saturated(Sim* sim, Node* node) noexcept nogil:
+    """Jobs wait for it, here or in the queue before it, and it has hardly ever been idle. A wait
+    for the very first job, as behind a combine, is not held against it."""
+    cdef Server* server = <Server*>node
+    cdef Hop* refused = node.first_refused
+    if not (node.waiting or (refused != NULL and refused.move.sender.features & ALL_WAIT)):
+        return False
+    total_integrals(sim, node)
+    cdef double busy = server.totals.working + server.totals.blocked
+    cdef double up = unit_time(sim, server) - server.totals.down
+    cdef double unused = server.units.first_use - sim.window_start
+    if 0 < unused < window_length(sim) / 2 and node.timetable == NULL:
+        up -= server.duty.base_staff * unused
+    return busy > 0 and busy >= SATURATED_SHARE * up
+
+
+cdef int declare_server_figures(NodeType* type) except -1:
+    cdef Server* server = <Server*>type.prototype
+    type.clear_figures, type.update_figures = clear_integrals, total_integrals
+    type.is_overloaded = is_saturated
+    figure(type, "completed", "count", read_count, &server.node.completed)
+    figure(type, "throughput", "rate", read_rate, &server.node.completed)
+    figure(type, "remaining", "count", read_count, &server.node.present)
+    figure(type, "utilization", "share", working_share, server)
+    figure(type, "blocked", "share", blocked_share, server)
+    figure(type, "down", "share", down_share, server)
+    figure(type, "idle", "share", idle_share, server)
+    figure(type, "scheduled_utilization", "share", scheduled_share, server)
+    figure(type, "queue.average", "count", read_time_average, &server.totals.waiting)
+    figure(type, "queue.max", "count", read_count, &server.totals.most_waiting)
+    figure(type, "queue.now", "count", read_count, &server.node.waiting)
+    figure(type, "present.average", "count", average_present, server)
+    figure(type, "present.max", "count", read_count, &server.totals.most_present)
+    figure(type, "present.now", "count", read_count, &server.node.present)
+    counter(type, "arrived", &server.queue.arrived)
+    counter(type, "reneged", &server.queue.reneged)
+    counter(type, "balked", &server.queue.balked)
+    counter(type, "overflowed", &server.queue.overflowed)
+    counter(type, "preemptions", &server.preemption.count)
+    counter(type, "setups", &server.setups)
+    counter(type, "failures", &server.breakdown.failures)
+    tally(type, "wait", &server.queue.waits)
+    tally(type, "service", &server.services)
+    tally(type, "response", &server.responses)
+    tally(type, "repair", &server.breakdown.repairs)
+    series(type, "queue", "queue.now")
+    series(type, "present", "present.now")
+    return 0

@@ -1,0 +1,112 @@
+# A server's ranked queue, and the requests of the jobs at its front: there is one for each job
+# that a free unit could start.
+
+cdef void wait_in_rank(Sim* sim, Server* server, Job* job, double deadline) noexcept nogil:
+    cdef Node* node = &server.node
+    cdef int features = node.features
+    cdef Unit* victim
+    cdef double key = key_in_queue(sim, node, job)
+    join_line(sim, server, job, key, next_sequence(sim))
+    count_waiting(sim, node, job, 1, features)
+    if features & RENEGES:
+        start_patience(sim, node, job, deadline)
+    if features & NEEDS:
+        match_requests_to_units(sim, server)
+    if features & PREEMPTS and full(job).request == NULL:
+        victim = victim_for(sim, server, job.priority)
+        if victim != NULL:
+            server.preemption.count += 1
+            evict(sim, server, victim, server.preemption.rule)
+            start_any_work(sim, node)
+    if features & NEEDS:
+        grant_requests(sim)
+
+
+cdef void join_line(Sim* sim, Server* server, Job* job, double key, int64_t order) noexcept nogil:
+    cdef Entry* last = server.last_requesting
+    full(job).place = add_entry(sim, &server.queue.ranked, key, order, job)
+    if last == NULL or not precedes(full(job).place, last):
+        return
+    # It goes before a job that has a request. If no unit is left for both, it takes that one's age.
+    if isnan(full(job).left) and server.requesting >= startable(server, server.node.features):
+        request_for(sim, server, job, full(<Job*>last.item).age)
+    else:
+        request_for(sim, server, job, 0)
+
+
+cdef void leave_line(Sim* sim, Server* server, Job* job, bint has_turn) noexcept nogil:
+    """A job that was pre-empted is in the line, but does not count as waiting."""
+    if full(job).request != NULL:
+        drop_request(sim, server, job)
+    if isnan(full(job).left):
+        count_waiting(sim, &server.node, job, -1, server.node.features)
+    leave_queue(sim, &server.node, job, has_turn, RANKED)
+
+
+cdef void give_up_at_server(Sim* sim, Node* node, Job* job, Outcome outcome) noexcept nogil:
+    cdef Server* server = <Server*>node
+    update_stats(sim, server, node.features)
+    leave_line(sim, server, job, False)
+    count_out(sim, node, job, outcome, node.features)
+    offer_room(sim, node)
+    if node.features & NEEDS:
+        match_requests_to_units(sim, server)
+        grant_requests(sim)
+
+
+cdef void request_for(Sim* sim, Server* server, Job* job, int64_t age) noexcept nogil:
+    """With no `age` the request is new, but a pre-empted job's keeps the age that it had."""
+    cdef FullJob* waiter = full(job)
+    if isnan(waiter.left):
+        waiter.age = age if age else next_sequence(sim)
+    waiter.request = make_request(sim, waiter.needs, waiter.rank, waiter.age, job)
+    server.requesting += 1
+
+
+cdef void drop_request(Sim* sim, Server* server, Job* job) noexcept nogil:
+    if full(job).place == server.last_requesting:
+        server.last_requesting = full(job).place.previous
+    withdraw_request(sim, full(job).request)
+    full(job).request = NULL
+    server.requesting -= 1
+
+
+cdef inline Entry* first_without_request(Server* server) noexcept nogil:
+    cdef Entry* last = server.last_requesting
+    return server.queue.ranked.first if last == NULL else last.next
+
+
+cdef void match_requests_to_units(Sim* sim, Server* server) noexcept nogil:
+    cdef int64_t wanted = max(startable(server, server.node.features), 0)
+    while server.requesting > wanted:
+        drop_request(sim, server, <Job*>server.last_requesting.item)
+    while server.requesting < wanted and first_without_request(server) != NULL:
+        server.last_requesting = first_without_request(server)
+        request_for(sim, server, <Job*>server.last_requesting.item, 0)
+
+
+cdef void reserve_for_next_job(Sim* sim, Server* server, Unit* unit) noexcept nogil:
+    """Let no request of lower priority go before the job that this unit is about to take."""
+    cdef Entry* place = first_without_request(server)
+    if place == NULL or unit.failed or units_that_are(server, PAUSED):
+        return
+    if occupied(server) + server.requesting <= server.duty.on_duty:
+        reserve_for_rank(sim, server.node.demand, full(<Job*>place.item).rank)
+
+
+cdef void grant_service(Sim* sim, RequestQueue* queue) noexcept nogil:
+    """Among equal requests the discipline says who starts."""
+    cdef Server* server = <Server*>queue.demand.node
+    cdef int features = server.node.features
+    cdef Job* job = <Job*>queue.requests.first.item
+    cdef Job* first = <Job*>server.queue.ranked.first.item
+    update_stats(sim, server, features)
+    if first != job and have_equal_requests(first, job):
+        trade_requests(first, job)
+        job = first
+    leave_line(sim, server, job, True)
+    take_needs(sim, queue)
+    cdef Unit* unit = take_free_unit(sim, server, features)
+    unit.granted = queue
+    start_service(sim, server, unit, job, features)
+    offer_room(sim, &server.node)
