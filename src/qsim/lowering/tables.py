@@ -8,7 +8,7 @@ from qsim.lowering.rows.attributes import exact_times
 from qsim.lowering.rows.context import LoweringContext, Row
 from qsim.lowering.rows.job_init import kind_row
 from qsim.lowering.rows.labels import Labels
-from qsim.lowering.rows.nodes import finish_sources, node_rows
+from qsim.lowering.rows.nodes import finish_sources, node_row
 from qsim.lowering.rows.ticks import ConstantCollector, Floats, Tick
 from qsim.lowering.rows.weights import weights
 from qsim.model import Model, Sink
@@ -39,7 +39,7 @@ def network(
 
 def _network(context: LoweringContext) -> ModelTables:
     model, labels, values = context.model, context.labels, context.values
-    nodes = node_rows(context)
+    nodes = [node_row(context, node) for node in model.nodes]
     kinds = [kind_row(context, name) for name in labels.kinds]
     finish_sources(context, nodes)
     tables = {

@@ -8,7 +8,6 @@ from qsim.lowering.rows.labels import Labels, Slot
 from qsim.lowering.rows.ticks import Tick
 from qsim.lowering.rows.values import FieldPath, Values
 from qsim.model import Model
-from qsim.model.fields.routes import Route
 from qsim.model.fields.timetables import Timetable, edges
 from qsim.model.fields.values import BUILT_IN, Value
 
@@ -29,21 +28,18 @@ class LoweringContext:
         self.index = {node.name: index for index, node in enumerate(model.nodes)}
         self.values = Values(self.index, labels, tick)
         self.last_edge = 0.0
+        steps = (step for kind in model.kinds.values() for step in kind["route"] or ())
+        self.timed_by_steps = {step["at"] for step in steps if step["service"] is not None}
         self._periods: set[float] = set()
 
-    def route_or_exit(self, route: Route | None, place: FieldPath) -> int:
-        if route is None:
-            return self.values.target(len(self.index), place)
-        return self.values.route(route, place)
-
-    def attributes(
-        self, given: Mapping[str, Value], node: str | None, field: str
+    def assignments(
+        self, given: Mapping[str, Value], place: FieldPath, *, has_built_in: bool
     ) -> list[Assignment]:
-        """Assignments to attributes. Here `kind` and `priority` are attributes like any other."""
+        """Without `has_built_in`, `kind` and `priority` are attributes like any other."""
         return [
             (
-                (self.labels.slot(name), None),
-                self.values.number(value, FieldPath(node, f"{field}.{name}")),
+                (-1, name) if has_built_in and name in BUILT_IN else (self.labels.slot(name), None),
+                self.values.number(value, place.dot(name)),
             )
             for name, value in given.items()
         ]
@@ -51,36 +47,15 @@ class LoweringContext:
     def built_in(self, name: str, value: Value | None, place: FieldPath) -> list[Assignment]:
         return [] if value is None else [((-1, name), self.values.number(value, place))]
 
-    def changes(self, given: Mapping[str, Value], node: str) -> list[Assignment]:
-        rows = []
-        for name, value in given.items():
-            if name in BUILT_IN:
-                rows += self.built_in(name, value, FieldPath(node, f"set.{name}"))
-            else:
-                rows += self.attributes({name: value}, node, "set")
-        return rows
-
-    def needs(self, needs: Any, node: str, field: str) -> list[tuple[int, int, int]]:
-        return [
-            (
-                self.index[need["resource"]],
-                need["n"],
-                self.values.number(need["priority"], FieldPath(node, field, need["resource"])),
-            )
-            for need in needs
-        ]
-
     def steps(self, timetable: Timetable) -> Steps:
         period, times, values = edges(timetable)
         if len(times) == 1:
             return 0, [0], [*values]
         return self.tick.count(period or 0), [*map(self.tick.count, times)], [*values]
 
-    def duty(self, timetable: Timetable | None) -> Steps | None:
+    def duty(self, timetable: Timetable) -> Steps:
         """The steps of shifts or a schedule. They are noted, because a run that waits for an
         opening is not yet stuck."""
-        if timetable is None:
-            return None
         steps = period, offsets, _ = self.steps(timetable)
         if period:
             self._periods.add(period)

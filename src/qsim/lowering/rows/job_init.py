@@ -35,7 +35,7 @@ def job_init_row(context: LoweringContext, source: BaseSource, rows: Any) -> Row
         init.give((context.labels.slot(name), None), value, f"attrs.{name}")
     if isinstance(trace, Trace):
         init.replay(trace, rows)
-    return {"kind": index or 0, "priority": priority or 0, "labels": init.assignments()}
+    return {"kind": index or 0, "priority": priority or 0, "init": init.assignments()}
 
 
 class _JobInit:
@@ -140,7 +140,9 @@ def kind_row(context: LoweringContext, name: str) -> tuple[float, list[Assignmen
         return code, [], []
     field = f"kinds.{name}"
     priority = context.built_in("priority", kind["priority"], FieldPath(None, f"{field}.priority"))
-    attributes = context.attributes(kind["attrs"], None, f"{field}.attrs")
+    attributes = context.assignments(
+        kind["attrs"], FieldPath(None, f"{field}.attrs"), has_built_in=False
+    )
     steps = [
         (
             context.index[step["at"]],

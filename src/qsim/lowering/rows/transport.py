@@ -14,9 +14,9 @@ from qsim.model.floor import distances, slots
 from qsim.model.nodes import lanes
 
 
-def conveyor_row(context: LoweringContext, belt: Conveyor) -> Row:
-    return {
-        "places": slots(belt),
+def finish_conveyor(context: LoweringContext, belt: Conveyor, row: Row) -> None:
+    row |= {
+        "slots": slots(belt),
         "transit": context.tick.count(belt.length / belt.speed),
         "headway": context.tick.count(belt.pitch / belt.speed),
         "max_rate": belt.speed / belt.pitch,
@@ -51,15 +51,9 @@ def stop_tree(fleet: Agv, field: str) -> expr.Expr:
     return numbered(value_tree(vars(fleet)[field]))
 
 
-def fleet_row(context: LoweringContext, fleet: Agv) -> Row:
-    values = context.values
-    return {
-        "vehicles": fleet.vehicles,
-        "travel": travel_times(fleet, context.tick.count),
-        "speed": fleet.speed / context.tick.per_unit,
-        "home": 0,
-        "pick": values.number(stop_tree(fleet, "pick"), FieldPath(fleet.name, "pick")),
-        "drop": values.number(stop_tree(fleet, "drop"), FieldPath(fleet.name, "drop")),
-        "load": values.time(fleet.load, FieldPath(fleet.name, "load")),
-        "unload": values.time(fleet.unload, FieldPath(fleet.name, "unload")),
-    }
+def finish_fleet(context: LoweringContext, fleet: Agv, row: Row) -> None:
+    row["travel"] = travel_times(fleet, context.tick.count)
+    row["speed"] /= context.tick.per_unit
+    row["home"] = 0
+    for field in ("pick", "drop"):
+        row[field] = context.values.number(stop_tree(fleet, field), FieldPath(fleet.name, field))

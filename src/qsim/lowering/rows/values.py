@@ -18,11 +18,14 @@ from qsim_core.streams import _key
 
 
 class FieldPath(NamedTuple):
-    """Where a value stands in the model. That names its stream, and any fault that it causes."""
+    """Where a value stands in the model. That names its stream, and any error that it causes."""
 
     node: str | None
     field: str
     within: str = ""
+
+    def dot(self, key: object) -> "FieldPath":
+        return FieldPath(self.node, f"{self.field}.{key}", self.within)
 
     def at(self, step: object) -> "FieldPath":
         return FieldPath(self.node, self.field, f"{self.within}/{step}")

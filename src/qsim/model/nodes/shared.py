@@ -5,7 +5,7 @@ from typing import Literal
 
 from qsim.model.errors import Mistake
 from qsim.model.fields.numbers import SOME_JOBS
-from qsim.model.fields.roles import DUTY_ROLE, NEED_ROLE, NUMBER_FIELD, jobless
+from qsim.model.fields.roles import DUTY_ROLE, NEED_ROLE, NUMBER_FIELD, ValueRole, jobless
 from qsim.model.fields.timetables import SCHEDULE, SHIFTS
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import (
@@ -32,7 +32,7 @@ Needs = Sequence[Fields]
 
 _NEED = record(
     resource=RecordField(NAME, "The resource."),
-    n=RecordField(SOME_JOBS, "How much of it.", 1),
+    n=RecordField(SOME_JOBS.with_role(ValueRole("number")), "How much of it.", 1),
     priority=RecordField(NUMBER_FIELD, "The rank of the request; higher goes first.", 0),
 ).with_role(NEED_ROLE)
 NEEDS = (
