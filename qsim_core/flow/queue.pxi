@@ -88,7 +88,8 @@ cdef inline bint has_jobs(const Queue* queue, int features) noexcept nogil:
 
 cdef inline Job* first_in_queue(Sim* sim, Node* node, int features) noexcept nogil:
     """The job whose turn it is, in a queue that has jobs."""
-    return <Job*>queue_of(node).ranked.first.item if features & RANKED else queue_of(node).fifo.first
+    cdef Queue* queue = queue_of(node)
+    return <Job*>queue.ranked.first.item if features & RANKED else queue.fifo.first
 
 
 cdef void join_queue(Sim* sim, Node* node, Job* job) noexcept nogil:

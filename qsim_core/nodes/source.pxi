@@ -199,7 +199,8 @@ cdef Source a_source
 
 cdef NodeType* source_type(str name, int features) except NULL:
     cdef NodeType* type = node_type(name, &a_source, sizeof(Source), MAKES_JOBS | features)
-    type.moves_take_time, type.reset, type.enter, type.leave = True, reset_source, NULL, leave_source
+    type.moves_take_time, type.reset = True, reset_source
+    type.enter, type.leave = NULL, leave_source
     figure(type, "made", "count", read_count, &a_source.node.completed)
     return type
 

@@ -65,7 +65,8 @@ cdef void enter_join(Sim* sim, Node* node, Job* job) noexcept nogil:
 
 
 cdef NodeType* SPLIT = node_type("split", NULL, sizeof(Split), FULL_JOBS)
-SPLIT.has_route, SPLIT.read, SPLIT.enter, SPLIT.send_next = False, read_split, enter_split, send_copy
+SPLIT.has_route, SPLIT.read = False, read_split
+SPLIT.enter, SPLIT.send_next = enter_split, send_copy
 
 cdef NodeType* JOIN = node_type("join", NULL, sizeof(Node), FULL_JOBS)
 JOIN.sets_on_exit, JOIN.enter = True, enter_join

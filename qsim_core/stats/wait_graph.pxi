@@ -178,6 +178,7 @@ cdef void find_circles(Sim* sim) noexcept nogil:
     """A circle closed when the first of its vertices became stuck."""
     cdef Vertex* one
     cdef Vertex* other
+    cdef CircleMember* found
     cdef Wait* wait
     cdef int64_t index, circle
     if sim.graph.waits.size == 0:
@@ -195,7 +196,8 @@ cdef void find_circles(Sim* sim) noexcept nogil:
     for index in range(sim.graph.vertices.size):
         one, circle = vertex_at(sim, index), circle_of(sim, index)
         if not one.struck and one.node != NULL:
-            (<CircleMember*>vector_extend(sim, &sim.graph.found, sizeof(CircleMember)))[0] = CircleMember(
+            found = <CircleMember*>vector_extend(sim, &sim.graph.found, sizeof(CircleMember))
+            found[0] = CircleMember(
                 sim.rows.filled, circle, one.node.index,
                 in_units(sim, vertex_at(sim, circle).stuck_since),
             )

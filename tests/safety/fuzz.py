@@ -129,7 +129,7 @@ def damaged(rng, data, relatives):
 def damaged_tables(rng):
     tables = dict(rng.choice(TABLES), max_jobs=MOST_JOBS)
     names = [name for name in tables if name != "max_jobs"] + ["nodes"] * 40 + ["values"] * 20
-    names += ["watches", "kind_tallies", "sections", "kinds"] * 3
+    names += ["observers", "kind_tallies", "sections", "kinds"] * 3
     for name in rng.sample(names, rng.choice([0, 1, 1, 2, 3])):
         tables[name] = damaged(rng, tables[name], [each.get(name) for each in TABLES])
     return tables

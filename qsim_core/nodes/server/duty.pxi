@@ -61,7 +61,8 @@ cdef void set_staff(Sim* sim, Node* node, int64_t staff) noexcept nogil:
         server.units.size = staff
         make_room_for_a_unit(sim, server)
         age_all_units(sim, server)
-    node.type.set_available(sim, node, staff if table == NULL else <int64_t>table.values[table.step])
+    cdef int64_t scheduled = staff if table == NULL else <int64_t>table.values[table.step]
+    node.type.set_available(sim, node, scheduled)
 
 
 cdef void pause_latest(Sim* sim, Server* server) noexcept nogil:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qsim.lowering.rows.ticks import Floats
+from qsim_core.engine import PROBLEMS
 
 Counts = NDArray[np.int64]
 Deadlocks = Mapping[tuple[int, ...], tuple[int, float]]
@@ -21,7 +22,7 @@ class Block(NamedTuple):
     series: Floats
     """Replications × levels × points."""
     troubled: Counts
-    """For each node the replications that showed its problem; last, those left unfinished."""
+    """Kinds of problem × nodes, and last the whole model: the replications that showed it."""
     pooled: Counts
     """Rows of (part of a tally, key, count), which add up."""
     extremes: Floats
@@ -62,7 +63,10 @@ class Block(NamedTuple):
         for number, node, count, time in arrays["deadlocks"].tolist():
             circles.setdefault((number, int(count), time), []).append(int(node))
         deadlocks = {tuple(nodes): circle[1:] for circle, nodes in circles.items()}
-        return Block._make([*(arrays[name] for name in Block._fields[:-1]), deadlocks])
+        block = Block._make([*(arrays[name] for name in Block._fields[:-1]), deadlocks])
+        troubled = np.atleast_2d(block.troubled)  # a stored block may lack the later kinds
+        missing = len(PROBLEMS) - len(troubled)
+        return block._replace(troubled=np.pad(troubled, ((0, missing), (0, 0))))
 
 
 def _added_up(rows: Counts) -> Counts:

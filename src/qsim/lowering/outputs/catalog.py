@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from qsim.model import Model, Node
 from qsim.model.measures import number_names
-from qsim_core.engine import LEVEL_FIGURES, MODEL_FIGURES, NODE_FIGURES, TALLY_FIGURES
+from qsim_core.engine import LEVEL_FIGURES, NODE_FIGURES, NODE_LEVELS, NODE_TALLIES, TALLY_FIGURES
 
 
 class Figure(NamedTuple):
@@ -77,28 +77,12 @@ def _node_tally(name: str, count: str | None = None) -> Shape:
     return shape._replace(cells=(*([FigureSpec(count, 0, "count")] if count else []), *cells))
 
 
-_MODEL = _own_shape("model", MODEL_FIGURES)
+_MODEL = _own_shape("model", NODE_FIGURES["model"])
 _NODES = {name: _own_shape("node", units) for name, units in NODE_FIGURES.items()}
-_TALLY_NAMES = {
-    "server": ("wait", "service", "response"),
-    "delay": ("time",),
-    "sink": ("cycle",),
-    "agv": ("wait", "trip"),
-    "seize": ("wait",),
-}
-_TALLIES = {
-    name: _node_tally(name) for names in (*_TALLY_NAMES.values(), ["repair"]) for name in names
-}
+_TALLIES = {name: _node_tally(name) for names in NODE_TALLIES.values() for name in names}
 _BY_KIND = {
     "server": ((1, _node_tally("response", "completed")), (0, _TALLIES["wait"])),
     "sink": ((1, _node_tally("cycle", "count")),),
-}
-_LEVELS = {
-    "server": {"queue": "waiting", "present": "present"},
-    "resource": {"in_use": "level"},
-    "conveyor": {"on_belt": "level"},
-    **{name: {"inside": "level"} for name in ("delay", "junction")},
-    **{name: {"queue": "level"} for name in ("agv", "gate", "seize", "combine")},
 }
 
 
@@ -119,22 +103,21 @@ def groups(model: Model, kinds: Sequence[str]) -> Iterator[Group]:
 def _node_groups(index: int, node: Node, kinds: Sequence[str]) -> Iterator[Group]:
     name, prefix = node.name, f"{node.name}."
     yield Group(name, prefix, _NODES[node.type], ("node", index))
-    for tally in _TALLY_NAMES.get(node.type, ()):
-        yield Group(name, prefix, _TALLIES[tally], ("own", index, tally))
-    if vars(node).get("breakdown"):
-        yield Group(name, prefix, _TALLIES["repair"], ("own", index, "repair"))
+    for tally in NODE_TALLIES[node.type]:
+        if tally != "repair" or vars(node)["breakdown"]:
+            yield Group(name, prefix, _TALLIES[tally], ("own", index, tally))
     for kind in kinds if node.type in _BY_KIND else ():
         for which, shape in _BY_KIND[node.type]:
             yield Group(name, f"{prefix}kinds.{kind}.", shape, ("kind", index, kind, which))
 
 
-def levels(model: Model) -> dict[str, tuple[str, Any]]:
-    """The levels that can be sampled, each with what the core reads and from whom."""
-    found: dict[str, tuple[str, Any]] = {"wip": ("wip", 0)}
+def levels(model: Model) -> dict[str, tuple[str, Any, str]]:
+    """The levels that can be sampled, each as a probe of the core: (section, owner, name)."""
+    found: dict[str, tuple[str, Any, str]] = {"wip": ("model", 0, "wip")}
     for index, node in enumerate(model.nodes):
-        for name, probe in _LEVELS.get(node.type, {}).items():
-            found[f"{node.name}.{name}"] = probe, index
+        for name in NODE_LEVELS[node.type]:
+            found[f"{node.name}.{name}"] = "node", index, name
     for name, measure in model.measures.items():
         if is_level(measure):
-            found[name] = "gauge", measure
+            found[name] = "gauge", measure, name
     return found

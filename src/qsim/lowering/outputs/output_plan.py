@@ -90,8 +90,8 @@ class OutputPlan:
             columns += [start + cell.position for cell in cells]
             start += group.shape.width
         probes = [
-            (probe, observers.gauge(owner) if probe == "gauge" else owner)
-            for probe, owner in map(self._levels.__getitem__, self.series_names)
+            (section, observers.gauge(owner) if section == "gauge" else owner, name)
+            for section, owner, name in map(self._levels.__getitem__, self.series_names)
         ]
         return observers.tables | {"sections": sections, "columns": columns, "probes": probes}
 
@@ -103,7 +103,7 @@ def _names(chosen: Iterable[Chosen]) -> tuple[str, ...]:
 class _Observers:
     def __init__(self, context: LoweringContext, nodes: list[Row]) -> None:
         self._context, self._nodes = context, nodes
-        self.tables: Row = {"tallies": [], "gauges": [], "watches": [], "kind_tallies": []}
+        self.tables: Row = {"tallies": [], "gauges": [], "observers": [], "kind_tallies": []}
 
     def add(self, group: Group, cells: Sequence[FigureSpec]) -> int:
         """The position of the group's node, tally or gauge in its table."""
@@ -114,13 +114,13 @@ class _Observers:
             return self.gauge(source[0])
         index = self._tally(group, cells)
         if feed == "own":
-            self._nodes[source[0]][source[1]] = index
+            self._nodes[source[0]].setdefault("tallies", {})[source[1]] = index
         elif feed == "kind":
             node, kind, which = source
             kind = self._context.labels.kind_index[kind]
             self.tables["kind_tallies"].append((node, kind, which, index))
         else:
-            self._watch(source[0], index)
+            self._observe(source[0], index)
         return index
 
     def _tally(self, group: Group, cells: Sequence[FigureSpec]) -> int:
@@ -135,12 +135,12 @@ class _Observers:
     def gauge(self, measure: Mapping[str, Any]) -> int:
         gauges = self.tables["gauges"]
         gauges.append((measure["percentiles"], measure["within"]))
-        self._watch(measure, len(gauges) - 1)
+        self._observe(measure, len(gauges) - 1)
         return len(gauges) - 1
 
-    def _watch(self, measure: Mapping[str, Any], observer: int) -> None:
+    def _observe(self, measure: Mapping[str, Any], observer: int) -> None:
         kind = self._context.labels.kind_index.get(measure["kind"], -1)
-        self.tables["watches"] += [
+        self.tables["observers"] += [
             (self._context.index[node], moment, kind, observer)
             for node in measure["at"]
             for moment in _MOMENTS[measure["of"]][measure["over"]]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from qsim.lowering.outputs.block import Block
-from qsim.model import Model, Source
+from qsim.model import Model, Node, Source
 from qsim.model.errors import shown
+from qsim_core.engine import PROBLEMS
 
 _NAMED = 8
 
@@ -16,8 +17,8 @@ _NAMED = 8
 class Problem:
     """Something that makes a run's figures mislead.
 
-    `kind` is deadlock, saturated, lost or unfinished. `replications` counts those that showed it.
-    `time` is when a deadlock's circle closed, at the earliest.
+    `kind` is deadlock, saturated, lost, clock, stuck or unfinished. `replications` counts those
+    that showed it. `time` is when a deadlock's circle closed, at the earliest.
     """
 
     kind: str
@@ -34,22 +35,34 @@ def problems(model: Model, block: Block) -> Iterator[Problem]:
         listed += f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
         message = f"From time {time:.10g}, jobs wait on each other in a circle at {listed}."
         yield Problem("deadlock", names, message, count, time)
-    for index in np.flatnonzero(block.troubled[:-1]).tolist():
-        node, count = model.nodes[index], int(block.troubled[index])
-        if isinstance(node, Source):
-            message = f"{shown(node.name)} lost jobs, because their destination had no room."
-            yield Problem("lost", (node.name,), message, count)
-        else:
-            message = (
-                f"{shown(node.name)} was working or blocked for at least 98% of the time it was "
-                "up, and ended with jobs waiting"
-            )
-            is_limited = vars(node)["queue"] is not None
-            message += "." if is_limited else "; its waits may grow with the length of the run."
-            yield Problem("saturated", (node.name,), message, count)
-    if count := int(block.troubled[-1]):
+    for row, index in np.argwhere(block.troubled[:, :-1]).tolist():
+        node = model.nodes[index]
+        kind, words = _in_words(PROBLEMS[row], node)
+        count = int(block.troubled[row, index])
+        yield Problem(kind, (node.name,), f"{shown(node.name)} {words}.", count)
+    if count := int(block.troubled[0, -1]):
         message = (
             "More than 10% of the jobs that entered were still inside at the end, so means over "
             "finished jobs mislead."
         )
         yield Problem("unfinished", (), message, count)
+
+
+def _in_words(problem: str, node: Node) -> tuple[str, str]:
+    """The kind of a node's problem, and what is said of the node."""
+    if problem == "clock":
+        return "clock", (
+            "has times so small beside the clock that rounding distorts them, and the figures "
+            "with them; count time from nearer to the start of the work"
+        )
+    if problem == "restarts":
+        return "stuck", (
+            "holds a job whose service is longer than any shift, which `on_close: restart` makes "
+            "start again for ever"
+        )
+    if isinstance(node, Source):
+        return "lost", "lost jobs, because their destination had no room"
+    words = "was working or blocked for at least 98% of the time it was up, and ended with jobs"
+    is_limited = vars(node)["queue"] is not None
+    growth = "" if is_limited else "; its waits may grow with the length of the run"
+    return "saturated", f"{words} waiting{growth}"

@@ -95,11 +95,12 @@ class Values:
             case expr.WeightedMix(options, weights):
                 branches, values = each(options), each(weights, place.at("p"))
                 row = "weighed", branches, values, self.number(UNIFORM, place)
+            case expr.NodeState(node, count):
+                row = "count", count, None if node is None else self._nodes[node]
             case expr.Lookup(expr.Attribute(name)):
                 row = self._lookup(tree, name, place, is_time)
-            case expr.Steps(expr.NodeState(node, count), at, options):
-                counted = None if node is None else self._nodes[node]
-                row = "steps", each(options), at, count, counted
+            case expr.Steps(key, at, options):
+                row = "steps", each(options), at, self.number(key, place)
             case expr.Cycle(options):
                 row = "cycle", each(options)
             case expr.First(options):
@@ -140,9 +141,9 @@ class Values:
         entries, labels = table.entries, sorted(table.labels, key=self._labels.code)
         branches = [self._lower(entries[label], place.at(label), is_time) for label in labels]
         default = table.default and self._lower(table.default, place.at(""), is_time)
+        subject = self.number(table.key, place)
         self.reads[len(self.rows)] = key
-        codes = [*map(self._labels.code, labels)]
-        return "table", branches, codes, self._labels.to_read(key), default
+        return "table", branches, [*map(self._labels.code, labels)], subject, default
 
 
 def _tree(value: Any) -> Expr:

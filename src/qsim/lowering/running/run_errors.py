@@ -1,4 +1,4 @@
-"""Words for the faults of a model that show only as it runs."""
+"""Words for the errors of a model that show only as it runs."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from qsim.lowering.rows.context import LoweringContext
 from qsim.model import ModelError
 from qsim.model.errors import shown
-from qsim_core.engine import Fault
+from qsim_core.engine import RunError
 
 _MESSAGES = {
     "too_many_jobs": (
@@ -28,6 +28,7 @@ _MESSAGES = {
     "no_attribute": "a job has no attribute {attribute}",
     "not_a_number": "{label} is not a number",
     "not_a_time": "{label} is not a time: it must be a number, and not negative",
+    "not_a_count": "{label} is not a whole number from 0 up",
     "not_a_kind": "{label} is not a kind that the model makes",
     "not_a_place": "no path leads to the place where a job must be fetched or brought",
     "not_a_part": "a job of kind {label} is not one of the parts",
@@ -35,6 +36,10 @@ _MESSAGES = {
     "no_weight": "a job's weights `p` must not be negative, nor all 0",
     "route_ended": "a job of kind {label} is sent to 'next', but its route has no further step",
     "endless_route": "a job goes round for ever among nodes that hold nothing",
+    "never_fits": (
+        "a job's service is longer than any shift, and `on_close: restart` makes it start again "
+        "for ever; let it pause or finish"
+    ),
     "no_room_aside": "a job that gave up or was turned away found no room where it was sent",
 }
 
@@ -43,8 +48,8 @@ _MESSAGES = {
 def run_errors_in_words(context: LoweringContext) -> Iterator[None]:
     try:
         yield
-    except Fault as fault:
-        raise _error(context, *fault.args) from None
+    except RunError as error:
+        raise _error(context, *error.args) from None
 
 
 def _error(

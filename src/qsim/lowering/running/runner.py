@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.rows.context import LoweringContext, Row
 from qsim.lowering.running.run_errors import run_errors_in_words
-from qsim_core.engine import Engine, Fault
+from qsim_core.engine import Engine, RunError
 
 Progress = Callable[[float], None]
 ShouldStop = Callable[[], bool]
@@ -41,7 +41,7 @@ class Runner:
         with run_errors_in_words(self._context):
             try:
                 yield
-            except Fault as error:
+            except RunError as error:
                 if self._is_rationed and error.args[0] == "too_many_jobs":
                     raise Outgrown from None
                 raise
