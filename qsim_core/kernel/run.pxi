@@ -67,7 +67,7 @@ cdef void rewind(Sim* sim, uint64_t seed) noexcept nogil:
     sim.seed, sim.shared.state[0] = seed, <uint32_t>seed + (<uint32_t>seed == 0)
     sim.now = sim.grain = sim.wip.value = sim.still_since = sim.longest_repair = 0
     sim.sequence = sim.jobs_made = sim.refused = sim.still_steps = 0
-    sim.window, sim.previous_kind, sim.jockey.job = 0, -1, NULL
+    sim.window, sim.previous_kind, sim.jockey.job, sim.first_pack = 0, -1, NULL, INFINITY
 
 
 cdef inline uint64_t next_move(Sim* sim) noexcept nogil:

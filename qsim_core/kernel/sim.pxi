@@ -56,6 +56,7 @@ cdef struct Sim:
     int64_t still_steps
     int32_t settling_timer
     double longest_repair
+    double first_pack     # when it was made
 
     # What is observed
     double window_start

@@ -139,7 +139,7 @@ cdef void make_pack(Sim* sim, void* target, int32_t _) noexcept nogil:
         combine.lacking += max(combine.components[i].wanted - combine.components[i].waiting, 0)
     cdef Job* pack = clone(sim, &sim.jobs, oldest)
     cdef Links* links = links_of(sim, pack)
-    sim.jobs_made += 1
+    sim.jobs_made, sim.first_pack = sim.jobs_made + 1, min(sim.first_pack, sim.now)
     full(pack).number, pack.entered = sim.jobs_made, oldest.entered
     links.is_pack, links.members, job = True, members.first, members.first
     while job != NULL:

@@ -188,8 +188,12 @@ def losses_and_saturation_are_reported(trial):
         busy = figures[f"{name}.utilization"] + figures.get(f"{name}.blocked", 0)
         threshold = 0.98 * (1 - figures.get(f"{name}.down", 0))
         if not isclose(busy, threshold, abs_tol=1e-9):
-            is_saturated = busy > threshold and figures[f"{name}.queue.now"] > 0
-            assert (("saturated", name) in reported) == is_saturated, name
+            must_be = busy > threshold and figures[f"{name}.queue.now"] > 0
+            # Its jobs may wait in the node before it, and a wait for the first pack is let off.
+            holders = trial.of_type("gate", "buffer", "seize", "combine")
+            has_jobs = any(figures[f"{each}.queue.now"] > 0 for each in (name, *holders))
+            may_be = has_jobs and busy > threshold / (2 if trial.of_type("combine") else 1)
+            assert must_be <= (("saturated", name) in reported) <= may_be, name
 
 
 def a_run_that_can_end_does(trial):

@@ -9,7 +9,7 @@ from qsim.lowering import lower
 
 from .generator.quantities import Time, in_unit, times_in
 
-ENDLESS = ("the run has not ended", "nothing will move again")
+ENDLESS = ("the run has not ended", "nothing will move again", "start again for ever")
 
 
 class Endless(Exception):

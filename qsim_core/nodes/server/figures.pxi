@@ -117,8 +117,8 @@ cdef double average_present(Sim* sim, void* server) noexcept nogil:
 
 
 cdef bint is_saturated(Sim* sim, Node* node) noexcept nogil:
-    """Jobs wait for it, here or in the queue before it, and it has hardly ever been idle. A wait
-    for the very first job, as behind a combine, is not held against it."""
+    """Jobs wait for it, here or in the queue before it, and it has hardly ever been idle. The time
+    before the first pack was made does not count, if it had no job until then."""
     cdef Server* server = <Server*>node
     cdef Hop* refused = node.first_refused
     if not (node.waiting or (refused != NULL and refused.move.sender.features & ALL_WAIT)):
@@ -126,9 +126,9 @@ cdef bint is_saturated(Sim* sim, Node* node) noexcept nogil:
     total_integrals(sim, node)
     cdef double busy = server.totals.working + server.totals.blocked
     cdef double up = unit_time(sim, server) - server.totals.down
-    cdef double unused = server.units.first_use - sim.window_start
-    if 0 < unused < window_length(sim) / 2 and node.timetable == NULL:
-        up -= server.duty.base_staff * unused
+    cdef double unused = sim.first_pack - sim.window_start
+    if 0 < unused < window_length(sim) / 2 and sim.first_pack <= server.units.first_use:
+        up -= server.duty.base_staff * unused if node.timetable == NULL else 0
     return busy > 0 and busy >= SATURATED_SHARE * up
 
 
