@@ -116,3 +116,58 @@ def test_a_refused_pack_keeps_its_waiting_places():
         server(10, queue=0),
     )
     expect(result, "door", lost=2)
+
+
+def routed(*nodes, kinds):
+    sources = [source("next", kind, times=[0, 1, 2], kind=kind) for kind in kinds]
+    routes = {kind: {"route": route} for kind, route in kinds.items()}
+    return play(*sources, *nodes, kinds=routes, until="empty")
+
+
+OVEN = (server(5, "next", "oven"), node("separate", "unpack", "next"), server(1, "next", "trim"))
+BAKED = ["pack", "oven", "unpack", "trim", "out"]
+
+
+def test_members_go_on_from_the_place_that_their_pack_reached_on_their_route():
+    result = routed(node("combine", "pack", "next", size=3), *OVEN, kinds={"a": BAKED})
+    expect(result, "oven", completed=1)
+    expect(result, "out", count=3, first=8, last=10)
+
+
+def test_so_do_members_of_other_kinds_whose_routes_have_the_same_steps():
+    kinds = {"a": BAKED, "b": [*BAKED[:3], "out"]}
+    result = routed(node("combine", "pack", "next", size=6), *OVEN, kinds=kinds)
+    expect(result, "oven", completed=1)
+    expect(result, "trim", completed=3)
+    expect(result, "out", count=6, first=7, last=10)
+
+
+def test_members_keep_their_place_while_a_pack_follows_a_route_of_its_own():
+    result = play(
+        source("next", times=[0, 1, 2], kind="a"),
+        node("combine", "pack", "next", size=3, kind="tray"),
+        *OVEN,
+        kinds={"a": {"route": ["pack", "trim", "out"]}, "tray": {"route": ["oven", "unpack"]}},
+    )
+    expect(result, "trim", completed=3)
+    expect(result, "out", count=3, last=10)
+
+
+def test_an_original_goes_on_from_the_place_that_a_copy_reached_on_its_route():
+    result = routed(
+        {"type": "split", "name": "fork", "into": ["next", "right"]},
+        server(1, "next", "left"),
+        branch("right", 2),
+        node("join", "meet", "next"),
+        kinds={"a": ["fork", "left", "meet", "out"]},
+    )
+    expect(result, "left", completed=3)
+    expect(result, "out", count=3, last=6)
+
+
+def test_an_overloaded_oven_behind_a_combine_is_saturated_wherever_its_jobs_wait():
+    """A pack every 10 takes 30, and the oven is idle for the first 10 of 400."""
+    for places in (0, None):
+        pack, oven = node("combine", "pack", "oven", size=10), server(30, name="oven", queue=places)
+        result = play(source("pack", arrival=1), pack, oven, until=400)
+        assert problems(result)["saturated"] == {"oven"}
