@@ -60,13 +60,20 @@ cdef inline void ordered_add(Ordered* ordered, Entry* entry) noexcept nogil:
     cdef Entry* parent = ordered.last
     cdef Entry* below = ordered.root
     cdef int side = 1
-    entry.children[0] = entry.children[1] = entry.next = entry.previous = NULL
-    entry.balance = scramble(entry.order)
     if parent != NULL and precedes(entry, parent):
         while below != NULL:
             parent = below
             side = not precedes(entry, parent)
             below = parent.children[side]
+    ordered_attach(ordered, entry, parent, side)
+
+
+cdef inline void ordered_attach(
+    Ordered* ordered, Entry* entry, Entry* parent, int side
+) noexcept nogil:
+    """Add an entry as the leaf that a search for its place has ended at."""
+    entry.children[0] = entry.children[1] = entry.next = entry.previous = NULL
+    entry.balance = scramble(entry.order)
     entry.parent = parent
     if parent == NULL:
         ordered.root = entry

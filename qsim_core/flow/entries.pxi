@@ -1,6 +1,8 @@
 # Entries of the ordered sets that rank queues, requests, victims and idle vehicles.
 
-from qsim_core.ordered cimport Entry, Ordered, ordered_add, ordered_clear, ordered_remove, precedes
+from qsim_core.ordered cimport (
+    Entry, Ordered, ordered_add, ordered_attach, ordered_clear, ordered_remove, precedes,
+)
 
 
 cdef void enlist(

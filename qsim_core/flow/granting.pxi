@@ -23,11 +23,14 @@ cdef bint fits(Sim* sim, RequestQueue* queue, double rank, int64_t age) noexcept
 cdef bint would_fit(Sim* sim, Demand* demand, Job* job) noexcept nogil:
     """Whether a new request would be granted at once: that of a prepared job, or with no job the
     best that there could be."""
-    cdef RequestQueue* queue = demand.queue if job == NULL else full(job).needs
-    cdef double rank = INFINITY if job == NULL else full(job).rank
-    while queue != NULL and not fits(sim, queue, rank, INT64_MAX):
+    if not demand.chooses:
+        if job == NULL:
+            return fits(sim, demand.cases[0], INFINITY, INT64_MAX)
+        return fits(sim, full(job).needs, full(job).rank, INT64_MAX)
+    cdef RequestQueue* queue = NULL if job == NULL else full(job).needs
+    while queue != NULL and not fits(sim, queue, rank_at(queue, job), INT64_MAX):
         queue = queue.alternative
-    return queue != NULL
+    return job == NULL or queue != NULL
 
 
 cdef inline RequestQueue* best_that_fits(Sim* sim) noexcept nogil:
@@ -56,6 +59,8 @@ cdef void grant_requests(Sim* sim) noexcept nogil:
         queue = best_that_fits(sim)
         if queue == NULL:
             break
+        if queue.demand.chooses:
+            queue = choose_alternative(sim, choose_job(sim, queue))
         queue.demand.grant(sim, queue)
         start_work(sim)
     cdef int64_t low = pending_count(sim, MOVE_JOBS)
@@ -107,10 +112,13 @@ cdef void return_needs(Sim* sim, RequestQueue* queue) noexcept nogil:
 
 cdef void reserve_for_rank(Sim* sim, Demand* demand, double rank) noexcept nogil:
     """Keep the demand's resources from requests below a rank; -inf frees them again."""
-    cdef RequestQueue* queue = demand.queue
+    cdef RequestQueue* queue = demand.queues if demand.chooses else demand.cases[0]
     cdef int32_t i
+    if demand.chooses and rank == -INFINITY and not demand.is_reserved:
+        return
+    demand.is_reserved = rank > -INFINITY
     while queue != NULL:
         for i in range(queue.count):
             queue.needs[i].resource.lowest_rank = rank
             wake(sim, &queue.needs[i].resource.node.waiter, GRANT_REQUESTS)
-        queue = queue.alternative
+        queue = queue.sibling

@@ -28,6 +28,7 @@ cdef enum Feature:
     PASSABLE = 1 << 22        # jobs go by it without entering, as at a junction
     GUARDED = 1 << 23         # decides whether and which jobs go on, as a gate does
     FULL_JOBS = 1 << 24
+    STOPS_AFTER_JOBS = 1 << 30  # the end of a job may bring on a stop
     NUMBERED = BREAKS | SETUPS | LOGGED  # it matters which unit a job gets
 
 cdef struct Node:
@@ -53,6 +54,7 @@ cdef struct Node:
     Level level         # of those present; for a fleet of those waiting
     Assignment* changes  # `set`
     Demand* demand      # `needs`
+    Breakdown* breakdown
     Observer* observers[MOMENT_COUNT]
     Tally** by_kind     # for each kind its tally of waits, then of responses or cycles
     Timetable* timetable
@@ -86,6 +88,8 @@ cdef inline void reset_node(Sim* sim, Node* node) noexcept nogil:
     node.has_endless_restarts = False
     if node.type.has_queue:
         reset_queue(queue_of(node))
+    if node.features & BREAKS:
+        reset_breakdown(sim, node.breakdown)
     node.type.reset(sim, node)
 
 
@@ -143,8 +147,7 @@ cdef void prepare(Sim* sim, Node* node, Job* job) noexcept nogil:
     """Apply the node's `set`, and work out what the job will request there."""
     assign(sim, node.changes, node, job)
     if node.features & NEEDS:
-        full(job).needs = queue_for(sim, node.demand, job)
-        full(job).rank = rank_for(sim, node.demand, job)
+        settle_needs(sim, node, job)
     full(job).prepared = node
 
 

@@ -7,16 +7,6 @@
 cdef enum:
     PREFERENCE_BITS = 10  # of a listing's order, below the age of its request
 
-# What a node, or its repairs, ask for: a row's `needs` and `alternatives`.
-cdef struct Demand:
-    Node* node
-    void (*grant)(Sim* sim, RequestQueue* queue) noexcept nogil  # to the queue's best request
-    bint is_for_repair    # its requests are for units, not jobs
-    bint may_be_preempted
-    bint amounts_vary     # from job to job
-    int32_t most_needs    # of any alternative
-    RequestQueue* queue   # an amount that varies is 0 here
-
 # One resource of a RequestQueue.
 cdef struct Need:
     Entry listing  # among the resource's queues
@@ -25,71 +15,41 @@ cdef struct Need:
     int64_t amount
     Value* amount_value
     Value* priority
+    bint is_drawn    # it is one of an `any`
     int64_t wanted  # by the job whose queue is being looked for
     Need* next      # of the same resource
     int64_t vertex
 
 cdef struct RequestQueue:
-    Ordered requests  # by rank, the highest first, then by age
+    Ordered requests  # by rank, the highest first, then by age or by the node's line
     Demand* demand
     int32_t count
     Need* needs
     bint is_listed    # at its resources
     int32_t preference  # 0 for the first alternative
+    int32_t tier        # the same, but shared by those that are picked among at random
+    double rank         # where the node chooses, with the next two
+    int32_t rank_slot   # -1 if that rank holds for every job
+    Assignment* changes  # `as`
+    RequestQueue* first  # alternative
     RequestQueue* alternative
+    RequestQueue* sibling
     RequestQueue* other_amounts
     RequestQueue* older  # chains every queue of the model
     int64_t vertex
+    int64_t choice_vertex  # of a first alternative: it can move if any of them can
 
 cdef struct Request:
-    Entry entry  # its item is a job, or a unit to repair
+    Entry entry  # its item is a job, or the countdown of a repair
     RequestQueue* queue
     Request* alternative
-
-
-cdef Demand* read_demand(Reader reader, Node* node, dict row, bint is_for_repair) except NULL:
-    cdef Demand* demand = <Demand*>reserve(reader, 1, sizeof(Demand))
-    cdef RequestQueue** link = &demand.queue
-    cdef RequestQueue* queue
-    cdef int32_t i
-    demand.node, demand.is_for_repair = node, is_for_repair
-    for preference, needs in enumerate((row.pop("needs"), *row.pop("alternatives", ()))):
-        needs = tuple(needs)
-        queue = link[0] = <RequestQueue*>reserve(reader, 1, sizeof(RequestQueue))
-        queue.demand, queue.preference = demand, whole(preference, 0, (1 << PREFERENCE_BITS) - 1)
-        queue.needs = <Need*>reserve(reader, length(needs, 1), sizeof(Need))
-        for i in range(len(needs)):
-            read_need(reader, queue, fields_of(needs[i]))
-        register_queue(reader.sim, queue)
-        demand.most_needs, link = max(demand.most_needs, queue.count), &queue.alternative
-    return demand
-
-
-cdef int read_need(Reader reader, RequestQueue* queue, dict row) except -1:
-    cdef Need* need = &queue.needs[queue.count]
-    cdef Demand* demand = queue.demand
-    cdef int32_t i
-    need.resource = <Resource*>node_of_type(reader, row.pop("resource"), RESOURCE)
-    for i in range(queue.count):
-        require(queue.needs[i].resource != need.resource, "a need repeats")
-    need.amount_value = number_at(reader, row.pop("n"))
-    need.priority = number_at(reader, row.pop("priority"))
-    if need.amount_value.form == CONSTANT:
-        require(0 <= need.amount_value.constant <= MOST_ITEMS, "a need is out of range")
-        need.amount = <int64_t>need.amount_value.constant
-    demand.amounts_vary |= need.amount_value.form != CONSTANT
-    demand.may_be_preempted |= need.resource.preempt != NEVER
-    need.resource.has_empty_needs |= need.amount == 0
-    if demand.node.features & LIMITED and not demand.is_for_repair:
-        subscribe(reader, &need.resource.has_spare, &demand.node.waiter, MOVE_JOBS)
-    queue.count += 1
-    return require_all_read(row)
 
 
 cdef void register_queue(Sim* sim, RequestQueue* queue) noexcept nogil:
     cdef Need* need
     cdef int32_t i
     queue.older, sim.request_queues = sim.request_queues, queue
+    queue.sibling, queue.demand.queues = queue.demand.queues, queue
     for i in range(queue.count):
         need = &queue.needs[i]
         need.queue, need.next, need.resource.needs = queue, need.resource.needs, need
@@ -100,64 +60,10 @@ cdef void clear_requests(Sim* sim) noexcept nogil:
     sim.requesting = 0
     while queue != NULL:
         ordered_clear(&queue.requests)
+        if queue.needs[0].resource.node.index < 0:
+            reset_resource(sim, &queue.needs[0].resource.node)
+        queue.demand.is_held = queue.demand.is_reserved = False
         queue.is_listed, queue = False, queue.older
-
-
-cdef inline RequestQueue* queue_for(Sim* sim, Demand* demand, Job* job) noexcept nogil:
-    """The queue for the amounts that a job needs, with its alternatives."""
-    return queue_for_amounts(sim, demand, job) if demand.amounts_vary else demand.queue
-
-
-cdef RequestQueue* queue_for_amounts(Sim* sim, Demand* demand, Job* job) noexcept nogil:
-    cdef RequestQueue* queue = demand.queue
-    cdef Need* need
-    cdef int32_t i
-    while queue != NULL:
-        for i in range(queue.count):
-            need = &queue.needs[i]
-            need.wanted = evaluate_count(sim, need.amount_value, demand.node, job)
-        queue = queue.alternative
-    queue = demand.queue
-    while not has_wanted_amounts(queue, demand.queue):
-        if queue.other_amounts == NULL:
-            queue.other_amounts = new_queue_like(sim, demand.queue)
-        queue = queue.other_amounts
-    return queue
-
-
-cdef bint has_wanted_amounts(RequestQueue* queue, RequestQueue* model) noexcept nogil:
-    cdef int32_t i
-    for i in range(queue.count):
-        if queue.needs[i].amount != model.needs[i].wanted:
-            return False
-    return queue.alternative == NULL or has_wanted_amounts(queue.alternative, model.alternative)
-
-
-cdef RequestQueue* new_queue_like(Sim* sim, RequestQueue* model) noexcept nogil:
-    cdef RequestQueue* queue = <RequestQueue*>allocate(sim, sizeof(RequestQueue))
-    cdef int32_t i
-    queue.demand, queue.count, queue.preference = model.demand, model.count, model.preference
-    queue.needs = <Need*>allocate(sim, model.count * sizeof(Need))
-    for i in range(model.count):
-        queue.needs[i] = model.needs[i]
-        queue.needs[i].amount = model.needs[i].wanted
-    register_queue(sim, queue)
-    if model.alternative != NULL:
-        queue.alternative = new_queue_like(sim, model.alternative)
-    return queue
-
-
-cdef double rank_for(Sim* sim, Demand* demand, Job* job) noexcept nogil:
-    """The highest priority among the needs."""
-    cdef RequestQueue* queue = demand.queue
-    cdef double priority, rank = -INFINITY
-    cdef int32_t i
-    while queue != NULL:
-        for i in range(queue.count):
-            priority = evaluate_number(sim, queue.needs[i].priority, demand.node, job)
-            rank = max(rank, priority)
-        queue = queue.alternative
-    return rank
 
 
 cdef Request* make_request(
@@ -166,7 +72,12 @@ cdef Request* make_request(
     """It is granted, at the earliest, by the next call of `grant_requests`."""
     cdef Request* request = <Request*>pool_take(sim, &sim.requests)
     request.queue, request.alternative = queue, NULL
-    enlist(&queue.requests, &request.entry, -rank, age, item)
+    if queue.demand.chooses:
+        rank = rank_at(queue, item)
+    if queue.demand.by_line:
+        enlist_by_line(queue, &request.entry, -rank, age, item)
+    else:
+        enlist(&queue.requests, &request.entry, -rank, age, item)
     sim.requesting += 1
     if request.entry.previous == NULL:
         relist(sim, queue)
@@ -187,7 +98,10 @@ cdef void withdraw_request(Sim* sim, Request* request) noexcept nogil:
 
 
 cdef inline bint have_equal_requests(Job* one, Job* other) noexcept nogil:
-    return full(one).rank == full(other).rank and full(one).needs == full(other).needs
+    """A node that chooses has picked its job already."""
+    if full(one).needs != full(other).needs or full(one).needs.demand.chooses:
+        return False
+    return full(one).rank == full(other).rank
 
 
 cdef void trade_requests(Job* one, Job* other) noexcept nogil:
@@ -196,14 +110,12 @@ cdef void trade_requests(Job* one, Job* other) noexcept nogil:
     cdef Request* others = full(other).request
     full(one).request, full(other).request = others, request
     full(one).age, full(other).age = full(other).age, full(one).age
-    while request != NULL:
-        request.entry.item, others.entry.item = other, one
-        request, others = request.alternative, others.alternative
+    request.entry.item, others.entry.item = other, one
 
 
 cdef void relist(Sim* sim, RequestQueue* queue) noexcept nogil:
     """List a queue at each of its resources, under its best request."""
-    cdef Entry* best = queue.requests.first
+    cdef Entry* best = NULL if queue.demand.is_held else queue.requests.first
     cdef Need* need
     cdef int32_t i
     for i in range(queue.count):

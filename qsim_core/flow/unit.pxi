@@ -23,6 +23,7 @@ cdef struct Unit:
     # Of a server's unit
     double left          # work to do when it resumes
     double setup_left    # of a setup that a pre-emption cut short
+    double setup_ends
     double work          # its job's service when it was put on, without the setup
     int32_t last_kind    # -1 before its first job
     int64_t started      # the sequence number of that start
@@ -39,6 +40,6 @@ cdef inline void reset_unit(
     Sim* sim, Unit* unit, Node* node, int32_t index, Handler work_ends
 ) noexcept nogil:
     unit.node, unit.index, unit.job, unit.state = node, index, NULL, FREE
-    unit.failed, unit.done, unit.wear.request = False, False, NULL
+    unit.failed, unit.done, unit.wear.stop = False, False, NULL
     unit.last_kind, unit.setup_left = -1, 0
     unit.timer = new_timer(sim, WORK_ENDS, work_ends, unit)

@@ -14,6 +14,8 @@ cdef struct Resource:
     Interruption preempt
     int64_t preemptions
     Need* needs
+    Level overtime      # what is in use beyond the capacity
+    Node* last_subscriber
     Signal has_spare    # for the nodes that may have refused a job for the lack of it
 
 
@@ -26,11 +28,18 @@ cdef int read_resource(Reader reader, Node* node, dict row) except -1:
     return 0
 
 
+cdef Resource* empty_resource(Reader reader) except NULL:
+    """A job that needs nothing asks for none of this, and so takes its turn like any other."""
+    cdef Resource* resource = <Resource*>reserve(reader, 1, sizeof(Resource))
+    resource.node.type, resource.node.index, resource.overtake = RESOURCE, -1, True
+    return resource
+
+
 cdef void reset_resource(Sim* sim, Node* node) noexcept nogil:
     cdef Resource* resource = <Resource*>node
     resource.in_use, resource.lowest_rank = 0, -INFINITY
     resource.capacity = available_at_start(sim, node, resource.base_capacity)
-    resource.capacity_level.value = resource.capacity
+    resource.capacity_level.value, resource.overtime.value = resource.capacity, 0
     ordered_clear(&resource.queues)
     ordered_clear(&resource.holders)
 
@@ -38,6 +47,7 @@ cdef void reset_resource(Sim* sim, Node* node) noexcept nogil:
 cdef void set_capacity(Sim* sim, Node* node, int64_t capacity) noexcept nogil:
     (<Resource*>node).capacity = capacity
     level_set(&(<Resource*>node).capacity_level, sim.now, capacity)
+    count_overtime(sim, <Resource*>node)
     wake(sim, &node.waiter, GRANT_REQUESTS)
 
 
@@ -45,7 +55,19 @@ cdef void return_resource(Sim* sim, Node* node, int64_t amount) noexcept nogil:
     """A negative amount is taken."""
     (<Resource*>node).in_use -= amount
     level_set(&node.level, sim.now, (<Resource*>node).in_use)
+    if rarely((<Resource*>node).overtime.value > 0):
+        count_overtime(sim, <Resource*>node)
     wake(sim, &node.waiter, GRANT_REQUESTS)
+
+
+cdef void count_overtime(Sim* sim, Resource* resource) noexcept nogil:
+    level_set(&resource.overtime, sim.now, max(resource.in_use - resource.capacity, 0))
+
+
+cdef double resource_hours(Sim* sim, void* target) noexcept nogil:
+    cdef Resource* resource = <Resource*>target
+    cdef double regular = level_area(&resource.capacity_level, sim.now)
+    return in_units(sim, regular + level_area(&resource.overtime, sim.now))
 
 
 cdef double resource_utilization(Sim* sim, void* target) noexcept nogil:
@@ -75,14 +97,16 @@ cdef bint keeps_its_turn(RequestQueue* queue) noexcept nogil:
     for i in range(queue.count):
         if queue.needs[i].priority.form != CONSTANT:
             return False
-    if demand.queue.alternative != NULL:
+    if demand.chooses:
         return False
     return demand.is_for_repair or not demand.node.features & changeable
 
 
 cdef double requested_since(RequestQueue* queue) noexcept nogil:
     cdef void* item = queue.requests.first.item
-    return (<Unit*>item).wear.failed_at if queue.demand.is_for_repair else (<Job*>item).entered
+    if queue.demand.is_for_repair:
+        return (<Countdown*>item).wear.failed_at
+    return (<Job*>item).entered
 
 
 cdef Resource a_resource
@@ -91,6 +115,7 @@ RESOURCE.has_route, RESOURCE.enter, RESOURCE.add_waits = False, NULL, add_turn_w
 RESOURCE.read, RESOURCE.reset, RESOURCE.take_back = read_resource, reset_resource, return_resource
 RESOURCE.set_available = RESOURCE.adjust = set_capacity
 cleared_level(RESOURCE, &a_resource.capacity_level)
+cleared_level(RESOURCE, &a_resource.overtime)
 figure(RESOURCE, "capacity", "count", read_count, &a_resource.capacity)
 figure(RESOURCE, "in_use", "count", read_count, &a_resource.in_use)
 figure(RESOURCE, "average_capacity", "count", level_average, &a_resource.capacity_level)
@@ -98,4 +123,5 @@ figure(RESOURCE, "average_in_use", "count", level_average, &a_resource.node.leve
 figure(RESOURCE, "peak_in_use", "count", level_highest, &a_resource.node.level)
 figure(RESOURCE, "utilization", "share", resource_utilization, &a_resource)
 counter(RESOURCE, "preemptions", &a_resource.preemptions)
+figure(RESOURCE, "hours", "time", resource_hours, &a_resource)
 series(RESOURCE, "in_use", "in_use")

@@ -58,6 +58,7 @@ cdef void grant_seizure(Sim* sim, RequestQueue* queue) noexcept nogil:
         job = first
     stop_requesting(sim, node, job, True)
     take_needs(sim, queue)
+    take_choice(sim, queue, job)
     for i in range(queue.count):
         hold_on(sim, job, &queue.needs[i].resource.node).amount += queue.needs[i].amount
     observe(sim, &queue_of(node).waits, sim.now - job.entered)
@@ -78,11 +79,11 @@ cdef void add_seize_waits(Sim* sim, Node* node) noexcept nogil:
     if (<Seize*>node).requesting and node.features & RENEGES:
         add_wait(sim, node.index, CAN_MOVE, 1, 0)
     elif (<Seize*>node).requesting or not node.present:
-        add_wait(sim, node.index, demand_vertex(node.demand), 1, 0)
+        add_wait(sim, node.index, demand_vertex(sim, node.demand), 1, 0)
 
 
 cdef int64_t needs_vertex(Sim* sim, Node* node, Job* job) noexcept nogil:
-    return full(job).needs.vertex if full(job).needs.alternative == NULL else CAN_MOVE
+    return full(job).needs.choice_vertex
 
 
 cdef int read_release(Reader reader, Node* node, dict row) except -1:

@@ -18,6 +18,7 @@ cdef void find_deadlocks(Sim* sim) noexcept nogil:
     while queue != NULL:
         add_request_queue(sim, queue)
         queue = queue.older
+    add_choices(sim)
     unplace_jobs(sim)
     add_pending_moves(sim)
     for i in range(sim.node_count):
@@ -35,16 +36,36 @@ cdef inline int64_t exit_vertex(Sim* sim, Node* node) noexcept nogil:
     return node.index + sim.node_count * node.type.exit_is_not_room
 
 
-cdef inline int64_t demand_vertex(Demand* demand) noexcept nogil:
-    """The vertex that can move if some request of a node can be granted."""
-    if demand == NULL or demand.amounts_vary or demand.queue.alternative != NULL:
+cdef int64_t demand_vertex(Sim* sim, Demand* demand) noexcept nogil:
+    """A vertex that can move if some request of a node can be granted."""
+    cdef int32_t i
+    if demand == NULL or demand.amounts_vary:
         return CAN_MOVE
-    return demand.queue.vertex
+    if demand.case_count == 1:
+        return demand.cases[0].choice_vertex
+    cdef int64_t vertex = add_vertex(sim, demand.node, 1)
+    for i in range(demand.case_count):
+        add_wait(sim, vertex, demand.cases[i].choice_vertex, 1, 0)
+    return vertex
 
 
 cdef inline int64_t repair_vertex(Unit* unit) noexcept nogil:
-    cdef Request* request = unit.wear.request
-    return CAN_MOVE if request == NULL or request.alternative != NULL else request.queue.vertex
+    cdef Request* request = request_for_crew(unit)
+    return CAN_MOVE if request == NULL else request.queue.choice_vertex
+
+
+cdef void add_choices(Sim* sim) noexcept nogil:
+    """A request waits on any of its alternatives."""
+    cdef RequestQueue* queue = sim.request_queues
+    cdef RequestQueue* other
+    while queue != NULL:
+        queue.choice_vertex = queue.vertex
+        if queue.first == queue and queue.alternative != NULL:
+            queue.choice_vertex, other = add_vertex(sim, queue.demand.node, 1), queue
+            while other != NULL:
+                add_wait(sim, queue.choice_vertex, other.vertex, 1, 0)
+                other = other.alternative
+        queue = queue.older
 
 
 cdef void add_exit_waits(Sim* sim, Node* node) noexcept nogil:

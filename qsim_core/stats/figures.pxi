@@ -143,4 +143,6 @@ cdef inline void clear_node_figures(Sim* sim, Node* node) noexcept nogil:
         memset(<char*>node + type.counters[i], 0, 8)
     for i in range(type.level_count):
         clear_level(sim, <Level*>(<char*>node + type.levels[i]))
+    if node.features & BREAKS:
+        clear_cause_figures(sim, node.breakdown)
     type.clear_figures(sim, node)

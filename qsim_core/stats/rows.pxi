@@ -1,9 +1,10 @@
 # The results: for each replication a row of figures, and levels sampled on a grid.
 
-# The figures of the whole model, a node, a tally or a gauge, which are written together.
+# The figures of the whole model, a node, a cause, a tally or a gauge, which are written together.
 cdef struct Section:
     int64_t width
     Node* node
+    Cause* cause
     Tally* tally
     Gauge* gauge
 
@@ -45,6 +46,8 @@ cdef void record(Sim* sim) noexcept nogil:
         section = &plan.sections[i]
         if section.node != NULL:
             write_figures(sim, section.node.type, section.node, out)
+        elif section.cause != NULL:
+            write_figures(sim, CAUSE, section.cause, out)
         elif section.tally != NULL:
             write_tally(sim, section.tally, out)
         elif section.gauge != NULL:

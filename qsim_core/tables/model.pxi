@@ -5,7 +5,7 @@ cdef enum:
     # The features that touch no more of a job than a Job has.
     LIGHT_FEATURES = (
         LINE_FEATURES | SCHEDULED | PAUSES | LOOKS_AHEAD | SENDS_IN_ORDER | ALL_WAIT | MAKES_JOBS
-        | PASSABLE | GUARDED
+        | PASSABLE | GUARDED | STOPS_AFTER_JOBS
     )
 
 

@@ -104,6 +104,8 @@ cdef int read_output_plan(Reader reader, tuple sections, tuple columns) except -
         if owner == "node":
             section.node = node_at(reader, index)
             section.width = section.node.type.figure_count
+        elif owner == "cause":
+            section.cause, section.width = cause_at(reader, index[0], index[1]), CAUSE.figure_count
         elif owner == "tally":
             section.tally = tally_at(reader, index)
             section.width = tally_width(section.tally)

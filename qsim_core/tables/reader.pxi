@@ -18,9 +18,11 @@ cdef class Reader:
     cdef Sim* sim
     cdef list values  # their addresses
     cdef bint uses_steps  # some value or assignment moves a job along the route of a kind
+    cdef dict rank_slots  # by the position of an alternative among a node's needs
 
     def __cinit__(self):
         self.values = []
+        self.rank_slots = {}
 
 
 cdef void* reserve(Reader reader, int64_t count, size_t size) except NULL:

@@ -23,7 +23,8 @@ def two_groups(*jobs):
     desk = server({"attr": "work"}, units=9, needs=needs("near"))
     program = lower(model(resource("near"), resource("far"), *jobs, desk))
     row = desk_row(program)
-    row["alternatives"] = [[row["needs"][0] | {"resource": program.nodes.index("far")}]]
+    far = [row["needs"][0] | {"resource": program.nodes.index("far")}]
+    row["needs"] = {"cases": [[{"needs": row["needs"]}, {"needs": far}]]}
     return program
 
 

@@ -16,6 +16,7 @@ cdef struct TimeIntegrals:
     double down
     double added     # units beyond the model's own number
     double off_duty
+    double stopped   # the part of `down` that is on duty, at a server that breaks and has a schedule
 
 
 cdef inline void update_stats(Sim* sim, Server* server, int features) noexcept nogil:
@@ -63,10 +64,13 @@ cdef inline void integrate(
     sums.down += (units - working - blocked - idle) * span
     sums.added += (units - duty.base_staff) * span
     sums.off_duty += (duty.base_staff - max(duty.on_duty, working)) * span
+    if features & BREAKS:
+        sums.stopped += (max(duty.on_duty, working) - working - blocked - idle) * span
 
 
 cdef void clear_integrals(Sim* sim, Node* node) noexcept nogil:
-    (<Server*>node).integrals = TimeIntegrals(sim.now, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    (<Server*>node).integrals = TimeIntegrals(sim.now, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    (<Server*>node).time_setting_up = setups_to_come(sim, <Server*>node)
 
 
 cdef void total_integrals(Sim* sim, Node* node) noexcept nogil:
@@ -99,6 +103,39 @@ cdef double down_share(Sim* sim, void* server) noexcept nogil:
     return share_of_units(sim, <Server*>server, (<Server*>server).totals.down)
 
 
+cdef double server_time_lost(Sim* sim, void* target) noexcept nogil:
+    cdef Server* server = <Server*>target
+    total_integrals(sim, &server.node)
+    return server.totals.stopped if server.node.features & SCHEDULED else server.totals.down
+
+
+cdef double server_unit_time(Sim* sim, void* server) noexcept nogil:
+    return unit_time(sim, <Server*>server)
+
+
+cdef double failed_share(Sim* sim, void* target) noexcept nogil:
+    cdef Server* server = <Server*>target
+    return share_of_units(sim, server, time_lost_to(sim, &server.breakdown, False))
+
+
+cdef double maintenance_share(Sim* sim, void* target) noexcept nogil:
+    cdef Server* server = <Server*>target
+    return share_of_units(sim, server, time_lost_to(sim, &server.breakdown, True))
+
+
+cdef double off_duty_share(Sim* sim, void* target) noexcept nogil:
+    cdef Server* server = <Server*>target
+    return share_of_units(sim, server, server.totals.off_duty + server.totals.added)
+
+
+cdef double time_on_duty(Sim* sim, Server* server) noexcept nogil:
+    return server.duty.base_staff * window_length(sim) - server.totals.off_duty
+
+
+cdef double server_hours(Sim* sim, void* server) noexcept nogil:
+    return in_units(sim, max(time_on_duty(sim, <Server*>server), 0))
+
+
 cdef double idle_share(Sim* sim, void* target) noexcept nogil:
     cdef Server* server = <Server*>target
     cdef double idle = unit_time(sim, server) - server.totals.working - server.totals.blocked
@@ -107,8 +144,7 @@ cdef double idle_share(Sim* sim, void* target) noexcept nogil:
 
 cdef double scheduled_share(Sim* sim, void* target) noexcept nogil:
     cdef Server* server = <Server*>target
-    cdef double scheduled = server.duty.base_staff * window_length(sim) - server.totals.off_duty
-    return as_share(ratio(server.totals.working, scheduled))
+    return as_share(ratio(server.totals.working, time_on_duty(sim, server)))
 
 
 cdef double average_present(Sim* sim, void* server) noexcept nogil:
@@ -157,6 +193,11 @@ cdef int declare_server_figures(NodeType* type) except -1:
     counter(type, "preemptions", &server.preemption.count)
     counter(type, "setups", &server.setups)
     counter(type, "failures", &server.breakdown.failures)
+    figure(type, "failed", "share", failed_share, server)
+    figure(type, "maintenance", "share", maintenance_share, server)
+    figure(type, "off_duty", "share", off_duty_share, server)
+    figure(type, "setting_up", "share", setting_up_share, server)
+    figure(type, "hours", "time", server_hours, server)
     tally(type, "wait", &server.queue.waits)
     tally(type, "service", &server.services)
     tally(type, "response", &server.responses)

@@ -16,6 +16,8 @@ cdef inline bint is_due(Sim* sim, Unit* unit) noexcept nogil:
 cdef void suspend(Sim* sim, Server* server, Unit* unit, UnitState state) noexcept nogil:
     if unit.state == WORKING:
         unit.left = unit.due - sim.now
+        if server.node.features & SETUPS:
+            server.time_setting_up -= setup_to_come(sim, unit)
         cancel(sim, WORK_ENDS, unit.timer)
         if server.node.features & BREAKS:
             stop_wearing(sim, unit)
@@ -53,6 +55,14 @@ cdef void unlist_service(Server* server, Unit* unit) noexcept nogil:
     for i in range(unit.granted.count if server.node.features & NEEDS else 0):
         if unit.granted.needs[i].resource.preempt != NEVER:
             delist(&unit.granted.needs[i].resource.holders, &unit.holdings[i])
+
+
+cdef void stop_after_job(Sim* sim, Server* server, Unit* unit) noexcept nogil:
+    """A stop for all may take free units, for which jobs must then no longer request."""
+    cdef int64_t stopped = server.breakdown.stopped
+    end_job(sim, unit)
+    if server.node.features & NEEDS and server.breakdown.stopped != stopped:
+        match_requests_to_units(sim, server)
 
 
 cdef void fail_or_recover_at_server(Sim* sim, Unit* unit) noexcept nogil:

@@ -20,13 +20,11 @@ cdef Unit* victim_for(Sim* sim, Server* server, double priority) noexcept nogil:
 
 cdef bint inherits_needs(Unit* victim, Job* job) noexcept nogil:
     """Whether the job, or with none the best of jobs, would get what a victim returns."""
-    cdef RequestQueue* queue = victim.node.demand.queue if job == NULL else full(job).needs
+    cdef RequestQueue* queue = victim.node.demand.cases[0] if job == NULL else full(job).needs
     cdef double rank = INFINITY if job == NULL else full(job).rank
     cdef Resource* resource
     cdef int64_t more
     cdef int32_t i
-    while queue.preference != victim.granted.preference:
-        queue = queue.alternative
     for i in range(queue.count):
         resource, more = queue.needs[i].resource, queue.needs[i].amount
         more -= victim.granted.needs[i].amount

@@ -17,6 +17,7 @@ cdef struct Server:
     Value* job_service      # the attribute `service`
     Value* setup
     int64_t setups
+    double time_setting_up
     NodeSet leaves
     JockeyGroup* jockey_groups
     TimeIntegrals totals    # the integrals as they were when figures were last read
@@ -47,6 +48,7 @@ cdef int read_server(Reader reader, Node* node, dict row) except -1:
     read_service(reader, server, row)
     read_queue(reader, node, row)
     read_breakdown(reader, node, &server.breakdown, row, server.duty.base_staff)
+    server.breakdown.lost_time, server.breakdown.unit_time = server_time_lost, server_unit_time
     on_close = row.pop("on_close", "pause")
     server.duty.on_close = {"pause": RESUME, "restart": RESTART, "finish": NEVER}[on_close]
     if node.features & SCHEDULED and server.duty.on_close != NEVER:

@@ -100,8 +100,9 @@ cdef inline void start_service(
         span = job.service
     if features & OBSERVED:
         full(job).unit = unit.index
-    if features & (PAUSES | PREEMPTABLE):
+    if features & (PAUSES | PREEMPTABLE | SETUPS):
         unit.work = span
+    if features & (PAUSES | PREEMPTABLE):
         list_service(sim, server, unit)
     if features & SETUPS:
         span += setup_time(sim, server, unit)
@@ -124,6 +125,8 @@ cdef inline void run_unit(
 ) noexcept nogil:
     unit.due = after(sim, span, &server.node, origin)
     set_timer(sim, WORK_ENDS, unit.timer, unit.due, EARLY)
+    if features & SETUPS:
+        count_setup(sim, server, unit, span)
     if features & BREAKS:
         start_wearing(sim, unit, span)
     if features & PREEMPTS:
@@ -143,6 +146,8 @@ cdef inline void end_service(Sim* sim, Server* server, Unit* unit, int features)
         delist(&server.preemption.victims, &unit.as_victim)
     if features & (PAUSES | PREEMPTABLE):
         unlist_service(server, unit)
+    if features & STOPS_AFTER_JOBS:
+        stop_after_job(sim, server, unit)
     if features & NEEDS:
         return_needs(sim, unit.granted)
         reserve_for_next_job(sim, server, unit)

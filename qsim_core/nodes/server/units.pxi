@@ -61,7 +61,7 @@ cdef Unit* make_unit(Sim* sim, Server* server) noexcept nogil:
 
 cdef void age_all_units(Sim* sim, Server* server) noexcept nogil:
     """By the calendar, a unit fails whether or not it was ever used."""
-    if server.node.features & BREAKS and not server.breakdown.while_busy:
+    if server.node.features & BREAKS and not only_work_wears(&server.breakdown):
         while server.units.made < server.units.size:
             make_unit(sim, server)
 

@@ -5,7 +5,7 @@ cdef void add_server_waits(Sim* sim, Node* node) noexcept nogil:
     cdef int64_t start = add_vertex(sim, node, 2)
     add_wait(sim, node.index, start, 1, 0)
     add_wait(sim, start, exit_vertex(sim, node), 1, 0)
-    add_wait(sim, start, demand_vertex(node.demand), 1, 0)
+    add_wait(sim, start, demand_vertex(sim, node.demand), 1, 0)
     if node.waiting and node.features & (RENEGES | JOCKEYS):
         add_wait(sim, node.index, CAN_MOVE, 1, 0)
     add_unit_waits(sim, <Server*>node)
