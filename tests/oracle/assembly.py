@@ -5,6 +5,7 @@ from collections import Counter
 from .clock import PATIENCE
 from .jobs import Fault
 from .node import Node
+from .routes import catch_up
 
 
 class Split(Node):
@@ -18,9 +19,10 @@ class Split(Node):
     def enter(self, job):
         self.plant.jobs.remove(job)
         job.missing = len(self.spec["into"])
+        job.trails = []
         for route in self.spec["into"]:
             copy = job.copy()
-            copy.original, self.routes[copy] = job, route
+            copy.original, copy.trail, self.routes[copy] = job, (), route
             self.plant.jobs.append(copy)
             super().enter(copy)
 
@@ -32,9 +34,12 @@ class Join(Node):
         if original:
             original.held += job.held
             original.missing -= 1
+            original.trails.append(job.trail)
             self.plant.jobs.remove(job)
             self.plant.jobs += [original] * (original not in self.plant.jobs)
             self.plant.claims.meet()
+        if original and not original.missing:
+            catch_up(original, original.trails, self)
         if not original or not original.missing:
             super().arrive(original or job)
 
@@ -92,7 +97,7 @@ class Combine(Node):
                 self.loose.remove(job)
                 self.plant.jobs.remove(job)
         pack = min(members, key=lambda job: job.born).copy()
-        pack.members, pack.node = tuple(members), None
+        pack.members, pack.node, pack.trail = tuple(members), None, ()
         self.label(pack, {"kind": self.spec.get("kind", pack.kind)})
         self.plant.jobs.append(pack)
         self.await_timeout()
@@ -109,6 +114,8 @@ class Combine(Node):
 class Separate(Node):
     def arrive(self, job, prepared=False):
         for member in job.members or [job]:
+            if job.members:
+                catch_up(member, [job.trail], self)
             super().arrive(member)
         if job.members:
             self.plant.jobs += job.members

@@ -16,6 +16,7 @@ class Job:
     attrs: dict = field(default_factory=dict)
     step: dict = None  # the latest on the route of its kind
     steps_taken: int = 0
+    trail: tuple = ()  # the nodes of its steps since it was made, or became this kind
     rank: Fraction = 0  # of its claim on resources
     node: object = None
     entry: Fraction = None
@@ -24,6 +25,7 @@ class Job:
     members: tuple = ()  # of a pack
     original: "Job" = None  # of a copy
     missing: int = 0  # copies that a join still waits for
+    trails: list = None  # of the copies that have reached it
 
     def copy(self):
         twin = Job(self.born, node=self.node)
@@ -33,6 +35,7 @@ class Job:
     def relabel(self, other):
         self.kind, self.priority, self.attrs = other.kind, other.priority, dict(other.attrs)
         self.step, self.steps_taken, self.rank = other.step, other.steps_taken, other.rank
+        self.trail = other.trail
 
     def get(self, key):
         return {"kind": self.kind, "priority": self.priority, **self.attrs}.get(key)
@@ -44,7 +47,7 @@ class Job:
         elif key != "kind":
             self.attrs[key] = value
         elif text(value) != self.kind:
-            self.kind, self.step, self.steps_taken = text(value), None, 0
+            self.kind, self.step, self.steps_taken, self.trail = text(value), None, 0, ()
             return True
         return False
 

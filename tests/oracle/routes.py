@@ -31,14 +31,26 @@ def targets(route, job, node):
             yield least(route, node.plant), job
 
 
+def steps_of(job, plant):
+    route = plant.kinds.get(job.kind, {}).get("route", [])
+    return [{"at": step} if isinstance(step, str) else step for step in route]
+
+
 def next_step(job, node):
-    steps = node.plant.kinds.get(job.kind, {}).get("route", [])
+    steps = steps_of(job, node.plant)
     if job.steps_taken == len(steps):
         raise Fault(f"{node.name}: past the end of the route of {job.kind}")
-    step = steps[job.steps_taken]
-    job.step = {"at": step} if isinstance(step, str) else step
+    job.step = steps[job.steps_taken]
     job.steps_taken += 1
+    job.trail += (job.step["at"],)
     return job.step["at"]
+
+
+def catch_up(job, trails, node):
+    """Skip the steps that a pack or copies took for the job, if they are its own next ones."""
+    ahead = tuple(step["at"] for step in steps_of(job, node.plant)[job.steps_taken :])
+    for _ in max((trail for trail in trails if trail == ahead[: len(trail)]), key=len, default=()):
+        next_step(job, node)
 
 
 def least_entries(route, plant):
