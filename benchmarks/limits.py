@@ -94,10 +94,11 @@ def stops(count: int) -> list[str]:
         "nodes": {place: [index, 0] for index, place in enumerate(places)},
         "edges": [places[index : index + 2] for index in range(count - 1)],
     }
-    anywhere = {"choice": dict.fromkeys(places, 1)}
+    anywhere = {"by": "place", "map": {place: place for place in places}}
     fleet = {"type": "agv", "name": "fleet", "graph": graph, "speed": count, "home": "p0"}
     fleet |= {"pick": anywhere, "drop": anywhere, "to": "out"}
-    return run(workload(poisson_source(1, "fleet"), fleet, SINK, until=1000, replications=2))
+    door = poisson_source(1, "fleet", attrs={"place": {"choice": dict.fromkeys(places, 1)}})
+    return run(workload(door, fleet, SINK, until=1000, replications=2))
 
 
 def large_numbers() -> list[str]:
