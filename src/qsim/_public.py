@@ -34,6 +34,7 @@ from qsim.model import (
     Weibull,
 )
 from qsim.model.distributions import Integer
+from qsim.model.nodes.flow import Buffer
 from qsim.study.analysis.estimates import Estimate, estimate
 from qsim.study.comparison import Comparison, compare
 from qsim.study.errors import StudyError, StudyWarning
@@ -48,6 +49,7 @@ from qsim.version import __version__
 
 __all__ = [
     "Agv",
+    "Buffer",
     "Burst",
     "Combine",
     "Comparison",

@@ -103,7 +103,8 @@ nodes:
     home: p
     load: {const: 1}
     to: out
-  - {type: gate, name: "no", open: true, queue: 2, to: out}
+  - {type: gate, name: "no", open: true, queue: 2, to: rack}
+  - {type: buffer, name: rack, queue: 3, to: out}
   - {type: seize, name: hold, needs: crew, to: fork}
   - {type: split, name: fork, into: [meet, meet]}
   - {type: join, name: meet, to: free}

@@ -58,6 +58,14 @@ class Sink(Receiver):
 
 
 @part
+class Buffer(Holder):
+    """A waiting line that passes jobs on in no time, as soon as the next node has room."""
+
+    type = "buffer"
+    queue: Annotated[int | None, LIMIT] = None
+
+
+@part
 class Gate(Holder):
     """A first-come buffer that passes jobs on in no time while it is open.
 
