@@ -6,7 +6,14 @@ from libc.string cimport memcpy
 
 from qsim_core.arrays cimport data_of
 from qsim_core.generator cimport LANES, Generator, fill_words, seed_generator
-from qsim_core.samplers cimport DRAWS, Distribution, draw_block, read_distribution
+from qsim_core.samplers cimport (
+    DRAWS,
+    Distribution,
+    draw_block,
+    draw_with,
+    family_index,
+    read_distribution,
+)
 
 from hashlib import blake2b
 
@@ -59,36 +66,36 @@ cdef class Stream:
         return words
 
     def uniform(self, size, *, low=0.0, high=1.0):
-        return self.sample(size, "uniform", (low, high))
+        return self._sample(size, "uniform", (low, high))
 
     def exp(self, size, *, mean):
-        return self.sample(size, "exp", (mean,))
+        return self._sample(size, "exp", (mean,))
 
     def tri(self, size, *, low, mode, high):
-        return self.sample(size, "tri", (low, mode, high))
+        return self._sample(size, "tri", (low, mode, high))
 
     def normal(self, size, *, mean, sd):
         """Negative draws are drawn again."""
-        return self.sample(size, "normal", (mean, sd))
+        return self._sample(size, "normal", (mean, sd))
 
     def lognormal(self, size, *, mean, sd):
         """`mean` and `sd` are those of the variable, not of its logarithm."""
-        return self.sample(size, "lognormal", (mean, sd))
+        return self._sample(size, "lognormal", (mean, sd))
 
     def erlang(self, size, *, k, mean):
         """`mean` is that of the whole sum."""
         if not (k >= 1 and k == int(k)):
             raise ValueError("k must be a whole number from 1")
-        return self.sample(size, "gamma", (k, mean / k))
+        return self._sample(size, "gamma", (k, mean / k))
 
     def gamma(self, size, *, shape, scale):
-        return self.sample(size, "gamma", (shape, scale))
+        return self._sample(size, "gamma", (shape, scale))
 
     def weibull(self, size, *, shape, scale):
-        return self.sample(size, "weibull", (shape, scale))
+        return self._sample(size, "weibull", (shape, scale))
 
     def poisson(self, size, *, mean):
-        return self.sample(size, "poisson", (mean,))
+        return self._sample(size, "poisson", (mean,))
 
     def hyperexp(self, size, *, mean, sd):
         """Two exponential phases with balanced means."""
@@ -109,7 +116,18 @@ cdef class Stream:
         bounds = weights.cumsum()
         return values[np.searchsorted(bounds[:-1] / bounds[-1], self.uniform(size), "right")]
 
-    cdef sample(self, Py_ssize_t size, str name, tuple parameters):
+    def _sample_singly(self, Py_ssize_t size, str name not None, parameters):
+        """Draws as an expression makes them, with the parameters read anew for each."""
+        cdef int family = family_index(name, len(parameters))
+        cdef double[4] given = [*parameters, 0, 0, 0][:4]
+        cdef Py_ssize_t i
+        draws = np.empty(size)
+        cdef double* out = <double*>data_of(draws)
+        for i in range(size):
+            out[i] = draw_with(family, given, &self.generator)
+        return draws
+
+    def _sample(self, Py_ssize_t size, str name not None, parameters):
         cdef Distribution distribution
         cdef double block[DRAWS]
         cdef Py_ssize_t done = 0, count

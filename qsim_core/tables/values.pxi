@@ -36,11 +36,12 @@ cdef int read_draw(Reader reader, Value* value, tuple row) except -1:
     _, name, parameters, scale, stream = row
     value.sampler = <Sampler*>reserve(reader, 1, sizeof(Sampler))
     cdef Distribution* distribution = &value.sampler.distribution
+    cdef double* table
     read_distribution(distribution, name, parameters)
-    distribution.low *= amount(scale)
-    distribution.scale *= amount(scale)
-    require(not isinf(distribution.low + distribution.scale), "a distribution is too wide")
-    require(not isnan(distribution.low + distribution.scale), "a distribution has no scale")
+    rescale(distribution, amount(scale))
+    if distribution.table != NULL:
+        table = <double*>reserve(reader, distribution.table_size, 1)
+        distribution.table = <double*>memcpy(table, distribution.table, distribution.table_size)
     value.sampler.stream = stream
     return 0
 

@@ -1,7 +1,7 @@
 # Random draws. Each place in a model has a stream of its own, drawn a block ahead.
 
 from qsim_core.generator cimport Generator, seed_generator
-from qsim_core.samplers cimport DRAWS, Distribution, draw_block, read_distribution
+from qsim_core.samplers cimport DRAWS, Distribution, draw_block, read_distribution, rescale
 
 cdef struct Sampler:
     double draws[DRAWS + 1]  # a DrawBuffer reads one past the last

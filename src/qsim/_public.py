@@ -33,7 +33,16 @@ from qsim.model import (
     Uniform,
     Weibull,
 )
-from qsim.model.distributions import Integer
+from qsim.model.distributions import (
+    Beta,
+    Binomial,
+    Gauss,
+    Geometric,
+    Integer,
+    Loglogistic,
+    Pareto,
+    Pert,
+)
 from qsim.model.nodes.flow import Buffer
 from qsim.study.analysis.estimates import Estimate, estimate
 from qsim.study.comparison import Comparison, compare
@@ -49,6 +58,8 @@ from qsim.version import __version__
 
 __all__ = [
     "Agv",
+    "Beta",
+    "Binomial",
     "Buffer",
     "Burst",
     "Combine",
@@ -62,14 +73,19 @@ __all__ = [
     "Exp",
     "Gamma",
     "Gate",
+    "Gauss",
+    "Geometric",
     "Hyperexp",
     "Integer",
     "Join",
     "Junction",
+    "Loglogistic",
     "Lognormal",
     "Model",
     "ModelError",
     "Normal",
+    "Pareto",
+    "Pert",
     "Poisson",
     "Release",
     "Resource",

@@ -144,5 +144,7 @@ def test_names_keep_their_letter_case():
 
 def test_help_shows_the_keywords_of_a_constructor():
     q.Uniform(low=1, high=2)
-    assert str(inspect.signature(q.Uniform)) == "(*, low: float, high: float)"
+    assert str(inspect.signature(q.Uniform)) == (
+        "(*, min: float | None = None, max: float | None = None, low: float, high: float)"
+    )
     assert str(inspect.signature(q.Delay)).startswith("(name: str, *, label:")

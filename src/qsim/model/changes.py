@@ -8,7 +8,7 @@ from qsim.model.distributions import DISTRIBUTIONS, Distribution
 from qsim.model.errors import Mistake, ModelError, did_you_mean, refuse, shown
 from qsim.model.fields.data import depends_on_scope, to_data
 from qsim.model.fields.frozen import Record
-from qsim.model.fields.part import Layout, Part, layout, written_fields
+from qsim.model.fields.part import Layout, Part, layout
 from qsim.model.fields.size import check_size
 from qsim.model.fields.validators import as_text, expected, fold
 from qsim.model.limits import MAX_NESTING
@@ -137,7 +137,7 @@ def _changed(held: Any, path: str, value: Any) -> Any:
     if not path:
         return value
     if isinstance(held, Distribution):
-        held = _Draw({held._key: written_fields(held)})
+        held = _Draw({held._key: held._parameters()})
     if isinstance(held, _Draw):
         return _changed_draw(held, path, value)
     if isinstance(held, tuple | list):
@@ -170,8 +170,10 @@ def _changed_draw(draw: _Draw, path: str, value: Any) -> Any:
     """A distribution with one change. `service.exp.mean` and `service.mean` are the same path."""
     [(key, parameters)] = draw.items()
     step, _, rest = path.partition(".")
+    bounds = {name: parameters[name] for name in ("min", "max") if name in parameters}
     if fold(step) in DISTRIBUTIONS:
         if fold(step) != key or not rest:
-            return {step: _changed(None, rest, value)}
+            return {step: _changed(None, rest, value), **(bounds if fold(step) == key else {})}
         path = rest
-    return _Draw({key: _changed({} if key == "exp" else parameters, path, value)})
+    is_replaced = key == "exp" and fold(path) in ("mean", "rate")
+    return _Draw({key: _changed(bounds if is_replaced else parameters, path, value)})

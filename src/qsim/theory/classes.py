@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from qsim import expr
 from qsim.expr import Expr
-from qsim.model import Empirical, Model
+from qsim.model import Model
 from qsim.model.distributions import Sampler
 from qsim.model.errors import shown
 from qsim.model.fields.frozen import EMPTY, FrozenDict
@@ -94,17 +94,27 @@ def _entry(table: expr.Lookup, name: str, key: Expr | None) -> Expr:
 
 def is_continuous(tree: Expr) -> bool:
     """Whether an outcome is a draw that never gives the same number twice."""
-    sampler = tree.distribution._law().sampler if isinstance(tree, expr.Draw) else None
-    return not sampler.is_whole if isinstance(sampler, Sampler) else isinstance(sampler, list)
+    return isinstance(tree, expr.Draw) and _is_continuous(tree.distribution._law().sampler)
+
+
+def _is_continuous(sampler: object) -> bool:
+    if isinstance(sampler, list):
+        return all(_is_continuous(part) for part, _ in sampler)
+    return isinstance(sampler, Sampler) and not sampler.is_whole
+
+
+def _listed_values(sampler: Any) -> list[tuple[Expr, float]]:
+    """The constants that a sampler picks from, with their weights; none if it draws others."""
+    parts = sampler if isinstance(sampler, list) else [(sampler, 1)]
+    is_listed = all(isinstance(part, int | float) for part, _ in parts)
+    return [(expr.Number(part), weight) for part, weight in parts] if is_listed else []
 
 
 def outcomes(value: Value | Expr, job: JobClass) -> Iterator[tuple[Expr, float]]:
     """The numbers, labels and draws that a value can give, with their chances."""
     match tree := value_tree(value):
-        case expr.Draw(Empirical(values=pairs)):
-            yield from normalised((expr.Number(number), weight) for number, weight in pairs)
-        case expr.Draw(distribution) if isinstance(distribution._law().sampler, int | float):
-            yield expr.Number(distribution.expected), 1.0
+        case expr.Draw(distribution) if listed := _listed_values(distribution._law().sampler):
+            yield from normalised(listed)
         case expr.Number() | expr.Label() | expr.Draw():
             yield tree, 1.0
         case expr.Attribute(name):
@@ -121,6 +131,8 @@ def mean(value: Value | Expr, job: JobClass = JobClass()) -> float:  # noqa: B00
     for end, chance in outcomes(value, job):
         if (found := end.mean) is None:
             raise Unknowable("it takes a label for a number")
+        if isinstance(end, expr.Draw) and not math.isfinite(found):
+            raise Unknowable("one of its values has no finite mean")
         total += chance * found
     return total
 

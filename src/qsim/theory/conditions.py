@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from qsim import expr
 from qsim.expr import Expr
 from qsim.model import Burst, Delay, Distribution, Junction, Model, Node, Server, Sink, Source
+from qsim.model.distributions.law import UNBOUNDED, Sampler
 from qsim.model.fields.part import written_fields
 from qsim.model.fields.trees import route_tree, value_tree
 from qsim.model.fields.values import Value
@@ -75,11 +76,12 @@ def shares(route: Expr) -> Iterator[tuple[str, float]]:
 
 
 def is_exponential(value: Value | None) -> bool:
+    """Whether a value is a draw without memory, however it is written."""
     match value._law().sampler if isinstance(value, Distribution) else None:
-        case ("exp", _, _) | ("gamma" | "weibull", (1, _), _):
-            return True
-        case [(("exp", one, _), _), (("exp", other, _), _)]:
-            return bool(one == other)
+        case Sampler(scipy=("expon", 0, _) | ("gamma" | "weibull_min", 1, 0, _)) as sampler:
+            return sampler.bounds == UNBOUNDED
+        case [(Sampler("exp") as one, _), (other, _)]:
+            return bool(one == other and one.bounds == UNBOUNDED)
     return False
 
 

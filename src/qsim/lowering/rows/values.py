@@ -120,7 +120,7 @@ class Values:
         if is_time and sampler.is_whole:
             scale = self.tick.count(1)  # its draws are whole units, which may tie
         stream = _key(f"{place.node}\0{place.field}\0{place.within}")
-        return "draw", sampler.name, sampler.parameters, scale, stream
+        return "draw", *sampler.row, scale, stream
 
     def _mix(self, mix: expr.Mix, place: FieldPath, is_time: bool) -> int:
         chosen = [

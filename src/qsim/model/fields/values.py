@@ -13,6 +13,7 @@ Weights are not normalised. `at` starts at 0 and rises. A number is looked up in
 `forms.as_text`. An attribute that the model uses as a number never holds a label.
 """
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -22,11 +23,13 @@ import numpy as np
 
 from qsim.expr.arithmetic import parameters_in
 from qsim.model.distributions import (
+    BESIDE,
     DISTRIBUTIONS,
     Const,
     Distribution,
     some_weight,
     weighted,
+    with_one_key,
 )
 from qsim.model.errors import NO_COMMAS, Mistake, ModelError, refuse, shown
 from qsim.model.fields.data import depends_on_scope, to_data
@@ -52,6 +55,7 @@ from qsim.model.fields.validators import (
     fold,
     keyword,
     listing,
+    object_schema,
     read_all,
     record,
     table,
@@ -158,6 +162,7 @@ def _value(
     def read(data: Any) -> Any:
         if isinstance(data, Distribution) and SCOPE.get() and depends_on_scope(data):
             data = to_data(data)
+        data = with_one_key(data)
         if isinstance(data, Mapping):
             refuse(typing_slips(data))
             if is_lookup(data):
@@ -175,8 +180,9 @@ def _value(
 
     def within(draw: Distribution, least: float, most: float) -> Distribution:
         low, high = draw._support
-        if low < least:
-            raise ModelError(f"must be at least {least}, but {shown(draw)} can give {low}")
+        if low < least != -MAX_MAGNITUDE:
+            hint = f"; add min: {least} to draw again" * (low == -math.inf)
+            raise ModelError(f"must be at least {least}, but {shown(draw)} can give {low}{hint}")
         if most == 1 and high > most:
             raise ModelError(f"must be at most 1, but {shown(draw)} can give more")
         return draw
@@ -194,6 +200,10 @@ def _value(
         **{key: RecordField(keyed[key], _ABOUT.get(key, _DRAW), None) for key in keyed}
     )
     single = {**one_key.schema, "minProperties": 1, "maxProperties": 1}
+    if draws:
+        properties = {**one_key.schema["properties"], **object_schema(BESIDE)["properties"]}
+        one_of = [{"required": [key]} for key in keyed]
+        single = {**one_key.schema, "properties": properties, "oneOf": one_of}
     form.schema = {"anyOf": [constant, single, tables]}
     return form
 
