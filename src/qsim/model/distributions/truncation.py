@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from qsim.model.distributions.law import Bounds, Law, Sampler, constant, mixture, piecewise
+from qsim.model.distributions.law import (
+    UNBOUNDED,
+    Bounds,
+    Law,
+    Sampler,
+    constant,
+    mixture,
+    piecewise,
+)
 from qsim.model.distributions.tabulation import (
     Window,
     frozen,
@@ -24,17 +32,17 @@ _NOTHING = 0.0, constant(math.nan)
 def truncated(law: Law, bounds: Bounds) -> Law:
     if bounds[0] <= law.support[0] and law.support[1] <= bounds[1]:
         return law
-    with scipy_errors():
-        mass, found = _between(law.sampler, bounds)
+    mass, found = between(law.sampler, bounds)
     if not mass >= LEAST_MASS:
         raise ModelError(f"fewer than one draw in {1 / LEAST_MASS:,.0f} lies between min and max")
     return found
 
 
-def _between(sampler: Any, bounds: Bounds) -> tuple[float, Law]:
+@scipy_errors()
+def between(sampler: Any, bounds: Bounds) -> tuple[float, Law]:
     """The probability between the bounds, and the law there."""
     if isinstance(sampler, list):
-        parts = [(*_between(part, bounds), weight) for part, weight in sampler]
+        parts = [(*between(part, bounds), weight) for part, weight in sampler]
         kept = [(law, mass * weight) for mass, law, weight in parts if mass * weight > 0]
         mass = math.fsum(weight for _, weight in kept) / math.fsum(weight for _, weight in sampler)
         return (mass, mixture(kept)) if kept else _NOTHING
@@ -42,12 +50,32 @@ def _between(sampler: Any, bounds: Bounds) -> tuple[float, Law]:
         return float(bounds[0] <= sampler <= bounds[1]), constant(sampler)
     if not sampler.scipy:
         return _of_table(sampler, bounds)
+    if sampler.bounds == UNBOUNDED and (found := _without_scipy(sampler, bounds)):
+        return found
     reference = frozen(*sampler.scipy)
     before = Window(reference, sampler.bounds)
     window = Window(reference, (max(bounds[0], before.low), min(bounds[1], before.high)))
     if not (window.low <= window.high and window.mass >= LEAST_MASS * before.mass / 1000):
         return _NOTHING
     return window.mass / before.mass, _of_window(sampler, window)
+
+
+def _without_scipy(sampler: Sampler, bounds: Bounds) -> tuple[float, Law] | None:
+    """The commonest cases, since importing SciPy takes longer than a short run."""
+    match sampler.scipy:
+        case "uniform", start, width:
+            low, high = max(bounds[0], start), min(bounds[1], start + width)
+            narrower = Sampler("uniform", (low, high), ("uniform", low, high - low))
+            law = Law((low + high) / 2, (high - low) ** 2 / 12, (low, high), narrower)
+            return ((high - low) / width, law) if low < high else _NOTHING
+        case "expon", 0, mean if sampler.name == "exp":
+            low, high = max(bounds[0], 0), bounds[1]
+            width = min(max(high - low, 0) / mean, 700)
+            if (mass := -math.exp(-low / mean) * math.expm1(-width)) >= _LEAST_TO_REDRAW:
+                lost = width / math.expm1(width)
+                moments = low + mean * (1 - lost), mean * mean * (1 - lost * (lost + width))
+                return mass, Law(*moments, (low, high), sampler._replace(bounds=(low, high)))
+    return None
 
 
 def _of_window(sampler: Sampler, window: Window) -> Law:
