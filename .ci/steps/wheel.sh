@@ -9,7 +9,7 @@ step_wheel() {
     uv pip install --quiet dist/*.whl
     qsim example bank >bank.yaml
     qsim run bank.yaml
-    same_bits python
     uv pip install --quiet --group test
+    same_bits python
     pytest
 }
