@@ -50,4 +50,40 @@ static CYTHON_INLINE void qsim_circle(double turn, double *x, double *y) {
     *y = 2 * half_x * half_y;
 }
 
+/* The functions below serve expressions, which may pass any double. Out of its domain, each
+   gives nan. */
+
+static inline double qsim_any_log(double x) {
+    if (!(x > 0)) return NAN;
+    if (x < 0x1p-1000) return qsim_log(x * 0x1p100) - 100 * (QSIM_LN2_HIGH + QSIM_LN2_LOW);
+    return x < INFINITY ? qsim_log(x) : x;
+}
+
+/* A whole exponent is worked out by squaring, so that 3 ^ 2 is exactly 9. */
+static inline double qsim_power(double base, double exponent) {
+    double result = 1, size = fabs(exponent);
+    if (size <= 64 && size == (double)(int)size) {
+        for (int left = (int)size; left; left >>= 1, base *= base) result *= left & 1 ? base : 1;
+        return exponent >= 0 ? result : 1 / result;
+    }
+    if (exponent == 0.5) return sqrt(base);
+    if (base < 0 && exponent != floor(exponent)) return NAN;
+    if (base == 0) return exponent > 0 ? 0 : NAN;
+    double logarithm = fabs(base) == 1 ? 0 : exponent * qsim_any_log(fabs(base));
+    result = logarithm > 709 ? INFINITY : logarithm < -708 ? 0 : qsim_exp(logarithm);
+    return base < 0 && floor(exponent / 2) != exponent / 2 ? -result : result;
+}
+
+/* sin(x + quarters * pi / 2). Whole quarter turns are taken off x in three exact parts (Cody and
+   Waite), and Taylor's series gives the rest. */
+static inline double qsim_sine(double x, int quarters) {
+    if (!(fabs(x) < 1e15)) return NAN;
+    double k = floor(x * 0.6366197723675814 + 0.5), sum = 1;
+    double a = ((x - k * 0x1.921fb54p0) - k * 0x1.10b461p-30) - k * 0x1.a62633145c06ep-58;
+    quarters += (int)(k - 4 * floor(k / 4));
+    for (int n = quarters & 1 ? 19 : 20; n > 0; n -= 2) sum = 1 - sum * (a * a) / (n * (n + 1));
+    sum *= quarters & 1 ? 1 : a;
+    return quarters & 2 ? -sum : sum;
+}
+
 #endif

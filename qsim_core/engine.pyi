@@ -5,9 +5,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
-    "LEVEL_FIGURES",
+    "GAUGE_FIGURES",
     "NODE_FIGURES",
     "NODE_LEVELS",
+    "NODE_STATES",
     "NODE_TALLIES",
     "OUTCOMES",
     "POOLED_PARTS",
@@ -19,9 +20,10 @@ __all__ = [
 
 NODE_FIGURES: dict[str, dict[str, str]]
 NODE_LEVELS: dict[str, dict[str, int]]
+NODE_STATES: dict[str, list[str]]
 NODE_TALLIES: dict[str, dict[str, int]]
 PROBLEMS: tuple[str, ...]
-LEVEL_FIGURES: tuple[str, ...]
+GAUGE_FIGURES: tuple[str, ...]
 TALLY_FIGURES: tuple[str, ...]
 POOLED_PARTS: tuple[str, ...]
 OUTCOMES: tuple[str, ...]
@@ -44,6 +46,10 @@ class Engine:
     def record(self) -> None: ...
     def reset_statistics(self) -> None: ...
     def adjust(self, node: int, amount: int) -> None: ...
+    @property
+    def stopped(self) -> bool: ...
+    def cell(self, index: int) -> float: ...
+    def store(self, variable: int, offset: int, value: float) -> None: ...
     def replace_time(
         self, node: int, values: Iterable[Any], value: int, weights: Sequence[float]
     ) -> None: ...

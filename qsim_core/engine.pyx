@@ -6,8 +6,8 @@ docs/architecture.md is the map of its parts. It is private to qsim.
 import numpy as np
 
 __all__ = [
-    "LEVEL_FIGURES", "NODE_FIGURES", "NODE_LEVELS", "NODE_TALLIES", "OUTCOMES", "POOLED_PARTS",
-    "PROBLEMS", "TALLY_FIGURES", "Engine", "RunError",
+    "GAUGE_FIGURES", "NODE_FIGURES", "NODE_LEVELS", "NODE_STATES", "NODE_TALLIES", "OUTCOMES",
+    "POOLED_PARTS", "PROBLEMS", "TALLY_FIGURES", "Engine", "RunError",
 ]
 
 include "kernel/memory.pxi"
@@ -22,10 +22,15 @@ include "flow/job.pxi"
 include "vm/attributes.pxi"
 include "vm/draws.pxi"
 include "vm/values.pxi"
+include "vm/states.pxi"
+include "vm/bytecode.pxi"
+include "vm/arithmetic.pxi"
+include "vm/callbacks.pxi"
 
 include "stats/tallies.pxi"
 include "stats/figures.pxi"
 include "stats/gauges.pxi"
+include "stats/durations.pxi"
 include "stats/observers.pxi"
 include "stats/log.pxi"
 
@@ -42,12 +47,17 @@ include "flow/granting.pxi"
 include "flow/breakdown.pxi"
 include "flow/unit.pxi"
 
+include "logic/variables.pxi"
+include "logic/conditions.pxi"
+include "logic/actions.pxi"
+
 include "nodes/server/interruption.pxi"
 include "nodes/server/units.pxi"
 include "nodes/server/duty.pxi"
 include "nodes/server/preemption.pxi"
 include "nodes/server/jockeying.pxi"
 include "nodes/server/figures.pxi"
+include "nodes/server/states.pxi"
 include "nodes/server/server.pxi"
 include "nodes/server/service.pxi"
 include "nodes/server/line.pxi"
@@ -67,6 +77,7 @@ include "nodes/split.pxi"
 include "nodes/combine.pxi"
 include "nodes/conveyor.pxi"
 include "nodes/fleet.pxi"
+include "nodes/controller.pxi"
 include "nodes/dispatch.pxi"
 
 include "stats/rows.pxi"
@@ -82,6 +93,7 @@ include "kernel/sim.pxi"
 include "stats/model_figures.pxi"
 
 include "tables/values.pxi"
+include "tables/bytecode.pxi"
 include "tables/nodes.pxi"
 include "tables/observers.pxi"
 include "tables/model.pxi"
@@ -117,10 +129,12 @@ cdef class Engine:
         return 0
 
     cdef bint do(self, Task task, int64_t budget, Node* node, uint64_t number) except -1:
-        cdef Command command = Command(self.sim, task, node, number, False)
+        return self.run(Command(self.sim, task, node, number, NULL, 0, False), budget)
+
+    cdef bint run(self, Command command, int64_t budget) except -1:
         cdef bint failed
         self.check_free()
-        if task >= STEP and not self.sim.run.started:
+        if command.task >= STEP and not self.sim.run.started:
             raise exception_for(self.sim)
         self.sim.budget, self.busy = min(max(budget, 0), 1LL << 60), True
         with nogil:
@@ -215,6 +229,22 @@ cdef class Engine:
         require(target.most_available >= 0, "the node is not adjustable")
         whole(amount, 0, target.most_available)
         self.do(ADJUST, 0, target, amount)
+
+    @property
+    def stopped(self):
+        """Whether the action `stop()` has ended the run."""
+        self.check_free()
+        return self.sim.is_stopped
+
+    def cell(self, int32_t index):
+        self.check_free()
+        return self.sim.cells[whole(index, 0, self.sim.cell_count - 1)]
+
+    def store(self, int32_t variable, int64_t offset, double value):
+        """Assign to an entry of a variable, between steps."""
+        self.check_free()
+        cdef Variable* target = entry_of(self.sim, variable, offset, value)
+        self.run(Command(self.sim, STORE, NULL, offset, target, value, False), 0)
 
     def replace_time(self, int32_t node, values, int32_t value, weights):
         """Add rows to the table of values, and make one a source's gap or a server's service."""

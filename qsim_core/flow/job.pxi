@@ -1,6 +1,6 @@
 # Jobs, from their entry into the model to their exit.
 
-from libc.math cimport INFINITY, NAN, fabs, floor, fmin, isinf, isnan, sqrt
+from libc.math cimport INFINITY, NAN, fabs, floor, fmin, fmod, isinf, isnan, sqrt
 from libc.string cimport memcpy, memset
 
 from qsim_core.level cimport Level, level_add, level_area, level_max, level_set
@@ -37,6 +37,8 @@ cdef struct FullJob:
     Request* request
     double rank        # of its request: the highest priority among the node's needs
     int64_t age        # of its request
+    double waited      # in waits that have ended; this and the next only at WATCHED nodes
+    double waits_since  # nan while it does not wait
 
 cdef struct JobList:
     Job* first
@@ -78,6 +80,7 @@ cdef void init_full_job(Sim* sim, FullJob* job) noexcept nogil:
     cdef int32_t slot
     sim.jobs_made += 1
     job.step, job.prepared, job.number, job.rank = NULL, NULL, sim.jobs_made, 0
+    job.waited, job.waits_since = 0, NAN
     for slot in range(sim.attribute_count):
         attributes_of(&job.job)[slot] = NAN
 
@@ -99,9 +102,15 @@ cdef Job* clone(Sim* sim, Pool* pool, Job* model) noexcept nogil:
     """A job with the same birth, number and attributes, which does not count in `wip`."""
     cdef Job* job = <Job*>pool_take(sim, pool)
     job.born, job.node, job.links, job.window = model.born, NULL, NULL, 0
-    full(job).number = full(model).number
+    full(job).number, job.entered = full(model).number, model.entered
+    full(job).waited, full(job).waits_since = time_waited(sim, model), NAN
     copy_attributes(sim, job, model)
     return job
+
+
+cdef inline double time_waited(Sim* sim, Job* job) noexcept nogil:
+    cdef double since = full(job).waits_since
+    return full(job).waited + (0 if isnan(since) else sim.now - since)
 
 
 cdef inline void enter_model(Sim* sim, Job* job) noexcept nogil:

@@ -40,3 +40,21 @@ cdef inline bint is_emptier(Node* node, Node* other) noexcept nogil:
     if node.type.parallel_units != NULL or other.type.parallel_units != NULL:
         return False
     return node.present < other.present
+
+
+cdef Value* lowest_scoring(Sim* sim, Value* least, Node* node, Job* job) noexcept nogil:
+    """`least` with a `score`. The first listed wins a tie."""
+    cdef Value* best = NULL
+    cdef double score, lowest = 0
+    cdef bint only_up = False
+    cdef int32_t i
+    for i in range(least.count if least.available else 0):
+        only_up |= is_up(sim, least.branches[i].node)
+    for i in range(least.count):
+        sim.there = least.branches[i].node
+        if not only_up or is_up(sim, sim.there):
+            score = evaluate_number(sim, least.subject, node, job)
+            if best == NULL or score < lowest:
+                best, lowest = least.branches[i], score
+    sim.there = NULL
+    return best

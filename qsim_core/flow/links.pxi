@@ -30,6 +30,11 @@ cdef Links* links_of(Sim* sim, Job* job) noexcept nogil:
     return job.links
 
 
+cdef inline bint counts_in_wip(Job* job) noexcept nogil:
+    """Whether the job is in the model, itself or as a copy or a pack."""
+    return job.window != 0 or job.links != NULL
+
+
 cdef Hold* hold_on(Sim* sim, Job* job, Node* node) noexcept nogil:
     """The job's hold on a node; a new one has no amount."""
     cdef Links* links = links_of(sim, job)

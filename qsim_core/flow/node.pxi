@@ -28,7 +28,11 @@ cdef enum Feature:
     PASSABLE = 1 << 22        # jobs go by it without entering, as at a junction
     GUARDED = 1 << 23         # decides whether and which jobs go on, as a gate does
     FULL_JOBS = 1 << 24
-    NUMBERED = BREAKS | SETUPS | LOGGED  # it matters which unit a job gets
+    ACTS = 1 << 25            # has actions, or measures taken on entry
+    WATCHED = 1 << 26         # conditions or `job.waited` depend on it
+    READS_UNIT = 1 << 27      # its values read `unit` or `previous`
+    RESCANS = 1 << 28         # works out every waiting job's key at each pick
+    NUMBERED = BREAKS | SETUPS | LOGGED | READS_UNIT  # it matters which unit a job gets
 
 cdef struct Node:
     Waiter waiter
@@ -52,6 +56,12 @@ cdef struct Node:
     PendingMove* held_up  # the refused job of a node that sends in order
     Level level         # of those present; for a fleet of those waiting
     Assignment* changes  # `set`
+    Value* on_enter
+    Value* on_leave
+    Condition* condition  # that says whether it is open, or how much of it is available
+    Signal changed
+    int64_t entries     # since time 0, by the general path
+    int64_t completed_before  # the present window
     Demand* demand      # `needs`
     Observer* observers[MOMENT_COUNT]
     Tally** by_kind     # for each kind its tally of waits, then of responses or cycles
@@ -79,7 +89,7 @@ cdef bint includes(const NodeSet* nodes, const Node* node) noexcept nogil:
 
 
 cdef inline void reset_node(Sim* sim, Node* node) noexcept nogil:
-    node.present = node.waiting = 0
+    node.present = node.waiting = node.entries = node.completed = node.completed_before = 0
     connect(&node.targets, node.targets.value)
     node.first_refused = node.last_refused = NULL
     node.outbox.first, node.held_up, node.level.value = NULL, NULL, 0
@@ -94,6 +104,8 @@ cdef inline void count_in(Sim* sim, Node* node, Job* job, int features) noexcept
     job.node, job.entered = node, sim.now
     if features & OBSERVED:
         observe_entry(sim, node, job)
+    if features & WATCHED:
+        note_count(sim, node, job, 1 if features & ALL_WAIT else 0)
 
 
 cdef inline void count_out(
@@ -103,6 +115,8 @@ cdef inline void count_out(
     job.node = NULL
     if features & OBSERVED:
         observe_exit(sim, node, job, outcome)
+    if features & WATCHED:
+        note_count(sim, node, job, -1 if features & ALL_WAIT else 0)
 
 
 cdef inline void count_waiting(
@@ -111,12 +125,29 @@ cdef inline void count_waiting(
     node.waiting += change
     if features & OBSERVED:
         observe_level(sim, node, IS_WAITING, full(job).entry_kind, change)
+    if features & WATCHED:
+        note_count(sim, node, job, change)
+
+
+cdef void note_count(Sim* sim, Node* node, Job* job, int waits) noexcept nogil:
+    """A count has changed at a WATCHED node. `waits` is 1 if the job begins to wait, -1 if it
+    ceases to, and otherwise 0."""
+    if waits:
+        full(job).waited = time_waited(sim, job)
+        full(job).waits_since = sim.now if waits > 0 else NAN
+    notify(sim, &node.changed)
+
+
+cdef inline void note_change(Sim* sim, Node* node) noexcept nogil:
+    """Something else that an expression can read of a node has changed."""
+    if rarely(node.features & WATCHED):
+        notify(sim, &node.changed)
 
 
 cdef inline void count_completed(Sim* sim, Node* node) noexcept nogil:
     node.completed += 1
     if rarely(node.completed == node.goal) and sim.warm:
-        sim.goal_reached, sim.barrier = True, 0
+        sim.is_stopped, sim.barrier = True, 0
 
 
 cdef inline void take_in(Sim* sim, Node* node, Job* job) noexcept nogil:
@@ -141,18 +172,29 @@ cdef int64_t others_at(Node* node, Counted counts, Job* job) noexcept nogil:
 
 cdef void prepare(Sim* sim, Node* node, Job* job) noexcept nogil:
     """Apply the node's `set`, and work out what the job will request there."""
+    job.entered = sim.now
     assign(sim, node.changes, node, job)
-    if node.features & NEEDS:
-        full(job).needs = queue_for(sim, node.demand, job)
-        full(job).rank = rank_for(sim, node.demand, job)
+    prepare_request(sim, node, job)
     full(job).prepared = node
 
 
+cdef inline void prepare_request(Sim* sim, Node* node, Job* job) noexcept nogil:
+    if node.features & NEEDS:
+        full(job).needs = queue_for(sim, node.demand, job)
+        full(job).rank = rank_for(sim, node.demand, job)
+
+
 cdef void enter_node(Sim* sim, Node* node, Job* job) noexcept nogil:
-    if node.features & (SETS | NEEDS | ROOM_DEPENDS_ON_JOB):
-        if full(job).prepared != node:
+    if node.features & (SETS | NEEDS | ROOM_DEPENDS_ON_JOB | ACTS | WATCHED):
+        if full(job).prepared != node and not node.type.sets_on_exit:
             prepare(sim, node, job)
         full(job).prepared = NULL
+        if node.features & WATCHED:  # `wip` only ever changes as a job enters some node
+            notify(sim, &node.changed)
+            notify(sim, &sim.wip_changed)
+        if node.features & ACTS and not node.type.sets_on_exit:
+            act_on_entry(sim, node, job)
+    node.entries += 1
     node.type.enter(sim, node, job)
 
 
@@ -163,7 +205,10 @@ cdef void pass_through(Sim* sim, Node* node, Job* job) noexcept nogil:
 
 cdef void let_out(Sim* sim, Node* node, Job* job) noexcept nogil:
     """Send on a job that did not come in by itself, at a node that `sets_on_exit`."""
-    assign(sim, node.changes, node, job)
+    prepare(sim, node, job)
+    full(job).prepared = NULL
+    if node.features & ACTS:
+        act_on_entry(sim, node, job)
     pass_through(sim, node, job)
 
 

@@ -45,6 +45,10 @@ cdef struct NodeType:
     NodeTest is_up
     double (*parallel_units)(Node* node) noexcept nogil  # NULL if it serves nobody
 
+    # Logic
+    AmountAction make  # jobs, for the action of that name
+    StateReader states[STATE_COUNT]  # NULL for what the type does not have
+
     # Figures, problems and deadlocks
     int32_t figure_count
     Figure figures[MOST_FIGURES]
@@ -69,11 +73,13 @@ cdef NodeType* node_type(str name, void* prototype, size_t size, int features) e
         raise MemoryError
     TYPES_BY_NAME[name], TYPE_NAMES[<size_t>type] = <size_t>type, name
     NODE_FIGURES[name], NODE_TALLIES[name], NODE_LEVELS[name] = {}, {}, {}
+    NODE_STATES[name] = []
     type.size, type.prototype, type.features, type.has_route = size, prototype, features, True
     type.reset = type.start = type.start_work = do_nothing
     type.clear_figures = type.update_figures = do_nothing
     type.enter, type.send_next, type.leave = pass_through, send_from_outbox, leave_node
     type.refused, type.add_waits = hold_refused, add_exit_waits
+    declare_common_states(type)
     return type
 
 

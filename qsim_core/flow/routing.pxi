@@ -15,7 +15,8 @@ cdef enum HopKind:
     PASSES
     BALKS
     OVERFLOWS
-    CHANGES_JOB  # has a preview of its own
+    TAKES_STEP   # this and the next have a preview of their own
+    TAKES_SET
 
 cdef struct Hop:
     Hop* next      # of the same move, in the order of choice
@@ -33,6 +34,7 @@ cdef struct PendingMove:
     Node* sender   # NULL once the move is closed
     Unit* unit     # that the job blocks, if any
     Job* job
+    Value* on_leave  # to run when the move is made
     double since
     int64_t order
     int32_t size
@@ -43,7 +45,7 @@ cdef inline Node* find_destination(Sim* sim, Node* sender, Job* job) noexcept no
     cdef Node* node = sender.target
     if node == NULL:
         if sender.targets.value == NULL:
-            return follow_route(sim, sender, job, sender.route)
+            return leave_by(sim, sender, job, sender.route)
         node = sim.nodes[<int64_t>next_draw(sim, &sender.targets, sender, job)]
     return try_node(sim, sender, job, node)
 
@@ -51,25 +53,32 @@ cdef inline Node* find_destination(Sim* sim, Node* sender, Job* job) noexcept no
 cdef inline Node* try_node(Sim* sim, Node* sender, Job* job, Node* node) noexcept nogil:
     if node.features & (LIMITED | LOOKS_AHEAD):
         if node.features & LOOKS_AHEAD:
-            return plan_move(sim, sender, job, NULL, node)
+            return plan_move(sim, sender, job, NULL, node, NULL)
         if not (has_room(sim, node, job) or node == job.node):
             plan_wait(sim, sender, job, node)
             return NULL
     return node
 
 
+cdef inline Node* leave_by(Sim* sim, Node* sender, Job* job, Value* route) noexcept nogil:
+    """`find_destination` for any route. A node with `on_leave` has no `target`, and comes here."""
+    if sender.on_leave == NULL:
+        return follow_route(sim, sender, job, route)
+    return plan_move(sim, sender, job, route, NULL, sender.on_leave)
+
+
 cdef Node* follow_route(Sim* sim, Node* sender, Job* job, Value* route) noexcept nogil:
     if route.form >= MIX:
         route = select_leaf(sim, route, sender, job)
     if route.form == FIRST:
-        return plan_move(sim, sender, job, route, NULL)
+        return plan_move(sim, sender, job, route, NULL, NULL)
     cdef Node* node = take_next_step(sim, sender, job) if route.form == NEXT else route.node
     return try_node(sim, sender, job, node)
 
 
 cdef inline PendingMove* new_move(Sim* sim, Node* sender, Job* job) noexcept nogil:
     cdef PendingMove* move = <PendingMove*>pool_take(sim, &sim.moves)
-    move.hops, move.sender, move.job, move.size = NULL, sender, job, 0
+    move.hops, move.sender, move.job, move.size, move.on_leave = NULL, sender, job, 0, NULL
     return move
 
 
@@ -78,8 +87,11 @@ cdef void plan_wait(Sim* sim, Node* sender, Job* job, Node* node) noexcept nogil
     add_hop(sim, sim.refusal, NULL, node, ENTERS)
 
 
-cdef Node* plan_move(Sim* sim, Node* sender, Job* job, Value* route, Node* node) noexcept nogil:
+cdef Node* plan_move(
+    Sim* sim, Node* sender, Job* job, Value* route, Node* node, Value* on_leave
+) noexcept nogil:
     cdef PendingMove* move = new_move(sim, sender, job)
+    move.on_leave = on_leave
     cdef Hop* leaf = look_ahead(sim, move, NULL, route, node, 0)
     if leaf == NULL:
         leaf = overflow(sim, move)
@@ -110,10 +122,12 @@ cdef inline Job* job_at(PendingMove* move, Hop* hop) noexcept nogil:
     return move.job if hop == NULL else hop.job
 
 
-cdef Hop* add_preview(Sim* sim, PendingMove* move, Hop* parent, Node* node) noexcept nogil:
-    cdef Hop* hop = add_hop(sim, move, parent, node, CHANGES_JOB)
+cdef Hop* add_preview(
+    Sim* sim, PendingMove* move, Hop* parent, Node* node, HopKind kind
+) noexcept nogil:
+    cdef Hop* hop = add_hop(sim, move, parent, node, kind)
     hop.job = clone(sim, &sim.previews, hop.job)
-    hop.job.node = move.job.node
+    hop.job.node, hop.job.window = move.job.node, counts_in_wip(move.job)
     return hop
 
 
@@ -138,20 +152,21 @@ cdef Hop* look_ahead(
                 return NULL
             node = route.node
             if route.form == NEXT:
-                parent = add_preview(sim, move, parent, here)
+                parent = add_preview(sim, move, parent, here, TAKES_STEP)
                 node = take_next_step(sim, here, parent.job)
         if not node.features & LOOKS_AHEAD:
             break
         if node.features & PASSABLE:
             if node.changes != NULL:
-                parent = add_preview(sim, move, parent, node)
+                parent = add_preview(sim, move, parent, node, TAKES_SET)
+                parent.job.entered = sim.now
                 assign(sim, node.changes, node, parent.job)
             parent, route = add_hop(sim, move, parent, node, PASSES), node.route
         elif balks(sim, node, job_at(move, parent)):
             parent, route = add_hop(sim, move, parent, node, BALKS), queue_of(node).balk_route
         else:
             if node.features & ROOM_DEPENDS_ON_JOB:
-                parent = add_preview(sim, move, parent, node)
+                parent = add_preview(sim, move, parent, node, TAKES_SET)
                 prepare(sim, node, parent.job)
             break
     leaf = add_hop(sim, move, parent, node, ENTERS)
@@ -204,16 +219,23 @@ cdef inline Node* make_move(Sim* sim, PendingMove* move, Hop* leaf) noexcept nog
     cdef Node* destination = leaf.node
     cdef Job* job = move.job
     cdef Hop* hop = leaf.parent
-    if leaf.job != job:
-        copy_attributes(sim, job, leaf.job)
-    while hop != NULL:
-        if hop.kind == PASSES:
-            hop.node.type.pass_job(sim, hop.node, job)
-        elif hop.kind != CHANGES_JOB:
-            turn_away(sim, hop.node, job, BALKED if hop.kind == BALKS else OVERFLOWED)
-        hop = hop.parent
+    if rarely(sim.has_logic):
+        act_along(sim, move, leaf)
+    else:
+        if leaf.job != job:
+            copy_attributes(sim, job, leaf.job)
+        while hop != NULL:
+            count_hop(sim, hop, job)
+            hop = hop.parent
     close_move(sim, move)
     return destination
+
+
+cdef inline void count_hop(Sim* sim, Hop* hop, Job* job) noexcept nogil:
+    if hop.kind == PASSES:
+        hop.node.type.pass_job(sim, hop.node, job)
+    elif hop.kind == BALKS or hop.kind == OVERFLOWS:
+        turn_away(sim, hop.node, job, BALKED if hop.kind == BALKS else OVERFLOWED)
 
 
 cdef inline void close_move(Sim* sim, PendingMove* move) noexcept nogil:
@@ -221,7 +243,7 @@ cdef inline void close_move(Sim* sim, PendingMove* move) noexcept nogil:
     while move.hops != NULL:
         hop = move.hops
         move.hops = hop.next
-        if hop.kind == CHANGES_JOB:
+        if hop.kind >= TAKES_STEP:
             pool_return(&sim.previews, hop.job)
         pool_return(&sim.hops, hop)
     move.sender = NULL

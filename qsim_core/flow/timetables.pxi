@@ -8,6 +8,7 @@ cdef struct Timetable:
     int64_t cycle    # with `step`, the step in force
     int32_t step
     int32_t timer
+    Phase phase      # of its edges
 
 
 cdef Timetable* read_timetable(Reader reader, row, double lowest, double highest) except? NULL:
@@ -66,7 +67,7 @@ cdef void await_edge(Sim* sim, Timetable* table, Node* node) noexcept nogil:
         return
     if time <= sim.now:
         stand_still(sim, node)
-    set_edge_timer(sim, table.timer, max(time, sim.now), EARLY)
+    set_edge_timer(sim, table.timer, max(time, sim.now), table.phase)
 
 
 cdef inline bint cross_edge(Sim* sim, Timetable* table, Node* node) noexcept nogil:
@@ -97,6 +98,8 @@ cdef int64_t highest_to_come(Node* node, int64_t present_value) noexcept nogil:
     cdef Timetable* table = node.timetable
     cdef double highest = present_value
     cdef int32_t i
+    if node.condition != NULL:
+        return MOST_ITEMS
     if table != NULL:
         for i in range(0 if table.period > 0 else table.step, table.count):
             highest = max(highest, table.values[i])

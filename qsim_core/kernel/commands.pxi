@@ -7,12 +7,15 @@ cdef enum Task:
     RECORD
     RESET_STATISTICS
     ADJUST
+    STORE
 
 cdef struct Command:
     Sim* sim
     Task task
     Node* node
     uint64_t number  # a seed, or an amount
+    Variable* variable  # to store in, at the offset `number`
+    double value
     bint reached
 
 
@@ -29,19 +32,25 @@ cdef void carry_out(void* argument) noexcept nogil:
         record(sim)
     elif command.task == RESET_STATISTICS:
         clear_figures(sim)
-    else:
+    elif command.task == ADJUST:
         adjust(sim, command.node, command.number)
+    else:
+        finish_moves(sim)
+        store(sim, command.variable, command.number, command.value)
+        settle(sim, NULL, sim.settling_timer)
+        finish_moves(sim)
 
 
 cdef void adjust(Sim* sim, Node* node, int64_t amount) noexcept nogil:
     """A change between steps. It acts like an edge, and what it sets moving moves at once."""
     finish_moves(sim)
     node.type.adjust(sim, node, amount)
+    note_change(sim, node)
     wake(sim, &node.waiter, START_WORK)
     settle(sim, NULL, sim.settling_timer)
     finish_moves(sim)
 
 
 cdef void finish_moves(Sim* sim) noexcept nogil:
-    while pending_count(sim, MOVE_JOBS):
-        move_jobs(sim)
+    while has_pending(sim):
+        work_off_pending(sim)

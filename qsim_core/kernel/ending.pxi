@@ -3,6 +3,7 @@
 cdef enum:
     QUIET_CYCLES = 20
     QUIET_REPAIRS = 100
+    QUIET_FIRINGS = 100000
 
 
 cdef bint is_over(Sim* sim, uint64_t edge) noexcept nogil:
@@ -15,13 +16,20 @@ cdef bint is_over(Sim* sim, uint64_t edge) noexcept nogil:
             if sim.nodes[i].has_endless_restarts:
                 abort_run(sim, NEVER_FITS, sim.nodes[i], 0)
         abort_run(sim, TOO_MANY_EVENTS, fullest_node(sim), run.max_events)
-    if not is_at_rest(sim):
+    if not is_at_rest(sim) or rules_may_move_jobs(sim):
         return False
     if edge >= bits_of(INFINITY) or (sim.wip.value == 0 and sim.refused == 0):
         return True
     cdef double quiet = QUIET_CYCLES * run.cycle
     quiet += (QUIET_REPAIRS + run.repairable) * sim.longest_repair
     return from_bits(edge) > max(run.last_move, run.last_edge) + quiet
+
+
+cdef bint rules_may_move_jobs(Sim* sim) noexcept nogil:
+    """Whether a rule still to fire may make jobs, or free some that wait for a condition."""
+    if sim.timed_makers:
+        return True
+    return sim.timed_rules and sim.run.idle_firings < QUIET_FIRINGS and conditions_hold_jobs(sim)
 
 
 cdef inline void run_allowed_events(Sim* sim) noexcept nogil:
@@ -43,7 +51,7 @@ cdef void fix_horizon(Sim* sim) noexcept nogil:
     if end < sim.now:
         start_run(sim, sim.seed)
         sim.log.muted = True
-    run.ending, run.horizon = UNTIL_HORIZON, end
+    run.ending, run.horizon, run.is_at_rest = UNTIL_HORIZON, end, True
 
 
 cdef void run_replications(Sim* sim) noexcept nogil:

@@ -24,17 +24,30 @@ cpdef enum ErrorCode:
     NO_ROOM_ASIDE
     NEVER_FITS
     GOAL_MISSED
+    UNDEFINED
+    DIVISION_BY_ZERO
+    BAD_INDEX
+    BAD_PARAMETERS
+    TOO_MANY_STEPS
+    NO_JOB
+    NO_UNIT
+    NO_STATE
+    NOT_A_RATE
+    UNSETTLED
+    CALLBACK
 
 cdef struct ErrorReport:
     ErrorCode code
     Node* node
     double value   # the offending number or label
     Value* origin  # where it came from, if known
+    int64_t instruction  # of that value, if it is bytecode; or -1
 
 
 class RunError(Exception):
     """Its arguments are the error's name, the node's index or -1, the index of the value that
-    caused it or -1, the offending number or label, the time and the seed."""
+    caused it or -1, the offending number or label, the time, the seed, and the position of
+    the instruction or -1. `nodes` lists those whose rules do not settle."""
 
 
 cdef void abort_run(Sim* sim, ErrorCode code, Node* node, double value) noexcept nogil:
@@ -45,7 +58,7 @@ cdef void abort_at(
     Sim* sim, ErrorCode code, Node* node, double value, Value* origin
 ) noexcept nogil:
     """Leave the loop by `longjmp`. The state is half changed: only a new replication mends it."""
-    sim.error = ErrorReport(code, node, value, origin)
+    sim.error = ErrorReport(code, node, value, origin, -1)
     jump(&sim.escape)
 
 
@@ -56,11 +69,15 @@ cdef exception_for(Sim* sim):
         return RuntimeError("no run has been started")
     if error.code == OUT_OF_MEMORY:
         return MemoryError()
-    return RunError(
+    exception = RunError(
         (<object>error.code).name.lower(), -1 if error.node == NULL else error.node.index,
         -1 if error.origin == NULL else error.origin.index, error.value,
-        in_units(sim, sim.now), sim.seed,
+        in_units(sim, sim.now), sim.seed, error.instruction,
     )
+    exception.nodes = unsettled_nodes(sim) if error.code == UNSETTLED else ()
+    if error.code == CALLBACK:
+        exception.__cause__ = (<Frame>sim.frame).take_exception()
+    return exception
 
 
 cdef Node* fullest_node(Sim* sim) noexcept nogil:

@@ -37,8 +37,8 @@ cdef void run_events(Sim* sim) noexcept nogil:
         else:
             (<Handler>timer.owner)(sim, timer.target, slot)
             look_ahead_in_calendar(sim, slot)
-        if rarely(pending_count(sim, MOVE_JOBS)):
-            move_jobs(sim)
+        if rarely(has_pending(sim)):
+            work_off_pending(sim)
     sim.run.events += sim.budget - left
     sim.budget = left
 
@@ -56,16 +56,26 @@ cdef void take_edge(Sim* sim) noexcept nogil:
     (<Handler>timer.owner)(sim, timer.target, edges.winners[1])
 
 
-cdef void wake_after_edges(Sim* sim, Node* node) noexcept nogil:
-    """Have a node start what it can, once all the edges of this instant have taken effect."""
-    if not is_set(sim, EDGES, sim.settling_timer):
+cdef void settle_after_edges(Sim* sim) noexcept nogil:
+    """Let nothing start or move until all the edges of this instant have taken effect."""
+    if not is_settling(sim):
         set_edge_timer(sim, sim.settling_timer, sim.now, LATE)
+
+
+cdef inline bint is_settling(Sim* sim) noexcept nogil:
+    return is_set(sim, EDGES, sim.settling_timer)
+
+
+cdef void wake_after_edges(Sim* sim, Node* node) noexcept nogil:
+    settle_after_edges(sim)
     wake(sim, &node.waiter, START_WORK)
+    note_change(sim, node)
 
 
 cdef void settle(Sim* sim, void* _, int32_t timer) noexcept nogil:
     """The first two stages, after the edges of an instant."""
     cancel(sim, EDGES, timer)
+    update_watched_levels(sim)
     start_work(sim)
     grant_requests(sim)
 
@@ -87,11 +97,14 @@ cdef void start_work_at_woken_nodes(Sim* sim) noexcept nogil:
     reverse_pending(sim, MOVE_JOBS, low)
 
 
-cdef void move_jobs(Sim* sim) noexcept nogil:
-    """A very long chain of moves stops the loop, so that the caller can be interrupted."""
+cdef void work_off_pending(Sim* sim) noexcept nogil:
+    """The last two stages. A very long chain stops the loop, so the caller can be interrupted."""
     cdef int _
     for _ in range(MOVES_AT_A_TIME):
-        move_one_job(sim)
-        if pending_count(sim, MOVE_JOBS) == 0:
+        if pending_count(sim, MOVE_JOBS):
+            move_one_job(sim)
+        elif pending_count(sim, TEST_CONDITIONS):
+            test_one_condition(sim)
+        else:
             return
     sim.barrier = 0

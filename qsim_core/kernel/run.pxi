@@ -24,6 +24,9 @@ cdef struct Run:
     Ending ending
     double horizon
     double last_move
+    bint is_at_rest        # for good, so that its horizon is its last move
+    int64_t idle_firings   # of timed controllers, since the move at `idle_since`
+    double idle_since
     int64_t events
     int64_t events_before  # the present window of statistics
 
@@ -32,12 +35,14 @@ cdef void start_run(Sim* sim, uint64_t seed) noexcept nogil:
     """Edges are scheduled first; then the nodes start up in the model's order."""
     cdef Run* run = &sim.run
     cdef int32_t i
+    run.started, run.is_at_rest, run.idle_firings = False, False, 0
     rewind(sim, seed)
     run.ending, run.horizon, run.last_move, run.events = run.rule, run.until, 0, 0
-    sim.warm, sim.goal_reached, sim.log.muted = run.warmup == 0, False, False
+    sim.warm, sim.is_stopped, sim.log.muted = run.warmup == 0, False, False
     sim.settling_timer = new_timer(sim, EDGES, settle, NULL)
     for i in range(sim.node_count):
         reset_node(sim, sim.nodes[i])
+    start_logic(sim)
     clear_figures(sim)
     clear_samples(sim)
     for i in range(sim.node_count):
@@ -64,6 +69,7 @@ cdef void rewind(Sim* sim, uint64_t seed) noexcept nogil:
     pool_rewind(&sim.requests)
     pool_rewind(&sim.moves)
     pool_rewind(&sim.hops)
+    sim.runs += 1
     sim.seed, sim.shared.state[0] = seed, <uint32_t>seed + (<uint32_t>seed == 0)
     sim.now = sim.grain = sim.wip.value = sim.still_since = sim.longest_repair = 0
     sim.sequence = sim.jobs_made = sim.refused = sim.still_steps = 0
@@ -86,17 +92,18 @@ cdef bint run_on(Sim* sim) noexcept nogil:
     cdef int64_t moved
     cdef double pause, reach
     while sim.budget > 0:
-        if pending_count(sim, MOVE_JOBS):
-            moved = sim.moved
-            move_jobs(sim)
-            sim.budget -= MOVES_AT_A_TIME if pending_count(sim, MOVE_JOBS) else 1
-            if sim.moved != moved:
-                run.last_move = sim.now
-            continue
-        if sim.goal_reached:
-            return True
         edge = heap_of(sim, EDGES).times[1]
-        if run.ending != UNTIL_HORIZON and is_over(sim, edge):
+        if has_pending(sim):
+            if not is_settling(sim):
+                moved = sim.moved
+                work_off_pending(sim)
+                sim.budget -= MOVES_AT_A_TIME if has_pending(sim) else 1
+                if sim.moved != moved:
+                    run.last_move = sim.now
+                continue
+        elif sim.is_stopped:
+            return True
+        elif run.ending != UNTIL_HORIZON and is_over(sim, edge):
             fix_horizon(sim)
             continue
         pause = min(run.horizon, next_sample_time(sim), INFINITY if sim.warm else run.warmup)

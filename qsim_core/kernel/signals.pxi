@@ -8,6 +8,7 @@ cdef enum Stage:
     START_WORK      # nodes whose units have changed start what they can, first woken first
     GRANT_REQUESTS  # resources that have changed go to the best requests that now fit
     MOVE_JOBS       # nodes send jobs on and admit refused ones, last woken first
+    TEST_CONDITIONS  # watched expressions whose inputs have changed, in the order of the nodes
     STAGE_COUNT
 
 # The first member of anything that can be woken.
@@ -34,7 +35,10 @@ cdef int subscribe(Reader reader, Signal* signal, Waiter* waiter, Stage stage) e
 cdef void notify(Sim* sim, Signal* signal) noexcept nogil:
     cdef Subscription* subscription = signal.first
     while subscription != NULL:
-        wake(sim, subscription.waiter, subscription.stage)
+        if subscription.stage == TEST_CONDITIONS:
+            wake_condition(sim, <Condition*>subscription.waiter)
+        else:
+            wake(sim, subscription.waiter, subscription.stage)
         subscription = subscription.next
 
 
@@ -50,6 +54,11 @@ cdef inline void wake(Sim* sim, Waiter* waiter, Stage stage) noexcept nogil:
 
 cdef inline int64_t pending_count(const Sim* sim, Stage stage) noexcept nogil:
     return sim.pending[<int>stage].size
+
+
+cdef inline bint has_pending(const Sim* sim) noexcept nogil:
+    """Whether the last event has left work to do. The first two stages never wait that long."""
+    return (pending_count(sim, MOVE_JOBS) | pending_count(sim, TEST_CONDITIONS)) != 0
 
 
 cdef inline Waiter** pending_at(Sim* sim, Stage stage) noexcept nogil:

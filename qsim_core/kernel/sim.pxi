@@ -43,10 +43,12 @@ cdef struct Sim:
     Generator shared  # the one stream of a model with `generator: xorshift32`
     int64_t budget  # of events, before the engine returns to its caller
     bint warm
-    bint goal_reached
+    bint is_stopped  # by its goal or by `stop()`
+    int64_t runs     # started so far
     int64_t jobs_made
     int64_t row     # of the trace being replayed
-    int32_t previous_kind
+    int32_t unit     # the number of the unit that a value is worked out for, or -1
+    int32_t previous_kind  # that this unit served, or -1
     Jockey jockey
     PendingMove* refusal  # of the job that has just been refused
     int64_t refused       # jobs that wait for room
@@ -57,6 +59,32 @@ cdef struct Sim:
     int32_t settling_timer
     double longest_repair
     double first_pack     # when it was made
+
+    # Logic
+    bint has_logic
+    double* cells         # variables, constants and temporaries
+    double* first_cells   # as each run starts
+    int32_t cell_count
+    Variable* variables
+    int32_t variable_count
+    KeyList* key_lists
+    int32_t key_list_count
+    Value* setup
+    int64_t max_steps
+    Condition* conditions
+    int32_t condition_count
+    Signal wip_changed
+    double rules_since    # the instant in which conditions have acted `rule_steps` times
+    int64_t rule_steps
+    int64_t timed_rules   # timers of controllers that are set
+    int64_t timed_makers  # those among them that may make jobs
+    Vector orders         # from `make`
+    bint is_acting        # statements are running
+    bint is_making
+    Node* entering        # whose `on_enter` is running
+    Job* scanned          # the waiting job that a key or a condition is worked out for
+    Node* there           # the candidate of `least`
+    void* frame           # for Python functions
 
     # What is observed
     double window_start
@@ -80,6 +108,7 @@ cdef struct Sim:
     Pool requests
     Pool moves
     Pool hops
+    Pool durations
     Vector departures
     ErrorReport error
     Escape escape
@@ -97,6 +126,7 @@ cdef Sim* open_sim() except NULL:
     sim.links, sim.holds = new_pool(sizeof(Links)), new_pool(sizeof(Hold))
     sim.entries, sim.requests = new_pool(sizeof(Entry)), new_pool(sizeof(Request))
     sim.moves, sim.hops = new_pool(sizeof(PendingMove)), new_pool(sizeof(Hop))
+    sim.durations = new_pool(sizeof(Duration))
     return sim
 
 
@@ -113,6 +143,7 @@ cdef void close_sim(Sim* sim) noexcept nogil:
         free(sim.pending[i].items)
     free(sim.scratch_bins.counts)
     free(sim.departures.items)
+    free(sim.orders.items)
     free(sim.log.visits.items)
     free(sim.graph.vertices.items)
     free(sim.graph.waits.items)

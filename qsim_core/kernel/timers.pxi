@@ -17,9 +17,10 @@ cdef enum Calendar:
     ARRIVALS
     CALENDAR_COUNT
 
-# Within one calendar and instant, all EARLY events come before the LATE ones. Late are the
-# settling that follows the edges, and the ends of patience.
+# Within one calendar and instant, events come in the order of their phases. Earliest are the edges
+# of timetable variables. Late are the settling that follows the edges, and the ends of patience.
 cdef enum Phase:
+    EARLIEST = -1
     EARLY
     LATE
 
@@ -60,7 +61,8 @@ cdef inline int32_t new_timer(
 cdef inline void set_timer(
     Sim* sim, Calendar calendar, int32_t timer, double time, Phase phase
 ) noexcept nogil:
-    cdef uint64_t order = next_sequence(sim) + (<uint64_t>phase << PRIORITY_SHIFT)
+    cdef uint64_t order = next_sequence(sim)
+    order += (<uint64_t>(phase + (calendar == EDGES)) << PRIORITY_SHIFT)
     heap_set(heap_of(sim, calendar), timer, bits_of(time), order)
     if calendar == EDGES:
         sim.barrier = min(sim.barrier, bits_of(time))

@@ -28,7 +28,9 @@ cdef void enter_buffer(Sim* sim, Node* node, Job* job) noexcept nogil:
     if node.features & RANKED:
         full(job).move = NULL
     join_queue(sim, node, job)
-    if node.features & RANKED or node.present == 1 + (node.held_up != NULL):
+    if node.present == 1 + (node.held_up != NULL) or (
+        node.features & RANKED and node.type.lets_pass(sim, node, job)
+    ):
         wake_to_move(sim, node)
 
 
@@ -71,7 +73,7 @@ cdef void give_up_at_buffer(Sim* sim, Node* node, Job* job, Outcome outcome) noe
         set_move_aside(sim, node)
     if full(job).move != NULL:
         close_move(sim, full(job).move)
-    leave_queue(sim, node, job, False, RANKED)
+    leave_queue(sim, node, job, False, RANKED | RENEGES)
     let_go(sim, node, job, outcome)
     wake_to_move(sim, node)
 
@@ -89,4 +91,5 @@ cdef Station a_buffer
 cdef NodeType* BUFFER = buffer_type("buffer", &a_buffer, sizeof(Station))
 figure(BUFFER, "passed", "count", read_count, &a_buffer.node.completed)
 level_figures(BUFFER, "queue", &a_buffer.node.level)
+counter(BUFFER, "reneged", &a_buffer.queue.reneged)
 tally(BUFFER, "wait", &a_buffer.queue.waits)

@@ -24,14 +24,16 @@ cdef int read_combine(Reader reader, Node* node, dict row) except -1:
     cdef Combine* combine = <Combine*>node
     cdef int32_t i, kinds = reader.sim.kind_count
     parts = tuple(row.pop("parts"))
-    combine.count = length(parts, 1)
+    combine.count = whole(len(parts), 1, 1000000)
     combine.components = <Component*>reserve(reader, combine.count, sizeof(Component))
     if combine.count > 1 or parts[0][0] is not None:
         combine.by_kind = <int32_t*>reserve(reader, kinds, sizeof(int32_t))
         memset(combine.by_kind, -1, kinds * sizeof(int32_t))
     for i in range(combine.count):
         kind, wanted = parts[i]
-        combine.components[i].wanted = whole(wanted, 1, MOST_ITEMS)
+        combine.components[i].wanted = (
+            INT64_MAX >> 20 if wanted == INFINITY else whole(wanted, 1, MOST_ITEMS)
+        )
         if combine.by_kind != NULL:
             combine.by_kind[whole(kind, 0, kinds - 1)] = i
     combine.timeout = number_if_any(reader, row.pop("timeout", None))

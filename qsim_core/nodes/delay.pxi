@@ -30,8 +30,9 @@ cdef void end_delay(Sim* sim, void* target, int32_t timer) noexcept nogil:
     cdef uint64_t order = heap.timers[timer].order
     heap_release(heap, timer)
     count_completed(sim, node)
-    if node.features & OBSERVED:
+    if node.features & (OBSERVED | WATCHED):
         full(job).end = sim.now
+        note_change(sim, node)
     if node.held_up != NULL:
         append(&node.outbox, job)
     else:

@@ -72,13 +72,13 @@ cdef bint fleet_has_room(Sim* sim, Node* node, Job* _) noexcept nogil:
 
 cdef void enter_fleet(Sim* sim, Node* node, Job* job) noexcept nogil:
     count_in(sim, node, job, node.features)
-    count_waiting(sim, node, job, 1, node.features)
     join_queue(sim, node, job)
+    count_waiting(sim, node, job, 1, node.features)
     assign_vehicle(sim, <Fleet*>node)
 
 
 cdef void give_up_at_fleet(Sim* sim, Node* node, Job* job, Outcome outcome) noexcept nogil:
-    leave_queue(sim, node, job, False, RANKED)
+    leave_queue(sim, node, job, False, RANKED | RENEGES)
     count_waiting(sim, node, job, -1, node.features)
     let_go(sim, node, job, outcome)
     offer_room(sim, node)
@@ -176,6 +176,18 @@ cdef double vehicles_of(Node* node) noexcept nogil:
     return (<Fleet*>node).size
 
 
+cdef double all_vehicles(Sim* sim, Node* node, Job* _) noexcept nogil:
+    return (<Fleet*>node).size
+
+
+cdef double busy_vehicles(Sim* sim, Node* node, Job* _) noexcept nogil:
+    return (<Fleet*>node).busy.value
+
+
+cdef double idle_vehicles(Sim* sim, Node* node, Job* _) noexcept nogil:
+    return (<Fleet*>node).size - (<Fleet*>node).busy.value
+
+
 cdef double fleet_utilization(Sim* sim, void* fleet) noexcept nogil:
     return as_share(level_average(sim, &(<Fleet*>fleet).busy) / (<Fleet*>fleet).size)
 
@@ -206,5 +218,10 @@ figure(FLEET, "utilization", "share", fleet_utilization, &a_fleet)
 total(FLEET, "empty_distance", "distance", &a_fleet.empty_distance)
 total(FLEET, "loaded_distance", "distance", &a_fleet.loaded_distance)
 level_figures(FLEET, "queue", &a_fleet.node.level)
+counter(FLEET, "reneged", &a_fleet.queue.reneged)
+state(FLEET, "busy", busy_vehicles)
+state(FLEET, "idle", idle_vehicles)
+state(FLEET, "up", all_vehicles)
+state(FLEET, "units", all_vehicles)
 tally(FLEET, "wait", &a_fleet.queue.waits)
 tally(FLEET, "trip", &a_fleet.trips)

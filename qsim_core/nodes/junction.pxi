@@ -25,6 +25,7 @@ cdef void pass_junction(Sim* sim, Node* node, Job* job) noexcept nogil:
 
 cdef void leave_room(Sim* sim, Node* node, int64_t jobs) noexcept nogil:
     node.present -= jobs
+    note_change(sim, node)
     level_add(&node.level, sim.now, -jobs)
 
 

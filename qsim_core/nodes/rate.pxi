@@ -6,13 +6,19 @@ cdef struct Rate:
     double steady_until  # that step's end
     double per_period    # arrivals
     Value* factor_value
-    double factor
+    double drawn_factor  # for this replication
+    double factor        # that, times the watched rate if there is one
 
 
-cdef int read_rate_of(Reader reader, Rate* rate, dict row) except -1:
+cdef int read_rate_of(Reader reader, Source* source, dict row) except -1:
+    cdef Rate* rate = &source.rate
     cdef Timetable* table = read_timetable(reader, row.pop("rate"), 0, INFINITY)
     cdef int32_t i
     rate.table, rate.factor_value = table, number_at(reader, row.pop("rate_factor"))
+    if "watched_rate" in row:
+        source.node.condition = read_level_condition(
+            reader, &source.node, row.pop("watched_rate"), follow_rate
+        )
     for i in range(table.count if table.period > 0 else 0):
         table.step = i
         rate.per_period += table.values[i] * (step_end(table) - step_start(table))
@@ -22,7 +28,32 @@ cdef int read_rate_of(Reader reader, Rate* rate, dict row) except -1:
 cdef void start_rate(Sim* sim, Source* source) noexcept nogil:
     cdef Rate* rate = &source.rate
     rate.table.cycle, rate.table.step, rate.steady_until = 0, 0, 0
-    rate.factor = evaluate_number(sim, rate.factor_value, &source.node, NULL)
+    rate.factor = rate.drawn_factor = evaluate_number(sim, rate.factor_value, &source.node, NULL)
+    if not rate.factor >= 0:
+        abort_at(sim, NOT_A_RATE, &source.node, rate.factor, rate.factor_value)
+    if source.node.condition != NULL:
+        rate.factor *= watched_rate(sim, source.node.condition)
+
+
+cdef double watched_rate(Sim* sim, Condition* condition) noexcept nogil:
+    cdef double found = evaluate(sim, condition.value, condition.node, NULL)
+    if not 0 <= found < INFINITY:
+        abort_at(sim, NOT_A_RATE, condition.node, found, condition.value)
+    return found
+
+
+cdef bint follow_rate(Sim* sim, Condition* condition) noexcept nogil:
+    """A Poisson process has no memory, so drawing the next arrival again keeps it exact."""
+    cdef Source* source = <Source*>condition.node
+    if not sim.run.started:
+        return False
+    cdef double factor = source.rate.drawn_factor * watched_rate(sim, condition)
+    if factor != source.rate.factor:
+        source.rate.factor, source.rate.steady_until = factor, 0
+        if not (source.blocks and source.node.present):
+            if time_of(sim, ARRIVALS, source.timer) != sim.now:
+                await_next(sim, source)
+    return False
 
 
 cdef double next_at_rate(Sim* sim, Source* source, double wanted) noexcept nogil:

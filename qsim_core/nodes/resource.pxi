@@ -23,6 +23,11 @@ cdef int read_resource(Reader reader, Node* node, dict row) except -1:
     node.timetable = read_timetable(reader, row.pop("schedule", None), 0, MOST_ITEMS)
     resource.overtake, node.most_available = row.pop("overtake", True), MOST_ITEMS
     resource.preempt = member("Interruption", row.pop("preempt", "never"))
+    if "watched_capacity" in row:
+        node.condition = read_level_condition(
+            reader, node, row.pop("watched_capacity"), follow_capacity
+        )
+        node.condition.holds_jobs = has_requests
     return 0
 
 
@@ -39,6 +44,7 @@ cdef void set_capacity(Sim* sim, Node* node, int64_t capacity) noexcept nogil:
     (<Resource*>node).capacity = capacity
     level_set(&(<Resource*>node).capacity_level, sim.now, capacity)
     wake(sim, &node.waiter, GRANT_REQUESTS)
+    note_change(sim, node)
 
 
 cdef void return_resource(Sim* sim, Node* node, int64_t amount) noexcept nogil:
@@ -46,6 +52,35 @@ cdef void return_resource(Sim* sim, Node* node, int64_t amount) noexcept nogil:
     (<Resource*>node).in_use -= amount
     level_set(&node.level, sim.now, (<Resource*>node).in_use)
     wake(sim, &node.waiter, GRANT_REQUESTS)
+    note_change(sim, node)
+
+
+cdef bint follow_capacity(Sim* sim, Condition* condition) noexcept nogil:
+    cdef int64_t capacity = evaluate_count(sim, condition.value, condition.node, NULL)
+    if capacity == (<Resource*>condition.node).capacity:
+        return False
+    set_capacity(sim, condition.node, capacity)
+    return True
+
+
+cdef bint has_requests(Sim* sim, Node* node) noexcept nogil:
+    """Also those of jobs that a full node has refused for the lack of the resource."""
+    cdef Subscription* user = (<Resource*>node).has_spare.first
+    while user != NULL and (<Node*>user.waiter).first_refused == NULL:
+        user = user.next
+    return (<Resource*>node).queues.first != NULL or (user != NULL and not spare(sim, node, NULL))
+
+
+cdef double amount_in_use(Sim* sim, Node* node, Job* _) noexcept nogil:
+    return (<Resource*>node).in_use
+
+
+cdef double capacity_of(Sim* sim, Node* node, Job* _) noexcept nogil:
+    return (<Resource*>node).capacity
+
+
+cdef double spare(Sim* sim, Node* node, Job* _) noexcept nogil:
+    return max((<Resource*>node).capacity - (<Resource*>node).in_use, 0)
 
 
 cdef double resource_utilization(Sim* sim, void* target) noexcept nogil:
@@ -98,4 +133,7 @@ figure(RESOURCE, "average_in_use", "count", level_average, &a_resource.node.leve
 figure(RESOURCE, "peak_in_use", "count", level_highest, &a_resource.node.level)
 figure(RESOURCE, "utilization", "share", resource_utilization, &a_resource)
 counter(RESOURCE, "preemptions", &a_resource.preemptions)
+state(RESOURCE, "in_use", amount_in_use)
+state(RESOURCE, "free", spare)
+state(RESOURCE, "capacity", capacity_of)
 series(RESOURCE, "in_use", "in_use")

@@ -44,16 +44,18 @@ cdef void stop_requesting(Sim* sim, Node* node, Job* job, bint has_turn) noexcep
     withdraw_request(sim, full(job).request)
     (<Seize*>node).requesting -= 1
     if node.features & RANKED:
-        leave_queue(sim, node, job, has_turn, RANKED)
+        leave_queue(sim, node, job, has_turn, RANKED | RENEGES)
+    if node.features & WATCHED:
+        note_count(sim, node, job, -1)
 
 
 cdef void grant_seizure(Sim* sim, RequestQueue* queue) noexcept nogil:
     """Among equal requests the discipline says who goes on."""
     cdef Node* node = queue.demand.node
     cdef Job* job = <Job*>queue.requests.first.item
-    cdef Job* first = first_in_queue(sim, node, RANKED) if node.features & RANKED else job
+    cdef Job* first = best_in_queue(sim, node, NULL, job) if node.features & RANKED else job
     cdef int32_t i
-    if first != job and have_equal_requests(first, job):
+    if first != job:
         trade_requests(first, job)
         job = first
     stop_requesting(sim, node, job, True)
@@ -122,6 +124,7 @@ SEIZE.has_queue, SEIZE.read, SEIZE.reset = True, read_seize, reset_seize
 SEIZE.has_room, SEIZE.enter, SEIZE.give_up = seize_has_room, enter_seize, give_up_at_seize
 SEIZE.add_waits, SEIZE.job_waits_on = add_seize_waits, needs_vertex
 level_figures(SEIZE, "queue", &a_seize.node.level)
+counter(SEIZE, "reneged", &a_seize.queue.reneged)
 tally(SEIZE, "wait", &a_seize.queue.waits)
 
 cdef NodeType* RELEASE = node_type("release", NULL, sizeof(Release), FULL_JOBS)

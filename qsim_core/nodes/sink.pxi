@@ -22,6 +22,10 @@ cdef void enter_any_sink(Sim* sim, Node* node, Job* job) noexcept nogil:
     enter_sink(sim, <Sink*>node, job, node.features)
 
 
+cdef double counted_at_sink(Sim* sim, Node* node, Job* job) noexcept nogil:
+    return completed_since_start(sim, node, job) + (sim.entering == node)
+
+
 cdef void clear_sink(Sim* sim, Node* node) noexcept nogil:
     (<Sink*>node).first = (<Sink*>node).last = NAN
 
@@ -33,4 +37,6 @@ figure(SINK, "count", "count", read_count, &a_sink.node.completed)
 figure(SINK, "throughput", "rate", read_rate, &a_sink.node.completed)
 figure(SINK, "first", "time", read_time, &a_sink.first)
 figure(SINK, "last", "time", read_time, &a_sink.last)
+state(SINK, "count", counted_at_sink)
+state(SINK, "completed", counted_at_sink)
 tally(SINK, "cycle", &a_sink.cycles)

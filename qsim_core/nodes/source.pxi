@@ -12,7 +12,7 @@ cdef struct Source:
     int64_t left        # of `limit`
     bint blocks
     bint is_drawn       # by gap or rate, not from a list
-    bint one_by_one     # single drawn jobs, neither held nor logged
+    bint one_by_one     # single drawn jobs, neither held, logged nor seen by logic
     bint is_crowd       # a burst
     Rate rate
     int64_t lost
@@ -43,9 +43,8 @@ cdef int read_source(Reader reader, Node* node, dict row) except -1:
         source.times = instants(reader, row.pop("times", ()), &source.time_count)
         return 0
     source.gap.value = number_at(reader, row.pop("arrival"))
-    source.one_by_one = source.batch == NULL and not source.blocks and not node.features & LOGGED
     if "rate" in row:
-        return read_rate_of(reader, &source.rate, row)
+        return read_rate_of(reader, source, row)
     node.replaceable = &source.gap
     return 0
 
@@ -53,6 +52,9 @@ cdef int read_source(Reader reader, Node* node, dict row) except -1:
 cdef void reset_source(Sim* sim, Node* node) noexcept nogil:
     cdef Source* source = <Source*>node
     source.left, source.row, source.crowd.first = source.limit, 0, NULL
+    source.one_by_one = source.is_drawn and source.batch == NULL and not (
+        source.blocks or node.features & (LOGGED | ACTS | WATCHED)
+    )
     connect(&source.gap, source.gap.value)
     source.timer = new_timer(sim, ARRIVALS, NULL, source)
 
@@ -155,12 +157,26 @@ cdef void batch_arrives(Sim* sim, Source* source) noexcept nogil:
 cdef inline void release_jobs(Sim* sim, Source* source, int64_t count) noexcept nogil:
     cdef int64_t _
     cdef Job* job
+    source.left -= count
     for _ in range(count):
         job = pop_first(&source.crowd) if source.is_crowd else make_job(sim, source)
+        source.node.completed += 1
+        if source.node.features & ACTS:
+            act_on_entry(sim, &source.node, job)
         source.node.present += 1
         send_out(sim, &source.node, job)
-    source.left -= count
-    source.node.completed += count
+    note_change(sim, &source.node)
+
+
+cdef void make_jobs(Sim* sim, Node* node, int64_t count) noexcept nogil:
+    """For `make`. These jobs count towards `max`, and replay no row of a trace."""
+    cdef Source* source = <Source*>node
+    cdef int64_t row = source.row
+    source.row = INT64_MAX
+    release_jobs(sim, source, min(count, source.left))
+    source.row = row
+    if source.left == 0:
+        cancel(sim, ARRIVALS, source.timer)
 
 
 cdef inline bint waits_for_entry(const Source* source) noexcept nogil:
@@ -171,10 +187,11 @@ cdef inline bint waits_for_entry(const Source* source) noexcept nogil:
 cdef void leave_source(Sim* sim, Node* node, Unit* _, Job* job, Node* destination) noexcept nogil:
     cdef Source* source = <Source*>node
     node.present -= 1
+    note_change(sim, node)
     job.born = 0 if source.is_crowd else sim.now
     log_passage(sim, node, job, COMPLETED, job.born)
     enter_model(sim, job)
-    if node.present == 0 and waits_for_entry(source):
+    if node.present == 0 and waits_for_entry(source) and not is_set(sim, ARRIVALS, source.timer):
         await_next(sim, source)
     deliver_to(sim, destination, job)
 
@@ -185,6 +202,7 @@ cdef void hold_or_lose(Sim* sim, Node* node, Job* job) noexcept nogil:
         return
     close_move(sim, sim.refusal)
     node.present -= 1
+    note_change(sim, node)
     (<Source*>node).lost += 1
     log_passage(sim, node, job, LOST, sim.now)
     free_job(sim, job)
@@ -207,6 +225,6 @@ cdef NodeType* source_type(str name, int features) except NULL:
 
 cdef NodeType* SOURCE = source_type("source", SENDS_IN_ORDER)
 SOURCE.read, SOURCE.start, SOURCE.refused = read_source, start_source, hold_or_lose
-SOURCE.is_overloaded = has_lost_jobs
+SOURCE.is_overloaded, SOURCE.make = has_lost_jobs, make_jobs
 counter(SOURCE, "lost", &a_source.lost)
 figure(SOURCE, "blocked", "count", read_count, &a_source.node.present)

@@ -37,7 +37,7 @@ cdef bint send_copy(Sim* sim, Node* node) noexcept nogil:
     if node.outbox.first == NULL:
         return False
     cdef Job* copy = pop_first(&node.outbox)
-    send_or_hold(sim, node, copy, follow_route(sim, node, copy, copy.links.route))
+    send_or_hold(sim, node, copy, leave_by(sim, node, copy, copy.links.route))
     return True
 
 

@@ -117,7 +117,9 @@ cdef void add_pending_move(Sim* sim, PendingMove* move) noexcept nogil:
 
 
 cdef inline bint will_renege(Node* node, Job* job) noexcept nogil:
-    return node.features & RENEGES and full(job).timer >= 0
+    if not node.features & RENEGES:
+        return False
+    return full(job).timer >= 0 or queue_of(node).renege_when != NULL
 
 
 cdef void add_seizures(Sim* sim) noexcept nogil:

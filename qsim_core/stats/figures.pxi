@@ -129,15 +129,19 @@ cdef void clear_figures(Sim* sim) noexcept nogil:
         clear_node_figures(sim, sim.nodes[i])
     for i in range(sim.tally_count):
         tally_clear(sim.tallies[i].buffer)
+    pool_rewind(&sim.durations)
     for i in range(sim.gauge_count):
-        clear_level(sim, &sim.gauges[i].level)
-        sim.gauges[i].spent.size = 0
+        clear_gauge(sim, &sim.gauges[i])
 
 
 cdef inline void clear_node_figures(Sim* sim, Node* node) noexcept nogil:
     cdef NodeType* type = node.type
     cdef int32_t i
+    node.completed_before += node.completed
     node.completed = node.rounded_spans = 0
+    if type.has_queue:
+        queue_of(node).arrived_before += queue_of(node).arrived
+        queue_of(node).arrived = 0
     clear_level(sim, &node.level)
     for i in range(type.counter_count):
         memset(<char*>node + type.counters[i], 0, 8)

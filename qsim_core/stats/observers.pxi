@@ -7,6 +7,7 @@ cpdef enum Moment:
     GIVES_UP     # the time waited
     RESPONDS     # the time from entry to the end of service
     CYCLES       # the time from birth to a sink
+    ENTERS_NODE  # the observer's own value, after `set` and `on_enter`
     IS_WAITING   # a change of that count
     IS_PRESENT
     MOMENT_COUNT
@@ -26,6 +27,7 @@ OUTCOMES = member_names("Outcome")
 cdef struct Observer:
     Observer* next
     int32_t kind  # of the jobs that count; -1 for all
+    Value* value  # at ENTERS_NODE
     Tally* tally
     Gauge* gauge
 

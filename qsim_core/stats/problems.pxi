@@ -4,6 +4,7 @@ cpdef enum ProblemKind:
     PROBLEM_OVERLOAD  # a source loses jobs, or a station is saturated; last, jobs are unfinished
     PROBLEM_CLOCK     # it is too coarse for the node's times
     PROBLEM_RESTARTS  # of work that can never be done
+    PROBLEM_STUCK     # jobs wait for a condition that nothing can change
 
 PROBLEMS = member_names("ProblemKind", "problem_")
 
@@ -27,6 +28,11 @@ cdef void note_problems(Sim* sim) noexcept nogil:
             count_problem(sim, PROBLEM_CLOCK, i)
         if node.has_endless_restarts:
             count_problem(sim, PROBLEM_RESTARTS, i)
+    cdef Condition* condition = sim.conditions
+    while condition != NULL:
+        if is_stuck(sim, condition):
+            count_problem(sim, PROBLEM_STUCK, condition.node.index)
+        condition = condition.older
     if sim.has_sinks and is_unfinished(sim):
         count_problem(sim, PROBLEM_OVERLOAD, sim.node_count)
     if sim.refused or sim.requesting or sim.holds.made:  # a request lapses while no unit is up

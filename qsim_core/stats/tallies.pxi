@@ -22,6 +22,7 @@ cdef struct Pooled:
 cdef struct Tally:
     SampleBuffer* buffer  # `own`, or one inside a node
     SampleBuffer own
+    bint is_time  # it observes ticks
     int32_t percent_count
     double* percents
     Accumulator accumulator
@@ -40,6 +41,10 @@ cdef inline int64_t tally_width(const Tally* tally) noexcept nogil:
     return 6 + tally.percent_count + 2 * tally.accumulator.bound_count
 
 
+cdef inline double as_reported(const Sim* sim, const Tally* tally, double value) noexcept nogil:
+    return in_units(sim, value) if tally.is_time else value
+
+
 cdef void write_tally(Sim* sim, Tally* tally, double* out) noexcept nogil:
     """TALLY_FIGURES, each percentile, and for each bound the share and the count within it."""
     cdef Pooled* pooled = &tally.pooled
@@ -48,12 +53,14 @@ cdef void write_tally(Sim* sim, Tally* tally, double* out) noexcept nogil:
     need_memory(sim, tally_read(tally.buffer, &reading) == 0)
     cdef double count = reading.count, least = NAN, most = NAN
     if count and tally.accumulator.keeps_moments:
-        least, most = in_units(sim, reading.moments.least), in_units(sim, reading.moments.most)
+        least = as_reported(sim, tally, reading.moments.least)
+        most = as_reported(sim, tally, reading.moments.most)
         pooled.least, pooled.most = min(pooled.least, least), max(pooled.most, most)
     out[0] = count
-    out[1] = in_units(sim, reading.moments.mean) if count else NAN
-    out[2] = in_units(sim, sqrt(reading.moments.squares / (count - 1))) if count > 1 else NAN
-    out[3], out[4], out[5] = least, most, in_units(sim, reading.moments.total)
+    out[1] = as_reported(sim, tally, reading.moments.mean) if count else NAN
+    out[2] = sqrt(reading.moments.squares / (count - 1)) if count > 1 else NAN
+    out[2] = as_reported(sim, tally, out[2])
+    out[3], out[4], out[5] = least, most, as_reported(sim, tally, reading.moments.total)
     pooled.count += reading.count
     add_exactly(pooled.sum, out[5])
     out += 6
@@ -78,9 +85,10 @@ cdef inline void add_exactly(int64_t* limbs, double value) noexcept nogil:
     exponent += exponent == 0
     cdef uint64_t low = (digits & half) << (exponent & 31), high = (digits >> 32) << (exponent & 31)
     limbs += exponent >> 5
-    limbs[0] += low & half
-    limbs[1] += (low >> 32) + (high & half)
-    limbs[2] += high >> 32
+    cdef int64_t sign = -1 if value < 0 else 1
+    limbs[0] += sign * <int64_t>(low & half)
+    limbs[1] += sign * <int64_t>((low >> 32) + (high & half))
+    limbs[2] += sign * <int64_t>(high >> 32)
 
 
 cdef void clear_pooled(Tally* tally) noexcept nogil:

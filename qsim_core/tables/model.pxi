@@ -21,12 +21,14 @@ cdef int read_tables(Reader reader, dict tables) except -1:
     sim.weights = numbers(reader, tables["weights"], &sim.weight_count)
     require(sim.weight_count == 0 or sim.weight_count >= len(nodes), "a node has no weight")
     read_tallies(reader, tuple(tables["tallies"]))
-    read_gauges(reader, tuple(tables["gauges"]))
+    read_cells(reader, tables)
     create_nodes(reader, nodes)
     for row in tables["values"]:
         read_value(reader, row, True)
     read_kinds(reader, kinds)
     read_nodes(reader, nodes)
+    read_gauges(reader, tuple(tables["gauges"]))
+    read_setup(reader, tables.get("setup"))
     for row in tables["observers"]:
         read_observer(reader, row)
     for row in tables["kind_tallies"]:
@@ -35,6 +37,7 @@ cdef int read_tables(Reader reader, dict tables) except -1:
     read_probes(reader, tuple(tables["probes"]), tables["grid"])
     read_run(reader, tables)
     for i in range(sim.node_count):
+        sim.nodes[i].features |= WATCHED if reader.watches_all else 0
         choose_path(sim.nodes[i])
     sim.full_jobs, sim.jobs.item_size = needs_full_jobs(reader), sizeof(Job)
     cdef size_t size = sizeof(FullJob) + sim.attribute_count * sizeof(double)
@@ -49,7 +52,7 @@ cdef bint needs_full_jobs(Reader reader) noexcept:
     for i in range(reader.sim.node_count):
         if reader.sim.nodes[i].features & ~LIGHT_FEATURES:
             return True
-    return reader.uses_steps or reader.sim.attribute_count > 0
+    return reader.uses_steps or reader.sim.has_logic or reader.sim.attribute_count > 0
 
 
 cdef int read_clock(Reader reader, dict tables) except -1:

@@ -34,6 +34,10 @@ cdef int read_node(Reader reader, Node* node, dict row) except -1:
         node.route = route_at(reader, row.pop("to"))
         node.target = node.route.node if node.route.form == TARGET else NULL
         node.targets.value = node.route if node.route.sampler != NULL else NULL
+    node.on_enter = read_action(reader, node, row, "on_enter")
+    node.on_leave = read_action(reader, node, row, "on_leave")
+    if node.on_leave != NULL:
+        node.target, node.targets.value = NULL, NULL
     node.changes = read_assignments(reader, row.pop("set", ()), True)
     if node.changes != NULL and not type.sets_on_exit:
         node.features |= SETS

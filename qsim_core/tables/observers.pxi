@@ -1,21 +1,23 @@
 # The tables of what to observe: tallies, gauges, observers, the columns of a row and the series.
 
 cdef int read_tallies(Reader reader, tuple rows) except -1:
-    """Each row is (whether moments are wanted, whether bins are, percents, bounds)."""
+    """Each row is (whether moments are wanted, whether bins are, percents, bounds, whether it
+    observes times)."""
     cdef Sim* sim = reader.sim
     cdef Tally* tally
     cdef Accumulator* accumulator
     cdef int32_t count
     sim.tallies = <Tally*>reserve(reader, length(rows, 0), sizeof(Tally))
-    for moments, bins, percents, bounds in rows:
+    for moments, bins, percents, bounds, is_time in rows:
         tally = &sim.tallies[sim.tally_count]
         sim.tally_count += 1
         accumulator = &tally.accumulator
         tally.buffer, tally.own.accumulator = &tally.own, accumulator
         accumulator.keeps_moments, accumulator.keeps_bins = moments or bins, bins
-        accumulator.scale, accumulator.scratch = in_units(sim, 1), &sim.scratch_bins
+        tally.is_time = is_time
+        accumulator.scale, accumulator.scratch = as_reported(sim, tally, 1), &sim.scratch_bins
         tally.percents = read_percents(reader, percents, &tally.percent_count)
-        accumulator.bounds = amounts(reader, bounds, &count)
+        accumulator.bounds = numbers(reader, bounds, &count)
         accumulator.bound_count = count
         accumulator.within = <int64_t*>reserve(reader, 2 * <int64_t>count, sizeof(int64_t))
         tally.pooled.within = accumulator.within + count
@@ -52,22 +54,29 @@ cdef int attach(Reader reader, SampleBuffer* buffer, index) except -1:
 
 
 cdef int read_gauges(Reader reader, tuple rows) except -1:
-    """Each row is (percents, bounds)."""
+    """Each row is (percents, bounds, what it follows): None for counts of jobs, a variable's cell,
+    or a watched expression."""
     cdef Sim* sim = reader.sim
     cdef Gauge* gauge
     sim.gauges = <Gauge*>reserve(reader, length(rows, 0), sizeof(Gauge))
-    for percents, bounds in rows:
+    for percents, bounds, followed in rows:
         gauge = &sim.gauges[sim.gauge_count]
         sim.gauge_count += 1
         gauge.percents = read_percents(reader, percents, &gauge.percent_count)
-        gauge.bounds = amounts(reader, bounds, &gauge.bound_count)
+        gauge.bounds = numbers(reader, bounds, &gauge.bound_count)
+        gauge.within = <double*>reserve(reader, gauge.bound_count, sizeof(double))
+        gauge.counts_jobs = followed is None
+        if isinstance(followed, dict):
+            read_level_condition(reader, NULL, followed, follow_level).gauge = gauge
+        elif followed is not None:
+            gauge_cell(reader, gauge, followed)
     return 0
 
 
 cdef int read_observer(Reader reader, row) except -1:
-    """(node, moment, kind or -1, tally or gauge)"""
+    """(node, moment, kind or -1, tally or gauge), and on entry the value to observe"""
     cdef Node* node = node_at(reader, row[0])
-    cdef Moment moment = member("Moment", row[1])
+    cdef Moment moment = member("Moment", "enters_node" if row[1] == "enters" else row[1])
     require(moment < MOMENT_COUNT, "there is no such moment")
     cdef Observer* observer = <Observer*>reserve(reader, 1, sizeof(Observer))
     if moment == IS_WAITING and node.features & ALL_WAIT:
@@ -75,10 +84,13 @@ cdef int read_observer(Reader reader, row) except -1:
     observer.kind = whole(row[2], -1, reader.sim.kind_count - 1)
     if moment >= IS_WAITING:
         observer.gauge = gauge_at(reader, row[3])
+        require(observer.gauge.counts_jobs, "a gauge follows two things")
     else:
         observer.tally = tally_at(reader, row[3])
     observer.next, node.observers[<int>moment] = node.observers[<int>moment], observer
-    node.features |= OBSERVED
+    if moment == ENTERS_NODE:
+        observer.value, reader.sim.has_logic = number_at(reader, row[4]), True
+    node.features |= ACTS if moment == ENTERS_NODE else OBSERVED
     return 0
 
 

@@ -10,6 +10,7 @@ from qsim_core.arrays cimport data_of
 cdef enum:
     MOST_UNITS = 10000000
     MOST_ITEMS = 2000000000
+    DEEPEST_VALUE = 1000
 
 
 @cython.final
@@ -17,6 +18,9 @@ cdef enum:
 cdef class Reader:
     cdef Sim* sim
     cdef list values  # their addresses
+    cdef list variable_at  # for each cell its variable, or -1
+    cdef Frame frame
+    cdef bint watches_all  # something reads `wip` in a condition, or `job.waited`
     cdef bint uses_steps  # some value or assignment moves a job along the route of a kind
 
     def __cinit__(self):
@@ -129,10 +133,17 @@ cdef int read_node_set(Reader reader, NodeSet* out, indices, NodeType* type) exc
     return 0
 
 
-cdef Value* value_at(Reader reader, index, bint is_route) except NULL:
+cdef Value* value_at(Reader reader, index, bint is_route, bint may_act=False) except NULL:
     cdef Value* value = <Value*><size_t>reader.values[whole(index, 0, len(reader.values) - 1)]
     require(value.is_route == is_route, "a route stands for a number, or a number for a route")
+    require(may_act or not value.acts, "statements stand for a value")
     return value
+
+
+cdef int nest(Value* value, Value* inner) except -1:
+    """Values call those nested in them, so their depth is bounded to protect the C stack."""
+    value.depth = max(value.depth, inner.depth + 1)
+    return require(value.depth <= DEEPEST_VALUE, "values are nested too deep")
 
 
 cdef Value* number_at(Reader reader, index) except NULL:

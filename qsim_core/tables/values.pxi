@@ -6,7 +6,9 @@ cdef int read_value(Reader reader, tuple row, bint may_route) except -1:
     cdef Form form = member("Form", row[0])
     value.form, value.index = form, len(reader.values)
     value.is_route = TARGET <= form <= FIRST
-    require(may_route or not (value.is_route or form == LEAST), "a route is added during a run")
+    require(may_route or sim.full_jobs or form not in (CODE, CALL), "logic is added to light jobs")
+    require(may_route or not (value.is_route or form >= LEAST), "a route is added during a run")
+    value.is_repeatable = form not in (DRAW, COLUMN, CALL, MIX, CYCLE, WEIGHED)
     if form == CONSTANT:
         value.constant = <double>row[1] + 0.0
     elif form == DRAW:
@@ -19,6 +21,10 @@ cdef int read_value(Reader reader, tuple row, bint may_route) except -1:
     elif form == COUNT:
         value.counts = member("Counted", "counts_" + row[1])
         value.node = NULL if row[2] is None else node_at(reader, row[2])
+    elif form == CODE:
+        read_code(reader, value, tuple(row[1]))
+    elif form == CALL:
+        value.count, sim.has_logic = whole(row[1], 0, len(reader.frame.functions) - 1), True
     elif form == TARGET:
         value.node = taker_at(reader, row[1])
         value.constant = value.node.index
@@ -64,13 +70,18 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
     value.branches = <Value**>reserve(reader, value.count, sizeof(Value*))
     for i in range(value.count):
         value.branches[i] = value_at(reader, branches[i], value.is_route)
+        value.is_repeatable &= value.branches[i].is_repeatable
+        nest(value, value.branches[i])
     if otherwise is not None:
         value.otherwise = value_at(reader, otherwise, value.is_route)
+        value.is_repeatable &= value.otherwise.is_repeatable
     if value.form == MIX or value.form == TABLE or value.form == STEPS:
         value.keys = ascending(reader, row[2], &keys)
         require(keys == value.count, "a choice lacks a key")
     if value.form in (MIX, TABLE, STEPS, WEIGHED):
         value.subject = number_at(reader, row[3])
+        value.is_repeatable &= value.subject.is_repeatable
+        nest(value, value.subject)
     if value.form == MIX or value.form == WEIGHED:
         require(value.subject.form == DRAW, "a mix has no chance")
     if value.form == WEIGHED:
@@ -84,6 +95,10 @@ cdef int read_choice(Reader reader, Value* value, tuple row) except -1:
             value.sampler = <Sampler*>reserve(reader, 1, sizeof(Sampler))
     elif value.form == LEAST:
         read_least(reader, value, row)
+    elif value.form == LOWEST:
+        value.subject, value.available = number_at(reader, row[2]), len(row) > 3 and row[3]
+        for i in range(value.count):
+            require(value.branches[i].form == TARGET, "least compares something that is no node")
     return 0
 
 
@@ -119,7 +134,8 @@ cdef Assignment* read_assignments(Reader reader, rows, bint may_set_kind) except
 
 
 cdef int read_kinds(Reader reader, rows) except -1:
-    """Each row is (label, defaults, steps), in the order of the labels; a step (node, service)."""
+    """Each row is (label, defaults, steps), in the order of the labels; a step is
+    (node, service, mean work)."""
     cdef Sim* sim = reader.sim
     cdef Step* step
     cdef int32_t i
@@ -128,8 +144,12 @@ cdef int read_kinds(Reader reader, rows) except -1:
         _, defaults, steps = rows[i]
         sim.kinds[i].label = sim.kind_labels[i]
         sim.kinds[i].defaults = read_assignments(reader, defaults, False)
-        for node, service in reversed(steps):
+        for node, service, work in reversed(steps):
             step = <Step*>reserve(reader, 1, sizeof(Step))
             step.node, step.service = taker_at(reader, node), number_if_any(reader, service)
             step.next, sim.kinds[i].route = sim.kinds[i].route, step
+            step.work = step.work_left = work
+            if step.next != NULL:
+                step.work_left += step.next.work_left
+                step.steps_left = step.next.steps_left + 1
     return 0

@@ -22,6 +22,9 @@ cdef struct Step:
     Step* next
     Node* node
     Value* service
+    double work       # its mean service, in the model's unit
+    double work_left  # with that of all later steps
+    int64_t steps_left
 
 cdef struct Kind:
     double label
@@ -60,7 +63,7 @@ cdef inline void write_attribute(
     if attribute.builtin == BUILTIN_KIND:
         change_kind(sim, found, origin, node, job)
     elif attribute.builtin == BUILTIN_PRIORITY:
-        if found <= HIGHEST_LABEL:
+        if not is_number(found):
             abort_at(sim, NOT_A_NUMBER, node, found, origin)
         job.priority = found
     else:
@@ -72,7 +75,7 @@ cdef void change_kind(Sim* sim, double label, Value* origin, Node* node, Job* jo
     cdef int32_t index = find_key(sim.kind_labels, sim.kind_count, label)
     if index < 0:
         abort_at(sim, NOT_A_KIND, node, label, origin)
-    if index != job.kind or node.features & MAKES_JOBS:
+    if index != job.kind or (node.features & MAKES_JOBS and not sim.is_acting):
         job.kind, full(job).step = index, NULL
         assign(sim, sim.kinds[index].defaults, node, job)
 

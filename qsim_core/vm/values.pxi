@@ -1,6 +1,7 @@
 # Values: every time, number, label and route that is worked out for a job. A value is a tree whose
 # inner forms choose a branch and whose leaves give the answer. Evaluating one uses up draws and
 # turns, but changes no job and no node, so it may be done for a move that is only being tried.
+# Statements, which do change things, are values too, but run only through `run_action`.
 
 cdef extern from *:
     const double HIGHEST_LABEL "(-0x1p1000)"  # labels are coded as numbers from here down
@@ -12,6 +13,8 @@ cpdef enum Form:
     ATTRIBUTE
     COLUMN   # of a trace, at the row being replayed
     COUNT    # of the jobs at a node
+    CODE     # an expression or statements, as bytecode
+    CALL     # a Python function
     # Leaves of a route
     TARGET
     NEXT
@@ -23,6 +26,7 @@ cpdef enum Form:
     CYCLE
     WEIGHED  # like MIX, with weights that are values
     LEAST
+    LOWEST   # the node with the lowest score
 
 cpdef enum Counted:
     COUNTS_WORK
@@ -33,7 +37,7 @@ cdef struct Value:
     double* cursor     # the draws not yet used; both are NULL in any other form
     double* end
     Form form
-    int32_t count      # of branches
+    int32_t count      # of branches or instructions; which function, for CALL
     Node* node         # of TARGET and COUNT
     Value* subject     # what picks the branch; uniforms for MIX and WEIGHED
     double* keys       # ascending bounds or keys of the branches; the cells of COLUMN
@@ -41,6 +45,7 @@ cdef struct Value:
     double constant    # also the position of a TARGET
     Value* otherwise
     Value** weights    # of WEIGHED, which adds them up in `keys`
+    Instruction* code
     Sampler* sampler   # of DRAW, and of a MIX that needs no job and so is drawn ahead too
     Attribute attribute
     Counted counts
@@ -51,6 +56,9 @@ cdef struct Value:
     int32_t index      # in the table of values, which tells the Python layer its field
     Value* older       # chains the values that have a state
     bint is_route
+    bint acts           # it has statements
+    int32_t depth       # of the values nested in it
+    bint is_repeatable  # it uses up no draw and no turn
 
 
 cdef inline int32_t count_up_to(const double* keys, int32_t count, double value) noexcept nogil:
@@ -89,6 +97,8 @@ cdef double evaluate_tree(Sim* sim, Value* value, Node* node, Job* job) noexcept
             draw_ahead(sim, value)
         value.cursor += 1
         return value.cursor[-1]
+    if value.form == CODE:
+        return run_code(sim, value, node, job)
     if value.form == COLUMN:
         return value.keys[sim.row] if sim.row < value.count else NAN
     if value.form == COUNT:
@@ -98,13 +108,18 @@ cdef double evaluate_tree(Sim* sim, Value* value, Node* node, Job* job) noexcept
         if isnan(found):
             abort_at(sim, NO_ATTRIBUTE, node, 0, value)
         return attribute_in_ticks(sim, found, value, node) if value.is_time else found
-    return value.constant
+    return call_python(sim, value, node, job) if value.form == CALL else value.constant
+
+
+cdef inline bint is_number(double found) noexcept nogil:
+    """Neither a label nor nan."""
+    return not rarely(not found > HIGHEST_LABEL) or found == -INFINITY
 
 
 cdef double evaluate_number(Sim* sim, Value* value, Node* node, Job* job) noexcept nogil:
     """A value that must not be a label."""
     cdef double found = evaluate(sim, value, node, job)
-    if not found > HIGHEST_LABEL:
+    if not is_number(found):
         abort_at(sim, NOT_A_NUMBER, node, found, value)
     return found
 
@@ -175,8 +190,10 @@ cdef Value* select_leaf(Sim* sim, Value* value, Node* node, Job* job) noexcept n
             value = value.branches[turn]
         elif value.form == WEIGHED:
             value = pick_by_weight(sim, value, node, job)
-        else:
+        elif value.form == LEAST:
             value = least_loaded(sim, value)
+        else:
+            value = lowest_scoring(sim, value, node, job)
     return value
 
 

@@ -23,6 +23,8 @@ cdef inline void update_stats(Sim* sim, Server* server, int features) noexcept n
     cdef double now = sim.now, span = now - server.integrals.since
     server.integrals.since = now
     integrate(server, &server.integrals, span, features)
+    if features & WATCHED:
+        notify(sim, &server.node.changed)
 
 
 cdef inline void integrate(
@@ -80,6 +82,8 @@ cdef void total_integrals(Sim* sim, Node* node) noexcept nogil:
 
 
 cdef inline double unit_time(Sim* sim, Server* server) noexcept nogil:
+    if server.duty.base_staff == UNLIMITED:
+        return NAN
     return server.duty.base_staff * window_length(sim) + server.totals.added
 
 
@@ -108,6 +112,8 @@ cdef double idle_share(Sim* sim, void* target) noexcept nogil:
 cdef double scheduled_share(Sim* sim, void* target) noexcept nogil:
     cdef Server* server = <Server*>target
     cdef double scheduled = server.duty.base_staff * window_length(sim) - server.totals.off_duty
+    if server.duty.base_staff == UNLIMITED:
+        return NAN
     return as_share(ratio(server.totals.working, scheduled))
 
 
@@ -161,6 +167,11 @@ cdef int declare_server_figures(NodeType* type) except -1:
     tally(type, "service", &server.services)
     tally(type, "response", &server.responses)
     tally(type, "repair", &server.breakdown.repairs)
+    state(type, "busy", busy_units)
+    state(type, "idle", idle_units)
+    state(type, "up", units_up)
+    state(type, "units", all_units)
+    state(type, "arrived", arrived_at_server)
     series(type, "queue", "queue.now")
     series(type, "present", "present.now")
     return 0

@@ -40,7 +40,7 @@ cdef void leave_line(Sim* sim, Server* server, Job* job, bint has_turn) noexcept
         drop_request(sim, server, job)
     if isnan(full(job).left):
         count_waiting(sim, &server.node, job, -1, server.node.features)
-    leave_queue(sim, &server.node, job, has_turn, RANKED)
+    leave_queue(sim, &server.node, job, has_turn, RANKED | RENEGES)
 
 
 cdef void give_up_at_server(Sim* sim, Node* node, Job* job, Outcome outcome) noexcept nogil:
@@ -101,7 +101,9 @@ cdef void grant_service(Sim* sim, RequestQueue* queue) noexcept nogil:
     cdef Job* job = <Job*>queue.requests.first.item
     cdef Job* first = <Job*>server.queue.ranked.first.item
     update_stats(sim, server, features)
-    if first != job and have_equal_requests(first, job):
+    if features & RESCANS:
+        job = pick_for_request(sim, server, job)
+    elif first != job and have_equal_requests(first, job):
         trade_requests(first, job)
         job = first
     leave_line(sim, server, job, True)
@@ -109,4 +111,17 @@ cdef void grant_service(Sim* sim, RequestQueue* queue) noexcept nogil:
     cdef Unit* unit = take_free_unit(sim, server, features)
     unit.granted = queue
     start_service(sim, server, unit, job, features)
+    if features & RESCANS:
+        match_requests_to_units(sim, server)
     offer_room(sim, &server.node)
+
+
+cdef Job* pick_for_request(Sim* sim, Server* server, Job* granted) noexcept nogil:
+    """The job to start under a key that changes. If it has no request, the last one lapses."""
+    if server.node.features & READS_UNIT:
+        consider_next_unit(sim, server)
+    cdef Job* best = best_in_queue(sim, &server.node, NULL, granted)
+    cdef Job* other = best if full(best).request != NULL else <Job*>server.last_requesting.item
+    if other != granted and have_equal_requests(other, granted):
+        trade_requests(other, granted)
+    return best

@@ -15,6 +15,8 @@ cdef struct Server:
     int64_t requesting
     int64_t initial
     Value* job_service      # the attribute `service`
+    Value* on_start
+    Value* on_finish
     Value* setup
     int64_t setups
     NodeSet leaves
@@ -30,6 +32,9 @@ cdef int read_service(Reader reader, Server* server, dict row) except -1:
     server.initial = whole(row.pop("initial", 0), 0, INT64_MAX)
     server.service.value = number_if_any(reader, row.pop("service", None))
     server.job_service = number_if_any(reader, row.pop("job_service", None))
+    server.on_start = read_action(reader, node, row, "on_start")
+    server.on_finish = read_action(reader, node, row, "on_finish")
+    node.features |= READS_UNIT if row.pop("reads_unit", False) else 0
     node.replaceable = &server.service
     require(server.service.value != NULL or server.job_service != NULL, "a server has no service")
     if server.job_service != NULL:
@@ -47,6 +52,8 @@ cdef int read_server(Reader reader, Node* node, dict row) except -1:
     read_service(reader, server, row)
     read_queue(reader, node, row)
     read_breakdown(reader, node, &server.breakdown, row, server.duty.base_staff)
+    if node.features & BREAKS and not server.breakdown.while_busy:
+        require(server.duty.base_staff != UNLIMITED, "unlimited units fail by the calendar")
     on_close = row.pop("on_close", "pause")
     server.duty.on_close = {"pause": RESUME, "restart": RESTART, "finish": NEVER}[on_close]
     if node.features & SCHEDULED and server.duty.on_close != NEVER:
@@ -84,7 +91,7 @@ cdef void admit_initial(Sim* sim, Node* node) noexcept nogil:
     cdef int64_t _
     for _ in range((<Server*>node).initial):
         job = new_job(sim, sim.default_kind, 0)
-        job.born = 0
+        job.born = job.entered = 0
         assign(sim, sim.kinds[job.kind].defaults, node, job)
         enter_model(sim, job)
         enter_node(sim, node, job)

@@ -40,6 +40,8 @@ cdef bint server_has_room(Sim* sim, Node* node, Job* job) noexcept nogil:
 
 
 cdef inline Job* next_in_line(Sim* sim, Server* server, int features) noexcept nogil:
+    if features & READS_UNIT:
+        consider_next_unit(sim, server)
     cdef Job* job = first_in_queue(sim, &server.node, features)
     if features & RANKED:
         leave_line(sim, server, job, True)
@@ -82,6 +84,8 @@ cdef inline void count_start(Sim* sim, Server* server, Job* job, int features) n
         observe_start(sim, &server.node, job)
     if features & LEAVES:
         drop_holds(sim, job, &server.leaves)
+    if features & ACTS and server.on_start != NULL:
+        run_action(sim, server.on_start, &server.node, job)
 
 
 cdef inline void start_service(
@@ -91,6 +95,8 @@ cdef inline void start_service(
     unit.job = job
     if features & UNITS_CAN_BLOCK:
         unit.done = False
+    if features & READS_UNIT:
+        sim.unit, sim.previous_kind = unit.index, unit.last_kind
     if features & PREEMPTABLE and not isnan(full(job).left):
         span = work_after_preemption(sim, server, job)
     else:
@@ -105,6 +111,8 @@ cdef inline void start_service(
         list_service(sim, server, unit)
     if features & SETUPS:
         span += setup_time(sim, server, unit)
+    if features & READS_UNIT:
+        sim.unit, sim.previous_kind, unit.last_kind = -1, -1, job.kind
     run_unit(sim, server, unit, span, server.service.value, features)
 
 
@@ -134,7 +142,11 @@ cdef inline void end_service(Sim* sim, Server* server, Unit* unit, int features)
     cdef Job* job = unit.job
     cdef Node* destination
     update_stats(sim, server, features)
+    if features & READS_UNIT:
+        sim.unit = unit.index
     count_end(sim, server, job, features)
+    if features & READS_UNIT:
+        sim.unit = -1
     if features & UNITS_CAN_BLOCK:
         unit.done = True
     if features & BREAKS:
@@ -163,6 +175,8 @@ cdef inline void count_end(Sim* sim, Server* server, Job* job, int features) noe
     observe(sim, &server.responses, sim.now - job.entered)
     if features & OBSERVED:
         observe_end(sim, &server.node, job)
+    if features & ACTS and server.on_finish != NULL:
+        run_action(sim, server.on_finish, &server.node, job)
 
 
 cdef void block(Sim* sim, Server* server, Unit* unit) noexcept nogil:

@@ -85,6 +85,12 @@ cdef inline Unit* take_free_unit(Sim* sim, Server* server, int features) noexcep
     return unit
 
 
+cdef void consider_next_unit(Sim* sim, Server* server) noexcept nogil:
+    """Let a discipline read the unit that the job it picks will get."""
+    sim.unit = lowest_clear(&server.units.taken)
+    sim.previous_kind = server.units.all[sim.unit].last_kind if sim.unit < server.units.made else -1
+
+
 cdef inline int64_t units_that_are(const Server* server, UnitState state) noexcept nogil:
     return server.units.count[<int>state]
 
