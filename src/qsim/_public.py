@@ -43,6 +43,7 @@ from qsim.model.distributions import (
     Pareto,
     Pert,
 )
+from qsim.model.nodes.controller import Controller
 from qsim.model.nodes.flow import Buffer
 from qsim.study.analysis.estimates import Estimate, estimate
 from qsim.study.comparison import Comparison, compare
@@ -65,6 +66,7 @@ __all__ = [
     "Combine",
     "Comparison",
     "Const",
+    "Controller",
     "Conveyor",
     "Delay",
     "Empirical",

@@ -7,6 +7,7 @@ from typing import Any
 
 from qsim.formats.files import whole_file
 from qsim.formats.positions import with_lines, with_look_alikes
+from qsim.formats.quoting import with_quoting_advice
 from qsim.model import Model, ModelError
 from qsim.model.errors import did_you_mean, found_in
 from qsim.model.garbage import uncollected
@@ -46,15 +47,16 @@ def parse_model(text: str, file: str) -> Model:
 
         return parse_qnp(text, file)
     with found_in(file), uncollected():
+        positions = None
         try:
             data, positions = _syntax(name).parse(text)
-        except ModelError as error:
-            error._mistakes = [with_look_alikes(mistake, text) for mistake in error._mistakes]
-            raise
-        try:
             return Model._from_data(data, Origin(file, Path(file).absolute().parent))
         except ModelError as error:
-            error._mistakes = with_lines(error._mistakes, text, positions)
+            if positions is None:
+                mistakes = [with_look_alikes(mistake, text) for mistake in error._mistakes]
+            else:
+                mistakes = with_lines(error._mistakes, text, positions)
+            error._mistakes = with_quoting_advice(mistakes, text) if name == "YAML" else mistakes
             raise
 
 

@@ -10,6 +10,7 @@ from qsim.model.errors import Path
 from qsim.model.fields.roles import Found, RouteRole, ValueRole, with_roles
 from qsim.model.fields.trees import route_tree
 from qsim.model.fields.validators import as_text
+from qsim.model.measures import MEASURES
 from qsim.model.nodes.base import Node, roles_in
 from qsim.model.nodes.server import Server
 from qsim.model.nodes.sources import BaseSource, Source
@@ -22,6 +23,8 @@ class HasJobs(Protocol):
     def nodes(self) -> Sequence[Node]: ...
     @property
     def kinds(self) -> Mapping[str, Mapping[str, Any]]: ...
+    @property
+    def measures(self) -> Mapping[str, Mapping[str, Any]]: ...
 
 
 class Use(NamedTuple):
@@ -45,10 +48,11 @@ class Use(NamedTuple):
 
 
 def roles(model: HasJobs) -> Iterator[Found]:
-    """All that has a role in a model's nodes and kinds."""
+    """All that has a role in a model's nodes, kinds and measures."""
     for index, node in enumerate(model.nodes):
         yield from roles_in(node, ("nodes", index))
     yield from with_roles(KINDS, model.kinds, ("kinds",))
+    yield from with_roles(MEASURES, model.measures, ("measures",))
 
 
 def uses(model: HasJobs, found: Iterable[Found] | None = None) -> Iterator[Use]:

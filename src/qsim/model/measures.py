@@ -1,7 +1,7 @@
 """Measures: figures of the user's own, pooled over nodes, and the names that they get.
 
-A measure is held as {"of": word, "at": (node, ...), "kind": label | None, "over": word,
-"percentiles": (number, ...), "within": (number, ...)}.
+A measure is held as a record with all the keys below. It has exactly one of `of`, `level` and
+`formula`; the other two are None.
 """
 
 from collections import Counter
@@ -9,43 +9,93 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from qsim.model.errors import Mistake
-from qsim.model.fields.numbers import TIME, Formula, number
+from qsim.model.fields.frozen import Record
+from qsim.model.fields.numbers import QUANTITY, Formula, number
+from qsim.model.fields.roles import ValueRole
 from qsim.model.fields.validators import (
+    MISSING,
     NAME,
     NAMES,
     RecordField,
     Validator,
+    Vocabulary,
     as_text,
+    either,
     keyword,
     one_or_more,
     record,
     table,
 )
+from qsim.model.fields.values import QUANTITY_VALUE
+from qsim.model.logic import FORMULA
 
 Measure = Mapping[str, Any]
 
 
-def _measure_mistakes(measure: Measure) -> Iterator[Mistake]:
-    if measure["of"] != "wait" and measure["over"] != "started":
+_TALLIES, _COUNTS = ("wait", "response", "cycle"), ("waiting", "present")
+_WORDS = Vocabulary((*_TALLIES, *_COUNTS))
+_FIELDS = {
+    "of": ("at", "kind", "over", "percentiles", "within"),
+    "level": ("percentiles", "within"),
+    "formula": (),
+}
+"""The three forms of a measure, each with the other fields that it may have."""
+
+
+def measured_word(measure: Measure) -> str | None:
+    """What a measure is `of`, if that is one of the keywords and not an expression."""
+    return measure["of"] if _is_word(measure["of"]) else None
+
+
+def is_level(measure: Measure) -> bool:
+    """Whether it is averaged over time."""
+    return measure.get("level") is not None or measured_word(measure) in _COUNTS
+
+
+def is_formula(measure: Measure) -> bool:
+    return measure.get("formula") is not None
+
+
+def _is_word(data: object) -> bool:
+    return type(data) is str and _WORDS.find(data) is not None
+
+
+def _measure_mistakes(measure: Record) -> Iterator[Mistake]:
+    form = next((form for form in _FIELDS if measure[form] is not None), None)
+    if form is None:
+        yield Mistake(f"{MISSING}, unless there is a level or a formula", ("of",))
+        return
+    for name in measure.written:
+        if name not in (form, *_FIELDS[form]):
+            yield Mistake(f"cannot be used together with {form!r}", (name,))
+    if form == "of" and not measure["at"]:
+        yield Mistake(MISSING, ("at",))
+    if form == "of" and measured_word(measure) != "wait" and measure["over"] != "started":
         yield Mistake("only a measure of wait can choose whom it is over", ("over",))
+    for index, bound in enumerate(measure["within"]):
+        if bound < 0 and measured_word(measure):
+            yield Mistake(f"must be at least 0, not {bound}", ("within", index))
 
 
 def _distinct(item: Validator) -> Validator:
     return one_or_more(item, may_be_empty=True).then(lambda items: tuple(dict.fromkeys(items)))
 
 
+_OF = either(_is_word, keyword(*_WORDS.words), QUANTITY_VALUE.with_role(ValueRole("number")))
+_LEVEL = QUANTITY_VALUE.with_role(ValueRole("number", has_job=False, is_watched=True))
+_FORMULA = FORMULA.with_role(ValueRole("formula", has_job=False))
 MEASURES = table(
     record(
-        of=RecordField(
-            keyword("wait", "response", "cycle", "waiting", "present"), "What is measured."
-        ),
-        at=RecordField(NAMES, "The nodes to pool."),
+        of=RecordField(_OF, "What is measured: a keyword, or an expression of each job.", None),
+        level=RecordField(_LEVEL, "An expression to average over time.", None),
+        formula=RecordField(_FORMULA, "An expression of a replication's other figures.", None),
+        at=RecordField(NAMES, "The nodes to pool.", ()),
         kind=RecordField(NAME, "Count only jobs of this kind.", None),
         over=RecordField(keyword("started", "finished", "all"), "Whose waits count.", "started"),
         percentiles=RecordField(
             _distinct(number(0, 100)), "The percentiles to report, such as 90.", ()
         ),
-        within=RecordField(_distinct(TIME), "Report the share at or below each of these.", ()),
+        within=RecordField(_distinct(QUANTITY), "Report the share at or below each of these.", ()),
     ).with_check(_measure_mistakes)
 )
 

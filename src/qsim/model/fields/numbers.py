@@ -179,11 +179,18 @@ def _or_endless(bound: Validator) -> Validator:
 
 
 _ENDLESS = ("inf", ".inf", "infinity", "unlimited")
-TIME_OR_NEVER = Validator(
-    lambda data: _NEVER if _is_endless(data) else TIME.read(data), TIME.schema
-)
 _NEVER: _RealFormula = _RealFormula(math.inf)
 _NEVER.text = "inf"  # as which it is saved, since JSON has no such number
+
+
+def or_infinite(finite: Validator) -> Validator:
+    """A number that may be infinite, and is then held as such."""
+    return finite.around(
+        lambda data: _NEVER if _is_endless(data) else finite.read(data), finite.schema
+    )
+
+
+TIME_OR_NEVER = or_infinite(TIME)
 LIMIT = _or_endless(COUNT)
 END = _or_endless(TIME)
 

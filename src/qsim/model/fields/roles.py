@@ -123,6 +123,7 @@ Found = tuple[Path, Any, Any]
 
 def with_roles(validator: Validator, value: Any, path: Path) -> Iterator[Found]:
     """All that has a role in a value, from the outside in."""
+    validator = validator.variant(value) if validator.variant else validator
     if validator.role is not None:
         yield path, validator.role, value
     for step, inner, entry in validator.entries(value) if validator.entries else ():

@@ -9,7 +9,7 @@ import heapq
 import math
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from qsim.model.errors import Mistake
 from qsim.model.fields.numbers import AMOUNT, END, JOBS, PERIOD, TIME, exceeds
@@ -19,12 +19,12 @@ from qsim.model.fields.validators import (
     Validator,
     fold,
     listing,
-    mapping_or,
     record,
     row,
 )
 
 Timetable = Mapping[str, Any]
+_TIMETABLE_KEYS = {"period", "steps", "step", "values", "windows"}
 
 
 class Edges(NamedTuple):
@@ -37,6 +37,15 @@ class Edges(NamedTuple):
     period: float | None
     times: tuple[float, ...]
     values: tuple[float, ...]
+
+
+def is_timetable(data: object) -> TypeGuard[Timetable]:
+    """Tells a timetable from a value, in a field that takes both. A mistyped one counts too."""
+    if not isinstance(data, Mapping):
+        return False
+    keys = set(map(fold, data))
+    is_value = keys & {"by", "if", "expr"} or (len(keys) == 1 and not keys & _TIMETABLE_KEYS)
+    return not is_value
 
 
 def edges(timetable: Timetable) -> Edges:
@@ -129,8 +138,7 @@ def _timetable(name: str, level: Validator) -> Validator:
 
 
 SCHEDULE = _timetable("schedule", JOBS)
-_RATES = _timetable("rates", AMOUNT)
-RATE = mapping_or(_RATES, AMOUNT)
+RATES = _timetable("rates", AMOUNT)
 SHIFTS = (
     record(
         period=_PERIOD,

@@ -33,10 +33,12 @@ class Validator:
     entries: Entries | None = None
     """For a record, list or table with a role somewhere inside: the key or position, the
     validator and the value of each entry."""
+    variant: Callable[[Any], "Validator"] | None = None
+    """For a choice between validators: the one that a value belongs to."""
 
     @property
     def has_roles(self) -> bool:
-        return self.role is not None or self.entries is not None
+        return any((self.role, self.entries, self.variant))
 
     def around(self, read: Callable[[Any], Any], schema: Schema) -> "Validator":
         """A validator that reads further spellings into the same canonical form as this one."""
@@ -318,18 +320,37 @@ def record(**keys: RecordField) -> Validator:
     return Validator(read, object_schema(keys), entries=entries if has_roles else None)
 
 
-def mapping_or(mapping: Validator, other: Validator) -> Validator:
-    """Reads a mapping with the first validator and all else with the second. Only the first
-    can have roles inside."""
+def one_key_of(**keys: RecordField) -> Validator:
+    """A mapping with exactly one of the keys."""
+    optional_keys = record(**{name: key._replace(default=None) for name, key in keys.items()})
 
-    def entries(value: Any) -> Iterable[tuple[str | int, Validator, Any]]:
-        return mapping.entries(value) if mapping.entries and isinstance(value, Mapping) else ()
+    def read(data: object) -> FrozenDict:
+        given = optional_keys.read(data)
+        if len(given.written) != 1:
+            raise expected(f"one of {', '.join(keys)}", data)
+        return FrozenDict({name: given[name] for name in given.written})
+
+    def entries(given: FrozenDict) -> Iterable[tuple[str, Validator, Any]]:
+        return ((name, keys[name].validator, entry) for name, entry in given.items())
+
+    schema = {**optional_keys.schema, "minProperties": 1, "maxProperties": 1}
+    return Validator(read, schema, entries=entries)
+
+
+def either(test: Callable[[Any], object], chosen: Validator, other: Validator) -> Validator:
+    """Reads with `chosen` what passes the test, both as written and as held, and else with
+    `other`. The role is that of the one that applies."""
+
+    def variant(data: object) -> Validator:
+        return chosen if test(data) else other
 
     return Validator(
-        lambda data: (mapping if isinstance(data, Mapping) else other).read(data),
-        {"anyOf": [other, mapping]},
-        entries=entries if mapping.entries else None,
+        lambda data: variant(data).read(data), {"anyOf": [other, chosen]}, variant=variant
     )
+
+
+def mapping_or(mapping: Validator, other: Validator) -> Validator:
+    return either(lambda data: isinstance(data, Mapping), mapping, other)
 
 
 def or_name(validator: Validator, key: str) -> Validator:

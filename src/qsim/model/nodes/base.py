@@ -1,6 +1,6 @@
 """What nodes have in common: a name, traits, and the fields that several types share."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field
 from functools import cache
 from pathlib import Path as Folder
@@ -18,13 +18,17 @@ from qsim.model.fields.roles import (
     Found,
     RouteRole,
     Trait,
+    ValueRole,
     with_roles,
 )
 from qsim.model.fields.routes import Route
 from qsim.model.fields.validators import FLAG, NAME, TEXT, Validator
 from qsim.model.fields.values import Value
+from qsim.model.logic import ACTIONS
 
 Fields = Mapping[str, Any]
+Actions = str | Sequence[str] | Callable[[Any], object]
+ACTIONS_FIELD = ACTIONS.with_role(ValueRole("action"))
 
 NODE_TYPES: dict[str, type["Node"]] = {}
 """Each class of node that states a `type`, by that word."""
@@ -58,7 +62,7 @@ class Node(Part):
 
     @property
     def _most_units(self) -> int:
-        """Its units, vehicles or capacity, at the highest."""
+        """Its units, vehicles or capacity, at the highest. It is inf where there is no bound."""
         return 0
 
     @property
@@ -89,10 +93,12 @@ class Receiver(Node):
 
     Args:
         set: Attributes, kind or priority to give each job as it enters, in the order written.
+        on_enter: Actions to run when a job has entered, after `set`.
     """
 
     _traits = Trait.TAKES_JOBS | Trait.HOLDS_JOBS
     set: Annotated[Mapping[str, Value], SET_FIELD] = EMPTY
+    on_enter: Annotated[Actions | None, ACTIONS_FIELD] = None
 
 
 @part
@@ -101,9 +107,11 @@ class Sender(Receiver):
 
     Args:
         to: Where jobs go next: a node's name, or a rule that picks one.
+        on_leave: Actions to run when a job goes on along `to`.
     """
 
     to: Annotated[Route, ROUTE_FIELD]
+    on_leave: Annotated[Actions | None, ACTIONS_FIELD] = None
 
 
 class Holder(Sender):

@@ -1,10 +1,11 @@
 """The nodes that hold, steer, copy, pack and remove jobs."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
-from qsim.model.errors import Mistake
-from qsim.model.fields.numbers import LIMIT, SOME_JOBS
+from qsim.model.errors import Mistake, ModelError
+from qsim.model.fields.numbers import LIMIT, SOME_JOBS, or_infinite
 from qsim.model.fields.part import part
 from qsim.model.fields.roles import (
     KIND_FIELD,
@@ -16,15 +17,31 @@ from qsim.model.fields.roles import (
 )
 from qsim.model.fields.routes import Route
 from qsim.model.fields.timetables import Timetable
-from qsim.model.fields.validators import FLAG, NAMES, listing, table
-from qsim.model.fields.values import Value
+from qsim.model.fields.validators import FLAG, NAMES, Vocabulary, listing, table
+from qsim.model.fields.values import CONDITION_VALUE, Value
 from qsim.model.nodes.base import Holder, Receiver, Sender
+from qsim.model.nodes.line import Line
 from qsim.model.nodes.shared import (
     NEEDS,
     SHIFTS_FIELD,
+    WATCHED_CONDITION,
     Needs,
 )
 
+_ACTION_FIELDS = Vocabulary(("on_enter", "on_start", "on_finish", "on_leave"))
+
+
+def _read_open(data: object) -> Any:
+    """The words for true and false come first, so `on` is never taken for a name."""
+    try:
+        return FLAG.read(data)
+    except ModelError:
+        return CONDITION_VALUE.read(data)
+
+
+_OPEN = CONDITION_VALUE.around(_read_open, {"allOf": [CONDITION_VALUE]}).with_role(
+    WATCHED_CONDITION
+)
 _RESOURCES = NAMES.with_role(NodeRole(Trait.LENDS, "a resource is needed"))
 
 
@@ -48,6 +65,14 @@ class Junction(Sender):
     type = "junction"
     _traits = Sender._traits | Trait.PASSES_THROUGH
 
+    def _fill(self, data: object, mistakes: list[Mistake]) -> None:
+        problem = "a junction holds nothing and so has no actions; use a node of type buffer"
+        if isinstance(data, Mapping):
+            actions = [key for key in data if _ACTION_FIELDS.find(key)]
+            mistakes += (Mistake(problem, (key,)) for key in actions if data[key] is not None)
+            data = {key: value for key, value in data.items() if key not in actions}
+        super()._fill(data, mistakes)
+
 
 @part
 class Sink(Receiver):
@@ -58,7 +83,7 @@ class Sink(Receiver):
 
 
 @part
-class Buffer(Holder):
+class Buffer(Line):
     """A waiting line that passes jobs on in no time, as soon as the next node has room."""
 
     type = "buffer"
@@ -66,16 +91,18 @@ class Buffer(Holder):
 
 
 @part
-class Gate(Holder):
-    """A first-come buffer that passes jobs on in no time while it is open.
+class Gate(Line):
+    """A waiting line that passes jobs on in no time while it is open.
 
     Args:
-        open: Whether it is open. A stepped simulation can change that.
+        open: Whether it is open, or the condition under which a job may pass.
+        overtake: Whether a job that may pass goes round one ahead of it that may not.
         shifts: When it is open, in place of `open`: {period, windows}.
     """
 
     type = "gate"
-    open: Annotated[bool, FLAG] = True
+    open: Annotated[bool | Value, _OPEN] = True
+    overtake: Annotated[bool, FLAG] = False
     shifts: Annotated[Timetable | None, SHIFTS_FIELD] = None
     queue: Annotated[int | None, LIMIT] = None
 
@@ -84,7 +111,7 @@ class Gate(Holder):
 
 
 @part
-class Seize(Holder):
+class Seize(Line):
     """Makes a job wait for resources, which it keeps until a release or until it leaves.
 
     Args:
@@ -92,7 +119,6 @@ class Seize(Holder):
     """
 
     type = "seize"
-    _traits = Holder._traits | Trait.WAIT
     needs: Annotated[Needs, NEEDS]
     queue: Annotated[int | None, LIMIT] = None
 
@@ -137,14 +163,14 @@ class Combine(Holder):
     """Packs waiting jobs into one, which takes after its oldest member.
 
     Args:
-        size: The number of jobs in a pack.
+        size: The number of jobs in a pack; with `inf`, all that come until the timeout.
         parts: The number of each kind in a pack, in place of `size`.
         timeout: How long the oldest job waits before a smaller pack is made.
         kind: The kind of the pack; by default that of its oldest member.
     """
 
     type = "combine"
-    size: Annotated[int | None, SOME_JOBS] = None
+    size: Annotated[int | None, or_infinite(SOME_JOBS)] = None
     parts: Annotated[Mapping[str, int] | None, table(SOME_JOBS)] = None
     timeout: Annotated[Value | None, PATIENCE_FIELD] = None
     kind: Annotated[Value | None, KIND_FIELD] = None
@@ -155,6 +181,8 @@ class Combine(Holder):
         size = self.size or sum((self.parts or {}).values())
         if size == 0:
             yield Mistake("a combine needs either size or parts", ("size",))
+        elif size == math.inf and (self.timeout is None or self.timeout == math.inf):
+            yield Mistake("a pack of unlimited size is never made without a timeout", ("size",))
         elif self.queue is not None and self.timeout is None and self.queue < size - 1:
             yield Mistake(f"a pack of {size} can never gather in {self.queue} places", ("queue",))
 

@@ -1,36 +1,36 @@
 """The server, and the resources that servers share."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Literal
+import math
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal, cast
 
-from qsim.expr import Attribute
 from qsim.model.errors import Mistake
 from qsim.model.fields.data import is_pending
-from qsim.model.fields.numbers import JOBS, LIMIT, UNITS
+from qsim.model.fields.numbers import JOBS, LIMIT, UNITS, or_infinite
 from qsim.model.fields.part import part
 from qsim.model.fields.roles import (
-    PATIENCE_FIELD,
     SIDE_ROUTE_FIELD,
-    TIME_FIELD,
     NodeRole,
     Trait,
     ValueRole,
 )
 from qsim.model.fields.routes import Route
 from qsim.model.fields.timetables import Timetable, highest
+from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import (
     FLAG,
     NAME,
     RecordField,
     keyword,
-    mapping_or,
     one_or_more,
     record,
     repeated,
 )
-from qsim.model.fields.values import ATTRIBUTE, PROBABILITY_VALUE, Value
+from qsim.model.fields.values import COUNT_VALUE, PROBABILITY_VALUE, TIME_VALUE, Value
 from qsim.model.limits import MAX_UNITS
-from qsim.model.nodes.base import Fields, Holder, Node
+from qsim.model.logic import ACTIONS
+from qsim.model.nodes.base import Actions, Fields, Holder, Node
+from qsim.model.nodes.line import AWAY, RENEGE, disciplines
 from qsim.model.nodes.shared import (
     BREAKDOWN,
     NEEDS,
@@ -39,23 +39,19 @@ from qsim.model.nodes.shared import (
     SHIFTS_FIELD,
     Needs,
     Preempt,
+    constant_or,
+    watched,
 )
 
-_ORDER = keyword(
-    "fifo", "lifo", "priority", "random", "shortest", "sharing", fcfs="fifo", lcfs="lifo"
-)
-_KEY = ATTRIBUTE.with_role(ValueRole("number", tree=Attribute))
-_LOWEST = record(lowest=RecordField(_KEY, "The job with the lowest value of this goes first."))
-_DISCIPLINE = mapping_or(_LOWEST, _ORDER)
+_DISCIPLINE = disciplines("shortest", "sharing", has_unit=True)
+_WORK = TIME_VALUE.with_role(ValueRole("time", has_unit=True))
+_UNIT_ACTIONS = ACTIONS.with_role(ValueRole("action", has_unit=True))
+_AMOUNT = watched(constant_or(JOBS, COUNT_VALUE))
 _ON_CLOSE = keyword("pause", "restart", "finish")
 _JUNCTIONS = one_or_more(NAME, may_be_empty=True).with_check(repeated)
 _LEAVES = _JUNCTIONS.with_role(NodeRole(Trait.PASSES_THROUGH, "leaves names a junction"))
-_AWAY = RecordField(
-    SIDE_ROUTE_FIELD, "Where the job goes. Without it, the job leaves the model.", None
-)
-_RENEGE = record(after=RecordField(PATIENCE_FIELD, "How long a job will wait."), to=_AWAY)
 _CHANCE = PROBABILITY_VALUE.with_role(ValueRole("number"))
-_BALK = record(p=RecordField(_CHANCE, "The chance that an arrival turns away."), to=_AWAY)
+_BALK = record(p=RecordField(_CHANCE, "The chance that an arrival turns away."), to=AWAY)
 
 
 @part
@@ -65,9 +61,9 @@ class Server(Holder):
     Args:
         service: The time that a job takes, unless its route's step or its attribute
             `service` gives one.
-        units: How many jobs can be served at once.
-        discipline: Who goes next: fifo, lifo, priority, random, shortest, {lowest: attribute};
-            or sharing, which serves all at once.
+        units: How many jobs can be served at once; it may be `inf`.
+        discipline: Who goes next: fifo, lifo, priority, random, shortest, {lowest: expression},
+            {highest: expression}; or sharing, which serves all at once.
         initial: The number of jobs present at time 0.
         leaves: Junctions that count a job as inside until it starts here.
         shifts: When all units are on duty: {period, windows}.
@@ -77,18 +73,21 @@ class Server(Holder):
         needs: The resources that a service takes: [{resource, n, priority}].
         setup: The time before a service when the unit's last job was of another kind.
         preempt: Lets a higher priority interrupt; the victim will resume, restart or resample.
-        renege: Waiting jobs give up: {after, to}.
+        renege: Waiting jobs give up: {after, when, to}.
         balk: Arrivals turn away: {p, to}.
         overflow: Where an arrival goes that finds no room.
+        on_duty: How many of the units are on duty, as an expression that is watched.
+        on_start: Actions to run when a job first starts, before its time is drawn.
+        on_finish: Actions to run when a service ends, before the route is picked.
     """
 
     type = "server"
     _traits = Holder._traits | Trait.SERVES | Trait.COUNTS_COMPLETED | Trait.FIGURES_BY_KIND
     _traits |= Trait.WAIT | Trait.RESPONSE
-    service: Annotated[Value | None, TIME_FIELD] = None
-    units: Annotated[int, UNITS] = 1
+    service: Annotated[Value | None, _WORK] = None
+    units: Annotated[int, or_infinite(UNITS)] = 1
     queue: Annotated[int | None, LIMIT] = None
-    discipline: Annotated[str | Mapping[str, str], _DISCIPLINE] = "fifo"
+    discipline: Annotated[str | Fields, _DISCIPLINE] = "fifo"
     initial: Annotated[int, JOBS] = 0
     leaves: Annotated[Sequence[str], _LEAVES] = ()
     shifts: Annotated[Timetable | None, SHIFTS_FIELD] = None
@@ -96,11 +95,14 @@ class Server(Holder):
     on_close: Annotated[Literal["pause", "restart", "finish"] | None, _ON_CLOSE] = None
     breakdown: Annotated[Fields | None, BREAKDOWN] = None
     needs: Annotated[Needs, NEEDS] = ()
-    setup: Annotated[Value | None, TIME_FIELD] = None
+    setup: Annotated[Value | None, _WORK] = None
     preempt: Annotated[Preempt | None, PREEMPT] = None
-    renege: Annotated[Fields | None, _RENEGE] = None
+    renege: Annotated[Fields | None, RENEGE] = None
     balk: Annotated[Fields | None, _BALK] = None
     overflow: Annotated[Route | None, SIDE_ROUTE_FIELD] = None
+    on_duty: Annotated[Value | None, _AMOUNT] = None
+    on_start: Annotated[Actions | None, _UNIT_ACTIONS] = None
+    on_finish: Annotated[Actions | None, _UNIT_ACTIONS] = None
 
     @property
     def _most_units(self) -> int:
@@ -118,6 +120,13 @@ class Server(Holder):
                 if vars(self)[name] not in (None, ()):
                     reason = "under sharing no job waits or has a unit of its own"
                     yield Mistake(f"cannot be used with this discipline: {reason}", (name,))
+        yield from self._clashes("on_duty", "shifts", "schedule")
+        if isinstance(self.on_duty, int) and self.on_duty > self.units:
+            yield Mistake(f"{self.on_duty} is more than the {self.units} units", ("on_duty",))
+        if self.units == math.inf and self.breakdown:
+            yield Mistake(
+                "each unit fails by itself, so their number must be finite", ("breakdown",)
+            )
         if self.schedule is not None:
             yield from self._clashes("schedule", "units", "shifts")
             if is_pending(self.schedule):
@@ -135,7 +144,7 @@ class Resource(Node):
     """People or tools that servers, repairs and `seize` nodes request.
 
     Args:
-        capacity: How many there are.
+        capacity: How many there are: a number, or an expression that is watched.
         schedule: A timetable of the capacity, in its place. A drop interrupts nothing.
         overtake: Whether a request that fits may pass one ahead of it that does not.
         preempt: Lets a request interrupt services of lower priority, which will resume, restart
@@ -144,14 +153,17 @@ class Resource(Node):
 
     type = "resource"
     _traits = Trait.LENDS
-    capacity: Annotated[int, JOBS] = 1
+    capacity: Annotated[int | Value, _AMOUNT] = 1
     schedule: Annotated[Timetable | None, SCHEDULE_FIELD] = None
     overtake: Annotated[bool, FLAG] = True
     preempt: Annotated[Preempt | None, PREEMPT] = None
 
     @property
     def _most_units(self) -> int:
-        return self.capacity if self.schedule is None else int(highest(self.schedule))
+        if self.schedule is not None:
+            return int(highest(self.schedule))
+        most: Any = value_tree(self.capacity).range[1]
+        return cast(int, round(most) if math.isfinite(most) else most)
 
     def _mistakes(self) -> Iterator[Mistake]:
         return self._clashes("schedule", "capacity")

@@ -9,7 +9,7 @@ from qsim.model.errors import Mistake, ModelError
 from qsim.model.fields.data import replaced
 from qsim.model.fields.frozen import EMPTY
 from qsim.model.fields.numbers import JOBS, LIMIT, PERIOD, TIME
-from qsim.model.fields.part import part
+from qsim.model.fields.part import part, written_fields
 from qsim.model.fields.roles import (
     ATTRS_FIELD,
     KIND_FIELD,
@@ -20,15 +20,15 @@ from qsim.model.fields.roles import (
     Trait,
     jobless,
 )
-from qsim.model.fields.timetables import RATE, Timetable, edges
-from qsim.model.fields.validators import Validator, expected, keyword, listing
+from qsim.model.fields.timetables import RATES, Timetable, edges, is_timetable
+from qsim.model.fields.validators import Validator, either, expected, keyword, listing
 from qsim.model.fields.values import (
     AMOUNT_VALUE,
     BATCH_VALUE,
     Value,
 )
 from qsim.model.nodes.base import Sender
-from qsim.model.nodes.shared import GAP_FIELD
+from qsim.model.nodes.shared import GAP_FIELD, watched
 from qsim.model.trace import Trace
 
 
@@ -45,7 +45,10 @@ def _read_trace(data: object) -> Trace | str:
 
 
 _TRACE = Validator(_read_trace, {"type": ["string", "object"]})
-_INSTANTS = listing(TIME, may_be_empty=True).then(lambda times: tuple(sorted(times)))
+INSTANTS = listing(TIME, may_be_empty=True).then(lambda times: tuple(sorted(times)))
+_RATE = either(is_timetable, RATES, watched(AMOUNT_VALUE))
+_WAYS = ("arrival", "rate", "times", "trace")
+NO_ARRIVALS = "a source needs one of arrival, rate, times and trace"
 
 
 @part
@@ -67,10 +70,11 @@ class BaseSource(Sender):
 @part
 class Source(BaseSource):
     """A stream of arrivals, given by one of `arrival`, `rate`, `times` and `trace`.
+    With none of them, it makes jobs only when an action says `make`.
 
     Args:
         arrival: The gap between arrivals. The first comes one gap after `start`.
-        rate: Poisson arrivals at this rate, a number or a timetable.
+        rate: Poisson arrivals at this rate, a number, a timetable or a watched expression.
         per: The length of time that `rate` counts arrivals over.
         rate_factor: Drawn once in each replication; multiplies `rate`.
         times: The instants of the arrivals.
@@ -84,16 +88,20 @@ class Source(BaseSource):
 
     type = "source"
     arrival: Annotated[Value | None, GAP_FIELD] = None
-    rate: Annotated[float | Timetable | None, RATE] = None
+    rate: Annotated[Value | Timetable | None, _RATE] = None
     per: Annotated[float, PERIOD] = 1
     rate_factor: Annotated[Value | None, jobless(AMOUNT_VALUE, "number")] = None
-    times: Annotated[Sequence[float] | None, _INSTANTS] = None
+    times: Annotated[Sequence[float] | None, INSTANTS] = None
     trace: Annotated[Trace | str | PathLike[str] | None, _TRACE] = None
     start: Annotated[float, START_FIELD] = 0
     stop: Annotated[float | None, STOP_FIELD] = None
     max: Annotated[int | None, LIMIT] = None
     batch: Annotated[Value, jobless(BATCH_VALUE, "number")] = 1
     on_full: Annotated[Literal["lose", "block"], keyword("lose", "block", drop="lose")] = "lose"
+
+    @property
+    def _has_arrivals(self) -> bool:
+        return any(vars(self)[way] is not None for way in _WAYS)
 
     def _with_files(self, folder: Path, time_unit: str | None) -> Self:
         if not isinstance(self.trace, str):
@@ -106,9 +114,10 @@ class Source(BaseSource):
             raise ModelError(str(error), field="trace") from None
 
     def _mistakes(self) -> Iterator[Mistake]:
-        ways = [way for way in ("arrival", "rate", "times", "trace") if vars(self)[way] is not None]
+        ways = [way for way in _WAYS if vars(self)[way] is not None]
         if not ways:
-            yield Mistake("a source needs one of arrival, rate, times and trace", ("arrival",))
+            for name in written_fields(self).keys() & ("per", "rate_factor", "batch"):
+                yield Mistake(f"{NO_ARRIVALS} to have this field", (name,))
         elif len(ways) > 1 or self.per != 1 or self.rate_factor is not None:
             for_rates = () if self.rate is not None else ("per", "rate_factor")
             yield from self._clashes(ways[0], *ways[1:], *for_rates)
@@ -119,7 +128,7 @@ class Source(BaseSource):
 def has_an_end(source: Source) -> bool:
     if source.stop is not None or source.max is not None:
         return True
-    if isinstance(source.rate, Mapping):
+    if is_timetable(source.rate):
         period, _, rates = edges(source.rate)
         return rates == (0,) or (period is None and rates[-1] == 0)
     return source.arrival is None and not source.rate

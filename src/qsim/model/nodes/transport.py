@@ -34,7 +34,8 @@ from qsim.model.fields.validators import (
 )
 from qsim.model.fields.values import Value, by_attribute
 from qsim.model.limits import MAX_JOBS, MAX_STOPS
-from qsim.model.nodes.base import Fields, Holder, Sender
+from qsim.model.nodes.base import Fields, Sender
+from qsim.model.nodes.line import Line
 from qsim.model.nodes.shared import (
     BREAKDOWN,
     SHIFTS_FIELD,
@@ -116,7 +117,7 @@ def lanes(graph: Fields) -> Iterator[tuple[str, str, float]]:
 
 
 @part
-class Agv(Holder):
+class Agv(Line):
     """A fleet of vehicles that carry one job each along shortest paths.
 
     Args:
@@ -131,7 +132,6 @@ class Agv(Holder):
     """
 
     type = "agv"
-    _traits = Holder._traits | Trait.WAIT
     graph: Annotated[Fields, _GRAPH]
     vehicles: Annotated[int, UNITS] = 1
     speed: Annotated[float, POSITIVE]
