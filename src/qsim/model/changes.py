@@ -35,12 +35,13 @@ def changed_data(model: Layout, fields: Fields, changes: object) -> dict[str, An
         try:
             head, rest = paths.start(path)
             held = fields["nodes"][head] if isinstance(head, int) else fields[head]
-            is_merged = isinstance(held, Part) or head == "params"
+            is_merged = isinstance(held, Part) or head in ("params", "variables")
             nested = (
                 value if is_merged and not rest and isinstance(value, Mapping) else {rest: value}
             )
             for inner, entry in nested.items():
-                edited[head] = _changed(edited.get(head, held), as_text(inner), entry)
+                change = _changed_variable if head == "variables" else _changed
+                edited[head] = change(edited.get(head, held), as_text(inner), entry)
         except ModelError as error:
             mistakes += (Mistake(f"cannot set {shown(path)}: {f.message}") for f in error._mistakes)
     refuse(mistakes)
@@ -95,29 +96,43 @@ class _Paths:
             return "params", path.removeprefix("$")
         name, rest = _split(path, self.positions)
         field = self.model.vocabulary.find(name)
+        variables = self.fields["variables"]
+        if _first_step(name) in variables and not field and name not in self.positions:
+            return "variables", path
         if name in self.positions and (rest or not field):
-            _check_field(self.fields["nodes"][self.positions[name]], rest)
-            return self.positions[name], rest
+            node = self.fields["nodes"][self.positions[name]]
+            if _has_field(node, rest) or field != "variables" or _first_step(rest) not in variables:
+                _check_field(node, rest)
+                return self.positions[name], rest
         if field is None or field == "nodes":
-            known = [*self.positions, *self.fields["params"], "run"]
+            known = [*self.positions, *self.fields["params"], *variables, "run"]
             name = name.removeprefix("$")
             raise ModelError(
                 f"there is no node or parameter {shown(name)}{did_you_mean(name, known)}"
             )
         if field == "run":
             _check_field(self.fields["run"], rest)
-        elif field in ("params", "kinds") and rest:
+        elif field in ("params", "kinds", "variables") and rest:
             known = self.fields[field]
             name, inner = _split(rest, known)
-            if name not in known and (inner or field == "params"):
+            name = _first_step(name) if field == "variables" else name
+            if name not in known and (inner or field != "kinds"):
                 raise ModelError(f"{field} has no {shown(name)}{did_you_mean(name, known)}")
         return field, rest
 
 
+def _first_step(path: str) -> str:
+    return re.split(r"[.\[]", path, maxsplit=1)[0]
+
+
+def _has_field(part: Part, path: str) -> bool:
+    name = _first_step(path)
+    return not path or name == "type" or layout(type(part)).vocabulary.find(name) is not None
+
+
 def _check_field(part: Part, path: str) -> None:
-    vocabulary = layout(type(part)).vocabulary
-    name = re.split(r"[.\[]", path, maxsplit=1)[0]
-    if path and not vocabulary.find(name) and name != "type":
+    if not _has_field(part, path):
+        name, vocabulary = _first_step(path), layout(type(part)).vocabulary
         owner = f"a {part.type}" if isinstance(part, Node) else "run"
         raise ModelError(f"{owner} has no field {shown(name)}{vocabulary.hint(name)}")
 
@@ -130,6 +145,29 @@ def _split(path: str, names: Container[str]) -> tuple[str, str]:
     while head not in names and "." in head:
         head = head.rpartition(".")[0]
     return head, path[len(head) + 1 :]
+
+
+def _changed_variable(held: Any, path: str, value: Any, *, is_table: bool = True) -> Any:
+    """Variables, or a part of one, with a change. The path may leave out the words `table` and
+    `timetable`, and the value the word `label`. An entry that a table lacks is refused."""
+    word = next(iter(held), "") if isinstance(held, Mapping) and not is_table else ""
+    if not path:
+        is_bare = not isinstance(value, Mapping | None)
+        return {word: value} if word == "label" and is_bare else value
+    if word in ("table", "timetable"):
+        step, _, rest = path.partition(".")
+        inner = rest if step == word and step not in held[word] else path
+        change = _changed_variable if word == "table" else _changed
+        return {word: change(held[word], inner, value)}
+    if is_table:
+        step, rest = _split(path, held)
+        if step not in held:
+            step, rest = _split(re.sub(r"\[([^]]*)\]", r".\1", path), held)
+        if step not in held:
+            raise ModelError(f"there is no {shown(step)} here{did_you_mean(step, held)}")
+        entry = _changed_variable(held[step], rest, value, is_table=False)
+        return {key: each for key, each in {**held, step: entry}.items() if each is not None}
+    return _changed(held, path, value)
 
 
 def _changed(held: Any, path: str, value: Any) -> Any:

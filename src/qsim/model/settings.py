@@ -16,7 +16,7 @@ from qsim.model.fields.data import to_data
 from qsim.model.fields.frozen import EMPTY, FrozenDict
 from qsim.model.fields.numbers import COUNT, POSITIVE_COUNT, QUANTITY, SOME_JOBS, SPAN, TIME, number
 from qsim.model.fields.part import Part, part, read_part
-from qsim.model.fields.roles import ATTRS_FIELD, PRIORITY_FIELD, TIME_FIELD
+from qsim.model.fields.roles import ATTRS_FIELD, PRIORITY_FIELD, WORK_FIELD
 from qsim.model.fields.validators import (
     NAME,
     TEXT,
@@ -96,7 +96,7 @@ def _or_empty(entry: Validator) -> Validator:
 _STEP = record(
     at=RecordField(NAME, "The node."),
     service=RecordField(
-        TIME_FIELD, "The service time at this step, in place of the server's.", None
+        WORK_FIELD, "The service time at this step, in place of the server's.", None
     ),
 )
 _KIND = record(

@@ -1,7 +1,7 @@
 """What the lowering of one model shares: its tick, labels, values and timetables."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from qsim.lowering.rows.labels import Labels, Slot
@@ -10,6 +10,7 @@ from qsim.lowering.rows.values import FieldPath, Values
 from qsim.model import Model
 from qsim.model.fields.timetables import Timetable, edges
 from qsim.model.fields.values import BUILT_IN, Value
+from qsim.model.jobs import Use
 
 Row = dict[str, Any]
 Assignment = tuple[Slot, int]
@@ -30,6 +31,8 @@ class LoweringContext:
         self.last_edge = 0.0
         steps = (step for kind in model.kinds.values() for step in kind["route"] or ())
         self.timed_by_steps = {step["at"] for step in steps if step["service"] is not None}
+        self.leading_to_jobs = labels.rules.leading_to_jobs()
+        self.reading_units = set(_reading_units(model, labels.uses))
         self._periods: set[float] = set()
 
     def assignments(
@@ -70,3 +73,14 @@ class LoweringContext:
             common = math.lcm(*map(int, self._periods))
             return min(common, _MOST_CYCLES * longest)
         return longest if len(self._periods) == 1 else _MOST_CYCLES * longest
+
+
+def _reading_units(model: Model, values: Iterable[Use]) -> Iterator[str]:
+    """The servers at which something reads the unit or its previous kind, or may do so."""
+    for use in values:
+        if use.role.has_unit and (use.tree.reads.unit or use.tree.reads.calls):
+            part, owner, *inner = use.path
+            if part == "nodes":
+                yield model.nodes[int(owner)].name
+            else:
+                yield model.kinds[str(owner)]["route"][inner[1]]["at"]

@@ -13,11 +13,14 @@ def lower_field(
     context: LoweringContext, validator: Validator, value: Any, place: FieldPath
 ) -> Any:
     """Records and lists keep their shape, and what has no role is passed on as it is."""
+    validator = validator.variant(value) if validator.variant else validator
     values, role = context.values, validator.role
     if value is None:
         is_exit = isinstance(role, roles.RouteRole)
         return values.target(len(context.index), place) if is_exit else None
     match role:
+        case roles.ValueRole(is_watched=True):
+            return values.watched(value, place, is_condition=role.gives == "condition")
         case roles.ValueRole():
             return (values.time if role.gives == "time" else values.number)(role.tree(value), place)
         case roles.RouteRole():
@@ -36,7 +39,8 @@ def lower_field(
     if role == roles.NEED_ROLE:  # whose streams are named by the resource, not by the position
         name = value["resource"]
         place = place._replace(within=name)
-        need = {key: lower_field(context, inner, entry, place) for key, inner, entry in entries}
+        places = {"n": place.at("n")}
+        need = {k: lower_field(context, inner, v, places.get(k, place)) for k, inner, v in entries}
         return need | {"resource": context.index[name]}
     if isinstance(value, Mapping):
         return {key: lower_field(context, inner, v, place.dot(key)) for key, inner, v in entries}

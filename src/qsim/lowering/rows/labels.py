@@ -9,6 +9,7 @@ from qsim.model import Model
 from qsim.model.fields.validators import as_text
 from qsim.model.jobs import Carried, uses
 from qsim.model.nodes import BaseSource
+from qsim.model.rules import Rules
 from qsim.model.trace import Column
 
 Slot = tuple[int, str | None]
@@ -30,7 +31,9 @@ class Labels:
     def __init__(self, model: Model) -> None:
         self._codes: dict[str, float] = {}
         self._texts: dict[float, str] = {}
-        self.carried = Carried(model, uses(model))
+        self.uses = list(uses(model))
+        self.carried = Carried(model, self.uses)
+        self.rules = Rules(model.nodes, self.uses)
         given = self.carried.given
         self._given = {name for name in given if any(use.sets_attribute for use in given[name])}
         self._given |= self.carried.headers - {"kind", "priority"}

@@ -12,14 +12,15 @@ from qsim.lowering.rows.context import LoweringContext, Row
 from qsim.lowering.rows.draws import EXPONENTIAL, UNIFORM
 from qsim.lowering.rows.fields import lower_field
 from qsim.lowering.rows.job_init import job_init_row
-from qsim.lowering.rows.sources import finish_source
+from qsim.lowering.rows.sources import finish_source, listed_times
 from qsim.lowering.rows.transport import finish_conveyor, finish_fleet
 from qsim.lowering.rows.values import FieldPath
-from qsim.model import Combine, Node, Server
+from qsim.model import Combine, Gate, Node, Resource, Server
 from qsim.model.fields.frozen import EMPTY
 from qsim.model.fields.trees import value_tree
 from qsim.model.nodes import BaseSource
-from qsim.model.nodes.base import working_fields
+from qsim.model.nodes.base import Fields, working_fields
+from qsim.model.nodes.controller import Controller
 
 
 def node_row(context: LoweringContext, node: Node) -> Row:
@@ -27,8 +28,16 @@ def node_row(context: LoweringContext, node: Node) -> Row:
     held, row = vars(node), {"type": node.type}
     for name, validator in working_fields(type(node)):
         value = held[name]
-        if value is not None and value is not EMPTY and value != () and name not in own:
+        if (
+            value is not None
+            and value is not EMPTY
+            and value != ()
+            and name not in own
+            and name != "discipline"
+        ):
             row[name] = lower_field(context, validator, value, FieldPath(node.name, name))
+    if "discipline" in held:
+        row |= _discipline(context, held["discipline"], FieldPath(node.name, "discipline"))
     if finish:
         finish(context, node, row)
     return row
@@ -46,7 +55,10 @@ def finish_sources(context: LoweringContext, rows: list[Row]) -> None:
 def _finish_server(context: LoweringContext, server: Server, row: Row) -> None:
     name, values = server.name, context.values
     row |= {"units": server._most_units, "adjustable": context.stepped}
-    row |= _discipline(context, server)
+    if server.discipline == "sharing":
+        row["type"] = "sharing_server"
+    if server.name in context.reading_units:
+        row["reads_unit"] = True
     is_overridden = name in context.timed_by_steps or context.labels.is_given("service")
     if server.service is None or is_overridden:
         row["job_service"] = values.time(Attribute("service"), FieldPath(name, "service"))
@@ -56,14 +68,43 @@ def _finish_server(context: LoweringContext, server: Server, row: Row) -> None:
         row["balk"]["draw"] = values.number(0.5 if is_certain else UNIFORM, FieldPath(name, "balk"))
 
 
-def _discipline(context: LoweringContext, server: Server) -> Row:
-    discipline, place = server.discipline, FieldPath(server.name, "discipline")
+def _discipline(context: LoweringContext, discipline: str | Fields, place: FieldPath) -> Row:
+    """A key that cannot change while its job waits is worked out once, on entry."""
+    values = context.values
     if isinstance(discipline, Mapping):
-        key = context.values.number(Attribute(discipline["lowest"]), place)
-        return {"discipline": "lowest", "key": key}
+        [(end, key)] = discipline.items()
+        word = "lowest" if value_tree(key).reads.is_job_only else "lowest_now"
+        return {"discipline": word, "key": values.key(key, place, highest=end == "highest")}
     if discipline == "random":
-        return {"discipline": discipline, "key": context.values.number(EXPONENTIAL, place)}
-    return {"type": "sharing_server"} if discipline == "sharing" else {"discipline": discipline}
+        return {"discipline": discipline, "key": values.number(EXPONENTIAL, place)}
+    return {} if discipline == "sharing" else {"discipline": discipline}
+
+
+def _finish_resource(context: LoweringContext, resource: Resource, row: Row) -> None:
+    if isinstance(resource.capacity, int):
+        row["capacity"] = resource.capacity
+    else:
+        watched = context.values.watched(resource.capacity, FieldPath(resource.name, "capacity"))
+        row |= {"capacity": 0, "watched_capacity": watched}
+
+
+def _finish_gate(context: LoweringContext, gate: Gate, row: Row) -> None:
+    if isinstance(gate.open, bool):
+        row["open"] = gate.open
+    else:
+        watched = context.values.watched(gate.open, FieldPath(gate.name, "open"), is_condition=True)
+        row |= {"open": True, "condition": watched, "overtake": gate.overtake}
+
+
+def _finish_controller(context: LoweringContext, controller: Controller, row: Row) -> None:
+    values, place = context.values, FieldPath(controller.name, "when")
+    if controller.when is not None and controller._is_timed:
+        row["when"] = values.condition(controller.when, place)
+    elif controller.when is not None:
+        row["when"] = values.watched(controller.when, place, is_condition=True)
+    if controller.times is not None:
+        row["times"], _ = listed_times(context, controller.times, row)
+    row["makes"] = controller._has_an_end and controller.name in context.leading_to_jobs
 
 
 def _finish_combine(context: LoweringContext, combine: Combine, row: Row) -> None:
@@ -77,7 +118,10 @@ _NEW_JOB = ("kind", "priority", "attrs")
 _SPECIAL: dict[str, tuple[Callable[[LoweringContext, Any, Row], None] | None, tuple[str, ...]]] = {
     "source": (finish_source, (*_NEW_JOB, "rate", "per", "rate_factor", "times", "trace", "batch")),
     "burst": (None, _NEW_JOB),
-    "server": (_finish_server, ("discipline",)),
+    "server": (_finish_server, ()),
+    "resource": (_finish_resource, ("capacity",)),
+    "gate": (_finish_gate, ("open", "overtake")),
+    "controller": (_finish_controller, ("when", "times")),
     "conveyor": (finish_conveyor, ("length", "speed", "pitch")),
     "agv": (finish_fleet, ("graph", "pick", "drop", "home")),
     "combine": (_finish_combine, ("size", "parts", "kind")),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from qsim.model.checks.attributes import settle_attributes
 from qsim.model.checks.ending import run_mistakes
+from qsim.model.checks.logic import logic_mistakes
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.checks.references import reference_mistakes
 from qsim.model.checks.room import room_mistakes
@@ -12,4 +13,5 @@ from qsim.model.errors import Mistake
 
 def network_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     yield from reference_mistakes(model)
+    yield from logic_mistakes(model)
     yield from room_mistakes(model)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from qsim.model.checks.logic import endless_controllers
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake
 from qsim.model.fields.roles import NodeRole, Trait
@@ -21,6 +22,7 @@ def run_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
                     "this source never ends, so 'until: empty' would not; give it a stop or a max"
                 )
                 yield Mistake(problem, path)
+        yield from endless_controllers(model)
     elif isinstance(until, Mapping):
         yield from model.name_mistakes(("run", "until", "at"), until["at"], _COUNTER)
     if model.generator == "xorshift32" and not 1 <= model.run.seed < 2**32:

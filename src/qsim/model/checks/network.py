@@ -11,6 +11,7 @@ from qsim.model.fields.routes import NEXT
 from qsim.model.fields.trees import route_tree
 from qsim.model.jobs import Carried, Use, roles, uses
 from qsim.model.nodes import Node
+from qsim.model.rules import Rules
 from qsim.model.settings import Run
 
 _DEFINING = ("type", "name", "kind", "attrs", "set", "trace", "initial", "kinds", "params", "nodes")
@@ -56,6 +57,10 @@ class ModelUnderCheck:
     @cached_property
     def carried(self) -> Carried:
         return Carried(self, self.uses)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(self.nodes, self.uses)
 
     @cached_property
     def routes(self) -> list[tuple[Path, RouteRole, Expr]]:

@@ -1,5 +1,6 @@
 """Names must lead to nodes and kinds that exist and suit the field."""
 
+import math
 from collections.abc import Iterator
 
 from qsim.expr import Least, NodeState, Target
@@ -7,13 +8,17 @@ from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
 from qsim.model.fields.roles import NEED_ROLE, NodeRole, Trait
 from qsim.model.limits import MAX_KINDS_AT_NODES, MAX_UNITS_IN_ALL
+from qsim.model.measures import measured_word
 from qsim.model.nodes import NODE_TYPES
 from qsim.model.nodes.flow import Combine
 from qsim.model.nodes.server import Server
 
 _RESERVED = ("wip", "run")
-_TARGET = NodeRole(Trait.TAKES_JOBS, "a job cannot be sent to a source, a burst or a resource")
+_TARGET = NodeRole(
+    Trait.TAKES_JOBS, "a job cannot be sent to a source, a burst or a resource, nor to a controller"
+)
 _COUNTED = NodeRole(Trait.HOLDS_JOBS, "that holds no jobs")
+_ENTERED = NodeRole(Trait.TAKES_JOBS, "an expression is measured at a node that jobs are sent to")
 _NEEDED = NodeRole(Trait.LENDS, "a need names a resource")
 _TIMED_STEP = NodeRole(Trait.SERVES, "only a step at a server can give a service time")
 
@@ -24,7 +29,8 @@ def reference_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     yield from _field_mistakes(model)
     yield from _step_mistakes(model)
     yield from _measure_mistakes(model)
-    units = sum(node._most_units for _, node in model.sound if Trait.LENDS not in node._traits)
+    counts = (node._most_units for _, node in model.sound if Trait.LENDS not in node._traits)
+    units = sum(filter(math.isfinite, counts))
     if units > MAX_UNITS_IN_ALL:
         problem = f"a model may have {MAX_UNITS_IN_ALL:,} units and vehicles in all, not {units:,}"
         yield Mistake(problem, ("nodes",))
@@ -35,9 +41,8 @@ def reference_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
 
 def _name_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     problem = "this name is reserved for the figures of the whole model"
-    yield from (
-        Mistake(problem, ("measures", name)) for name in _RESERVED if name in model.measures
-    )
+    for field, names in (("measures", model.measures), ("variables", model.variables)):
+        yield from (Mistake(problem, (field, name)) for name in _RESERVED if name in names)
     first: dict[str, int] = {}
     for index, node in enumerate(model.nodes):
         if node.name in _RESERVED:
@@ -89,7 +94,7 @@ def _field_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
         elif role == NEED_ROLE:
             name, amount = value["resource"], value["n"]
             yield from model.name_mistakes(path, name, _NEEDED)
-            if amount > most.get(name, amount):
+            if isinstance(amount, int) and amount > most.get(name, amount):
                 problem = f"needs {amount} of {shown(name)}, which never has more than"
                 yield Mistake(f"{problem} {most[name]}", path)
 
@@ -117,9 +122,11 @@ def _service_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
 
 def _measure_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     for name, measure in model.measures.items():
-        trait = Trait[measure["of"].upper()]
-        types = [word for word, cls in NODE_TYPES.items() if trait in cls._traits]
-        role = NodeRole(trait, f"{measure['of']} is measured at: {', '.join(types)}")
+        role = _ENTERED
+        if word := measured_word(measure):
+            trait = Trait[word.upper()]
+            types = [type_ for type_, cls in NODE_TYPES.items() if trait in cls._traits]
+            role = NodeRole(trait, f"{word} is measured at: {', '.join(types)}")
         for node in measure["at"]:
             yield from model.name_mistakes(("measures", name, "at"), node, role)
 

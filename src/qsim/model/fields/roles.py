@@ -87,6 +87,7 @@ REMARK_ROLE = "remark"
 """Something for readers, which changes no figure."""
 
 TIME_FIELD = TIME_VALUE.with_role(ValueRole("time"))
+WORK_FIELD = TIME_VALUE.with_role(ValueRole("time", has_unit=True))
 PATIENCE_FIELD = PATIENCE_VALUE.with_role(ValueRole("time"))
 NUMBER_FIELD = NUMBER_VALUE.with_role(ValueRole("number"))
 KIND_FIELD = LABEL_VALUE.with_role(ValueRole("label", is_assigned=True))

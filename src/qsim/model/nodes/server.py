@@ -10,6 +10,7 @@ from qsim.model.fields.numbers import JOBS, LIMIT, UNITS, or_infinite
 from qsim.model.fields.part import part
 from qsim.model.fields.roles import (
     SIDE_ROUTE_FIELD,
+    WORK_FIELD,
     NodeRole,
     Trait,
     ValueRole,
@@ -26,7 +27,7 @@ from qsim.model.fields.validators import (
     record,
     repeated,
 )
-from qsim.model.fields.values import COUNT_VALUE, PROBABILITY_VALUE, TIME_VALUE, Value
+from qsim.model.fields.values import COUNT_VALUE, PROBABILITY_VALUE, Value
 from qsim.model.limits import MAX_UNITS
 from qsim.model.logic import ACTIONS
 from qsim.model.nodes.base import Actions, Fields, Holder, Node
@@ -44,7 +45,6 @@ from qsim.model.nodes.shared import (
 )
 
 _DISCIPLINE = disciplines("shortest", "sharing", has_unit=True)
-_WORK = TIME_VALUE.with_role(ValueRole("time", has_unit=True))
 _UNIT_ACTIONS = ACTIONS.with_role(ValueRole("action", has_unit=True))
 _AMOUNT = watched(constant_or(JOBS, COUNT_VALUE))
 _ON_CLOSE = keyword("pause", "restart", "finish")
@@ -84,7 +84,7 @@ class Server(Holder):
     type = "server"
     _traits = Holder._traits | Trait.SERVES | Trait.COUNTS_COMPLETED | Trait.FIGURES_BY_KIND
     _traits |= Trait.WAIT | Trait.RESPONSE
-    service: Annotated[Value | None, _WORK] = None
+    service: Annotated[Value | None, WORK_FIELD] = None
     units: Annotated[int, or_infinite(UNITS)] = 1
     queue: Annotated[int | None, LIMIT] = None
     discipline: Annotated[str | Fields, _DISCIPLINE] = "fifo"
@@ -95,7 +95,7 @@ class Server(Holder):
     on_close: Annotated[Literal["pause", "restart", "finish"] | None, _ON_CLOSE] = None
     breakdown: Annotated[Fields | None, BREAKDOWN] = None
     needs: Annotated[Needs, NEEDS] = ()
-    setup: Annotated[Value | None, _WORK] = None
+    setup: Annotated[Value | None, WORK_FIELD] = None
     preempt: Annotated[Preempt | None, PREEMPT] = None
     renege: Annotated[Fields | None, RENEGE] = None
     balk: Annotated[Fields | None, _BALK] = None
