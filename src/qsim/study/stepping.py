@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
+from qsim.expr import Expr, Number
 from qsim.lowering import Stepper
 from qsim.model import Gate, Model, ModelError, Node, Resource, Server, Source, did_you_mean
 from qsim.model.errors import shown
 from qsim.model.fields.numbers import JOBS, exceeds, number
+from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import FLAG, Validator
 from qsim.model.limits import MAX_UNITS
+from qsim.model.logic.assigning import new_entries, variable_at
 from qsim.study.notes import warn
 from qsim.study.result import Result
 from qsim.study.running.plan import read_time, require_model
@@ -57,9 +60,13 @@ class Simulation:
 
         The path is a gate's `open`, a server's `units` or `service`, a resource's `capacity` or a
         source's `arrival`, as in `desk.units`; or lies within one, as `desk.service.mean` does.
-        Times that are already drawn stand.
+        Times that are already drawn stand. A variable, such as `variables.stock` or
+        `variables.seats.a`, takes a number or a label, as if an action had assigned it.
         """
         with self._exclusive():
+            if variable := variable_at(self._model, path):
+                self._stepper.store(variable[0], new_entries(self._model, *variable, value))
+                return
             node, field = self._find(path)
             if field in _AMOUNTS:
                 try:
@@ -71,6 +78,12 @@ class Simulation:
                 raise self._model._error("a time is needed here", node.name, field)
             else:
                 changed = self._model.with_values({path: value})
+                if _is_logic(
+                    value_tree(vars(changed.nodes[list(self._nodes).index(node.name)])[field])
+                ):
+                    advice = "have the model's own expression read a variable, and set that"
+                    problem = f"an expression cannot be set during a run; {advice}"
+                    raise self._model._error(problem, node.name, field)
                 self._stepper.replace_time(changed, node.name, field)
                 self._model = changed
 
@@ -113,18 +126,24 @@ class Simulation:
         paths = [f"{n.name}.{field}" for n in self._nodes.values() for field in _settable(n)]
         raise self._model._error(
             f"{shown(path)} cannot be set during a run: only a gate's open, a server's units or "
-            "service, a resource's capacity and a source's arrival can, and not where a timetable "
-            f"decides{did_you_mean(path, paths)}"
+            "service, a resource's capacity, a source's arrival and a variable can, and not where a "
+            f"timetable or an expression decides{did_you_mean(path, paths)}"
         )
+
+
+def _is_logic(tree: Expr) -> bool:
+    return tree.reads.calls or any(
+        piece.span and not isinstance(piece, Number) for piece in tree.walk()
+    )
 
 
 def _settable(node: Node) -> tuple[str, ...]:
     match node:
         case Server():
-            return ("service",) if node.schedule else ("service", "units")
-        case Resource(schedule=None):
+            return ("service",) if node.schedule or node.units == math.inf else ("service", "units")
+        case Resource(schedule=None, capacity=int()):
             return ("capacity",)
-        case Gate(shifts=None):
+        case Gate(shifts=None, open=bool()):
             return ("open",)
         case Source() if node.arrival is not None:
             return ("arrival",)

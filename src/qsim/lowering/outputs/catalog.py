@@ -3,9 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from qsim.model import Model, Node
-from qsim.model.measures import number_names
-from qsim_core.engine import LEVEL_FIGURES, NODE_FIGURES, NODE_LEVELS, NODE_TALLIES, TALLY_FIGURES
+from qsim.expr import Type
+from qsim.model import Gate, Model, Node
+from qsim.model.fields.roles import Trait
+from qsim.model.fields.trees import value_tree
+from qsim.model.jobs import uses
+from qsim.model.logic import variables_of
+from qsim.model.measures import Measure, is_formula, is_level, measured_word, number_names
+from qsim.model.rules import Rules
+from qsim_core.engine import GAUGE_FIGURES, NODE_FIGURES, NODE_LEVELS, NODE_TALLIES, TALLY_FIGURES
 
 
 class Figure(NamedTuple):
@@ -13,7 +19,7 @@ class Figure(NamedTuple):
     owner: str
     """A node, a measure, `run` or `wip`."""
     unit: str
-    """count, share, time, rate or distance."""
+    """count, share, time, rate, distance, or number for what an expression gives."""
     percentile: bool
 
 
@@ -41,8 +47,8 @@ class Group(NamedTuple):
     prefix: str
     shape: Shape
     feed: tuple[Any, ...]
-    """("model",), ("node", index), ("own", index, tally), ("kind", index, kind, which) or
-    ("measure", the measure)."""
+    """("model",), ("node", index), ("own", index, tally), ("kind", index, kind, which),
+    ("measure", its name) or ("variable", its name, the entry's offset)."""
 
 
 def _own_shape(section: str, units: Mapping[str, str]) -> Shape:
@@ -52,22 +58,37 @@ def _own_shape(section: str, units: Mapping[str, str]) -> Shape:
     return Shape(section, len(cells), cells)
 
 
-def _tally_shape(percents: Sequence[float] = (), bounds: Sequence[float] = ()) -> Shape:
+def _tally_shape(
+    percents: Sequence[float] = (), bounds: Sequence[float] = (), unit: str = "time"
+) -> Shape:
     percents = tuple(dict.fromkeys((50, 95, *percents)))
-    named = [(name, "count" if name == "n" else "time", False) for name in TALLY_FIGURES]
-    named += [(f"p{percent}", "time", True) for percent in number_names(percents)]
+    named = [(name, "count" if name == "n" else unit, False) for name in TALLY_FIGURES]
+    named += [(f"p{percent}", unit, True) for percent in number_names(percents)]
     for bound in number_names(bounds):
         named += [(f"within.{bound}", "share", False), (f"count_within.{bound}", "count", False)]
     cells = tuple(FigureSpec(name, at, unit, ranks) for at, (name, unit, ranks) in enumerate(named))
     return Shape("tally", len(cells), cells, percents, tuple(bounds))
 
 
-def _gauge_shape(percents: Sequence[float], bounds: Sequence[float]) -> Shape:
-    units = dict.fromkeys(
-        (*LEVEL_FIGURES, *(f"p{each}" for each in number_names(percents))), "count"
-    )
-    units |= {f"within.{bound}": "share" for bound in number_names(bounds)}
-    return _own_shape("gauge", units)._replace(percents=tuple(percents), bounds=tuple(bounds))
+def _gauge_shape(
+    figures: Sequence[str], unit: str, percents: Sequence[float] = (), bounds: Sequence[float] = ()
+) -> Shape:
+    """Every gauge writes all of GAUGE_FIGURES, of which `figures` are reported."""
+    named = [(f"p{percent}", unit) for percent in number_names(percents)]
+    named += [(f"within.{bound}", "share") for bound in number_names(bounds)]
+    cells = [FigureSpec(name, GAUGE_FIGURES.index(name), unit) for name in figures]
+    cells += [FigureSpec(name, at, of) for at, (name, of) in enumerate(named, len(GAUGE_FIGURES))]
+    width = len(GAUGE_FIGURES) + len(named)
+    return Shape("gauge", width, tuple(cells), tuple(percents), tuple(bounds))
+
+
+def _measure_shape(measure: Measure) -> Shape:
+    asked, is_word = (measure["percentiles"], measure["within"]), measured_word(measure)
+    if not is_level(measure):
+        return _tally_shape(*asked, "time" if is_word else "number")
+    if is_word:
+        return _gauge_shape(("average", "max", "now"), "count", *asked)
+    return _gauge_shape(("average", "min", "max", "now"), "number", *asked)
 
 
 def _node_tally(name: str, count: str | None = None) -> Shape:
@@ -81,43 +102,62 @@ _MODEL = _own_shape("model", NODE_FIGURES["model"])
 _NODES = {name: _own_shape("node", units) for name, units in NODE_FIGURES.items()}
 _TALLIES = {name: _node_tally(name) for names in NODE_TALLIES.values() for name in names}
 _BY_KIND = {
-    "server": ((1, _node_tally("response", "completed")), (0, _TALLIES["wait"])),
-    "sink": ((1, _node_tally("cycle", "count")),),
+    Trait.RESPONSE: ((1, _node_tally("response", "completed")), (0, _TALLIES["wait"])),
+    Trait.CYCLE: ((1, _node_tally("cycle", "count")),),
 }
-
-
-def is_level(measure: Mapping[str, Any]) -> bool:
-    return measure["of"] in ("waiting", "present")
+_VARIABLE = _gauge_shape(("average", "min", "max", "now", "change"), "number")
+_GATE_STATE = ("open", "open_fraction", "toggles")
+_MOST_ENTRIES = 100
 
 
 def groups(model: Model, kinds: Sequence[str]) -> Iterator[Group]:
     yield Group("", "", _MODEL, ("model",))
     for index, node in enumerate(model.nodes):
         yield from _node_groups(index, node, kinds if len(kinds) > 1 else ())
+    for name, feed in _variables(model):
+        yield Group(feed[1], f"{name}.", _VARIABLE, feed)
     for name, measure in model.measures.items():
-        shape_of = _gauge_shape if is_level(measure) else _tally_shape
-        shape = shape_of(measure["percentiles"], measure["within"])
-        yield Group(name, f"{name}.", shape, ("measure", measure))
+        if not is_formula(measure):
+            yield Group(name, f"{name}.", _measure_shape(measure), ("measure", name))
+
+
+def _variables(model: Model) -> Iterator[tuple[str, tuple[str, str, int]]]:
+    """The numbers, and those in the small lists and tables that are assigned to, with their feeds."""
+    declared = variables_of(model)
+    has_lists = any(each.shape.items for each in declared.values())
+    rules = Rules(model.nodes, uses(model) if has_lists else ())
+    for name, (shape, *_) in declared.items():
+        is_assigned = name in rules.assigned or rules.has_functions
+        if not shape.items or (is_assigned and shape.size <= _MOST_ENTRIES):
+            for steps, offset, type_ in shape.entries():
+                if type_ is Type.NUMBER:
+                    yield ".".join((name, *steps)), ("variable", name, offset)
 
 
 def _node_groups(index: int, node: Node, kinds: Sequence[str]) -> Iterator[Group]:
     name, prefix = node.name, f"{node.name}."
-    yield Group(name, prefix, _NODES[node.type], ("node", index))
+    shape = _NODES[node.type]
+    if isinstance(node, Gate) and value_tree(node.open).reads.job:  # open to some jobs only
+        shape = shape._replace(cells=tuple(c for c in shape.cells if c.suffix not in _GATE_STATE))
+    yield Group(name, prefix, shape, ("node", index))
     for tally in NODE_TALLIES[node.type]:
         if tally != "repair" or vars(node)["breakdown"]:
             yield Group(name, prefix, _TALLIES[tally], ("own", index, tally))
-    for kind in kinds if node.type in _BY_KIND else ():
-        for which, shape in _BY_KIND[node.type]:
+    by_kind = [each for trait in _BY_KIND if trait in node._traits for each in _BY_KIND[trait]]
+    for kind in kinds if by_kind else ():
+        for which, shape in by_kind:
             yield Group(name, f"{prefix}kinds.{kind}.", shape, ("kind", index, kind, which))
 
 
 def levels(model: Model) -> dict[str, tuple[str, Any, str]]:
-    """The levels that can be sampled, each as a probe of the core: (section, owner, name)."""
+    """The levels that can be sampled, each as a probe of the core: (section, owner, name).
+    The owner of a gauge is its feed."""
     found: dict[str, tuple[str, Any, str]] = {"wip": ("model", 0, "wip")}
     for index, node in enumerate(model.nodes):
         for name in NODE_LEVELS[node.type]:
             found[f"{node.name}.{name}"] = "node", index, name
     for name, measure in model.measures.items():
         if is_level(measure):
-            found[name] = "gauge", measure, name
+            found[name] = "gauge", ("measure", name), name
+    found |= {name: ("gauge", feed, name) for name, feed in _variables(model)}
     return found

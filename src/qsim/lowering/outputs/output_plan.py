@@ -1,15 +1,17 @@
 """The figures and series that were asked for, and what the core must observe to give them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from qsim.lowering.outputs.catalog import Figure, FigureSpec, Group, groups, is_level, levels
+from qsim.lowering.outputs.catalog import Figure, FigureSpec, Group, groups, levels
 from qsim.lowering.outputs.patterns import Patterns, matching, unknown_level
 from qsim.lowering.rows.context import LoweringContext, Row
+from qsim.lowering.rows.values import FieldPath
 from qsim.model import Model
 from qsim.model.errors import shown
+from qsim.model.measures import measured_word
 from qsim_core.engine import TALLY_FIGURES
 
 _MOMENTS: dict[str, dict[str, tuple[str, ...]]] = {
@@ -36,7 +38,12 @@ class OutputPlan:
         series: Iterable[str] | None,
     ) -> None:
         self.chosen: list[Chosen] = [(group, group.shape.cells) for group in groups(model, kinds)]
-        if model.measures or any("." in node.name for node in model.nodes) or "." in "".join(kinds):
+        if (
+            model.measures
+            or model.variables
+            or any("." in node.name for node in model.nodes)
+            or "." in "".join(kinds)
+        ):
             self._refuse_clashes(model)
         if metrics is not None:
             self._keep(Patterns(model._synonyms.get(name, [name])[0] for name in metrics))
@@ -110,9 +117,10 @@ class _Observers:
         feed, *source = group.feed
         if feed in ("model", "node"):
             return int(source[0]) if source else 0
-        if feed == "measure" and is_level(source[0]):
-            return self.gauge(source[0])
-        index = self._tally(group, cells)
+        if group.shape.section == "gauge":
+            return self.gauge(group.feed)
+        measure = self._context.model.measures[source[0]] if feed == "measure" else None
+        index = self._tally(group, cells, is_time=not measure or bool(measured_word(measure)))
         if feed == "own":
             self._nodes[source[0]].setdefault("tallies", {})[source[1]] = index
         elif feed == "kind":
@@ -123,25 +131,40 @@ class _Observers:
             self._observe(source[0], index)
         return index
 
-    def _tally(self, group: Group, cells: Sequence[FigureSpec]) -> int:
+    def _tally(self, group: Group, cells: Sequence[FigureSpec], *, is_time: bool) -> int:
         shape, tallies = group.shape, self.tables["tallies"]
         is_whole = cells is shape.cells
         moments = is_whole or any(cell.position in _OWN_FIGURES for cell in cells)
         bins = is_whole or any(cell.is_percentile for cell in cells)
-        bounds = [self._context.tick.count(bound) for bound in shape.bounds]
-        tallies.append((moments, bins, shape.percents, bounds))
+        bounds = [self._context.tick.count(bound) if is_time else bound for bound in shape.bounds]
+        tallies.append((moments, bins, shape.percents, bounds, is_time))
         return len(tallies) - 1
 
-    def gauge(self, measure: Mapping[str, Any]) -> int:
-        gauges = self.tables["gauges"]
-        gauges.append((measure["percentiles"], measure["within"]))
-        self._observe(measure, len(gauges) - 1)
+    def gauge(self, feed: tuple[Any, ...]) -> int:
+        """Add the gauge of a variable's entry, of a level by expression, or of a count of jobs."""
+        gauges, values, name = self.tables["gauges"], self._context.values, feed[1]
+        if feed[0] == "variable":
+            gauges.append(((), (), values.memory.cell(name, feed[2])))
+            return len(gauges) - 1
+        measure, watched = self._context.model.measures[name], None
+        if measured_word(measure):
+            self._observe(name, len(gauges))
+        else:
+            watched = values.watched(measure["level"], FieldPath(None, f"measures.{name}.level"))
+        gauges.append((measure["percentiles"], measure["within"], watched))
         return len(gauges) - 1
 
-    def _observe(self, measure: Mapping[str, Any], observer: int) -> None:
-        kind = self._context.labels.kind_index.get(measure["kind"], -1)
+    def _observe(self, name: str, observer: int) -> None:
+        context, measure = self._context, self._context.model.measures[name]
+        kind = context.labels.kind_index.get(measure["kind"], -1)
+        moments: Sequence[str] = ("enters",)
+        value: tuple[int, ...] = ()
+        if word := measured_word(measure):
+            moments = _MOMENTS[word][measure["over"]]
+        else:
+            value = (context.values.number(measure["of"], FieldPath(None, f"measures.{name}.of")),)
         self.tables["observers"] += [
-            (self._context.index[node], moment, kind, observer)
+            (context.index[node], moment, kind, observer, *value)
             for node in measure["at"]
-            for moment in _MOMENTS[measure["of"]][measure["over"]]
+            for moment in moments
         ]

@@ -8,6 +8,9 @@ import numpy as np
 from qsim.lowering.outputs.block import Block
 from qsim.model import Model, Node, Source
 from qsim.model.errors import shown
+from qsim.model.fields.data import to_data
+from qsim.model.fields.roles import ValueRole
+from qsim.model.nodes.base import needs_of, roles_in
 from qsim_core.engine import PROBLEMS
 
 _NAMED = 8
@@ -37,7 +40,7 @@ def problems(model: Model, block: Block) -> Iterator[Problem]:
         yield Problem("deadlock", names, message, count, time)
     for row, index in np.argwhere(block.troubled[:, :-1]).tolist():
         node = model.nodes[index]
-        kind, words = _in_words(PROBLEMS[row], node)
+        kind, words = _in_words(PROBLEMS[row], node, model)
         count = int(block.troubled[row, index])
         yield Problem(kind, (node.name,), f"{shown(node.name)} {words}.", count)
     if count := int(block.troubled[0, -1]):
@@ -48,7 +51,7 @@ def problems(model: Model, block: Block) -> Iterator[Problem]:
         yield Problem("unfinished", (), message, count)
 
 
-def _in_words(problem: str, node: Node) -> tuple[str, str]:
+def _in_words(problem: str, node: Node, model: Model) -> tuple[str, str]:
     """The kind of a node's problem, and what is said of the node."""
     if problem == "clock":
         return "clock", (
@@ -60,9 +63,23 @@ def _in_words(problem: str, node: Node) -> tuple[str, str]:
             "holds a job whose service is longer than any shift, which `on_close: restart` makes "
             "start again for ever"
         )
+    if problem == "stuck":
+        waited_for = " and ".join(_conditions(node, model)) or "a condition"
+        return "stuck", f"has jobs that wait on {waited_for}, which nothing can change any more"
     if isinstance(node, Source):
         return "lost", "lost jobs, because their destination had no room"
     words = "was working or blocked for at least 98% of the time it was up, and ended with jobs"
     is_limited = vars(node)["queue"] is not None
     growth = "" if is_limited else "; its waits may grow with the length of the run"
     return "saturated", f"{words} waiting{growth}"
+
+
+def _conditions(node: Node, model: Model) -> Iterator[str]:
+    """The watched fields that can hold up a node's jobs: its own, and those of what it needs."""
+    needed = {need["resource"] for _, need in needs_of(node)}
+    for owner in (node, *(each for each in model.nodes if each.name in needed)):
+        for path, role, value in roles_in(owner):
+            if isinstance(role, ValueRole) and role.is_watched:
+                field = ".".join(map(str, path if owner is node else (owner.name, *path)))
+                if field == "on_duty" or not isinstance(value, int | float):
+                    yield f"{field} {shown(to_data(value))}"

@@ -4,13 +4,16 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from qsim.expr import Builtin, Expr
 from qsim.lowering.rows.labels import Labels, Slot
 from qsim.lowering.rows.ticks import Tick
 from qsim.lowering.rows.values import FieldPath, Values
 from qsim.model import Model
 from qsim.model.fields.timetables import Timetable, edges
+from qsim.model.fields.trees import route_tree
 from qsim.model.fields.values import BUILT_IN, Value
 from qsim.model.jobs import Use
+from qsim.model.nodes import routes_of
 
 Row = dict[str, Any]
 Assignment = tuple[Slot, int]
@@ -18,6 +21,7 @@ Steps = tuple[float, list[float], list[float]]
 """A timetable for the core: its period or 0, and the offset and the value of each step."""
 
 _MOST_CYCLES = 1000
+_WORK = ("work", "work_left")
 
 
 class LoweringContext:
@@ -33,6 +37,9 @@ class LoweringContext:
         self.timed_by_steps = {step["at"] for step in steps if step["service"] is not None}
         self.leading_to_jobs = labels.rules.leading_to_jobs()
         self.reading_units = set(_reading_units(model, labels.uses))
+        trees = _all_trees(model, labels) if model.kinds else []
+        self.reads_work = any(each.name in _WORK for tree in trees for each in tree.find(Builtin))
+        self.calls_functions = any(tree.reads.calls for tree in trees)
         self._periods: set[float] = set()
 
     def assignments(
@@ -73,6 +80,11 @@ class LoweringContext:
             common = math.lcm(*map(int, self._periods))
             return min(common, _MOST_CYCLES * longest)
         return longest if len(self._periods) == 1 else _MOST_CYCLES * longest
+
+
+def _all_trees(model: Model, labels: Labels) -> list[Expr]:
+    routes = (route_tree(route) for node in model.nodes for _, route in routes_of(node))
+    return [*(use.tree for use in labels.uses), *routes]
 
 
 def _reading_units(model: Model, values: Iterable[Use]) -> Iterator[str]:

@@ -4,11 +4,13 @@ Its kind brings defaults, the source's own values replace those, and a trace's c
 A value is taken after the values that it reads.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from qsim.lowering.rows.context import Assignment, LoweringContext, Row
 from qsim.lowering.rows.labels import KIND, PRIORITY, Slot
+from qsim.lowering.rows.means import NO_MEAN, Means
 from qsim.lowering.rows.values import FieldPath
 from qsim.model import Source
 from qsim.model.fields.trees import value_tree
@@ -143,16 +145,30 @@ def kind_row(context: LoweringContext, name: str) -> tuple[float, list[Assignmen
     attributes = context.assignments(
         kind["attrs"], FieldPath(None, f"{field}.attrs"), has_built_in=False
     )
+    means = (
+        Means(context.model, context.labels.carried, name)
+        if context.reads_work or context.calls_functions
+        else None
+    )
     steps = [
-        (
-            context.index[step["at"]],
-            None
-            if step["service"] is None
-            else context.values.time(
-                step["service"], FieldPath(None, f"{field}.route[{index}].service")
-            ),
-        )
+        _step_row(context, step, FieldPath(None, f"{field}.route[{index}].service"), means)
         for index, step in enumerate(kind["route"] or ())
     ]
     is_derived = any(slot >= 0 for slot, _ in _keys_read(context, kind["priority"]))
     return code, attributes + priority if is_derived else priority + attributes, steps
+
+
+def _step_row(
+    context: LoweringContext, step: Mapping[str, Any], place: FieldPath, means: Means | None
+) -> tuple[int, int | None, float]:
+    """The node, the step's own service, and the mean service if anything may read `job.work`."""
+    index, service, work = context.index[step["at"]], step["service"], 0.0
+    if means:
+        node = context.model.nodes[index]
+        work = means.of_node(node) if service is None else means.of(value_tree(service))
+        if not math.isfinite(work) and context.reads_work:
+            raise context.model._error(
+                f"{NO_MEAN}, which job.work and job.work_left need", node.name
+            )
+    row = None if service is None else context.values.time(service, place)
+    return index, row, max(work, 0.0) if math.isfinite(work) else 0.0

@@ -1,6 +1,6 @@
 """One run that goes on in steps, and can be changed between them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
@@ -67,6 +67,17 @@ class Stepper:
     def adjust(self, node: str, amount: int) -> None:
         """Set a server's units, a resource's capacity, or whether a gate is open."""
         self._change(lambda: self._engine.adjust(self._context.index[node], amount))
+
+    def store(self, name: str, entries: Mapping[int, float | str]) -> None:
+        """Set entries of a variable, by their offsets, to numbers or labels."""
+
+        def change() -> None:
+            index = self._context.values.memory.index(name)
+            for offset, value in entries.items():
+                number = self._labels.code(value) if isinstance(value, str) else value
+                self._engine.store(index, offset, number)
+
+        self._change(change)
 
     def replace_time(self, changed: Model, node: str, field: str) -> None:
         """Take a source's gap or a server's service from a changed model."""
