@@ -9,7 +9,9 @@ import builtins
 import math
 from collections.abc import Iterator
 from enum import Enum
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
+
+from qsim.expr.messages import Span
 
 Range = tuple[float, float]
 """Bounds on a number, both included. They need not be tight."""
@@ -22,6 +24,8 @@ class Type(Enum):
     LABEL = "label"
     ANY = "number or label"
     ROUTE = "route"
+    COLLECTION = "list or table"
+    ACTION = "action"
 
 
 class Reads(NamedTuple):
@@ -34,6 +38,19 @@ class Reads(NamedTuple):
     job: bool = False
     """Whether anything of the job is read."""
     draws: bool = False
+    variables: tuple[str, ...] = ()
+    clock: bool = False
+    wip: bool = False
+    unit: bool = False
+    """Whether a server's `unit` or its `previous` kind is read."""
+    calls: bool = False
+    """Whether a Python function is called, which may read anything."""
+
+    @property
+    def is_job_only(self) -> bool:
+        """Whether the result stays the same while the job waits."""
+        changing = self.nodes, self.variables, self.clock, self.wip, self.unit, self.calls
+        return not any(changing)
 
 
 NOTHING = Reads()
@@ -41,9 +58,22 @@ E = TypeVar("E", bound="Expr")
 
 
 class Expr:
+    span: Span | None = None
+    """Where this stands in an expression's text, if it comes from one."""
+
+    def at(self, span: Span | None) -> Self:
+        """This, noted as standing at `span`. Only for a tree that is being built."""
+        vars(self)["span"] = span
+        return self
+
     @property
     def type(self) -> Type:
         return Type.NUMBER
+
+    @property
+    def is_condition(self) -> bool:
+        """Whether the result is sure to be 1 or 0."""
+        return False
 
     @property
     def children(self) -> tuple["Expr", ...]:
