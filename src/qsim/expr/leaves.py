@@ -1,7 +1,8 @@
 """The leaves of a value: constants, draws, and what is read from a job or a node."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from qsim.expr.tree import Expr, Range, Reads, Type
@@ -10,6 +11,13 @@ from qsim.expr.tree import Expr, Range, Reads, Type
 @dataclass(frozen=True)
 class Number(Expr):
     value: float
+    exact: Fraction | None = field(default=None, compare=False, repr=False)
+    """What text came to on paper, so that further arithmetic on it is rounded only once."""
+
+    @property
+    def text(self) -> str:
+        """As a label, for labels compare as text."""
+        return str(int(self.value) if float(self.value).is_integer() else float(self.value))
 
     @property
     def range(self) -> Range:
@@ -31,6 +39,8 @@ class Draw(Expr):
     """A draw from a `qsim.model.Distribution`, whose parameters are constants."""
 
     distribution: Any
+    stream: int = field(default=0, compare=False, repr=False)
+    """How many draws stand before it in its text."""
     own_reads = Reads(draws=True)
 
     @property
@@ -44,11 +54,28 @@ class Draw(Expr):
 
 
 @dataclass(frozen=True)
+class VaryingDraw(Expr):
+    """A draw from a distribution of which some parameters are worked out at each draw."""
+
+    distribution: Any
+    """It holds nan for those."""
+    names: tuple[str, ...]
+    parameters: tuple[Expr, ...]
+    stream: int = field(default=0, compare=False, repr=False)
+    own_reads = Reads(draws=True)
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.parameters
+
+
+@dataclass(frozen=True)
 class Attribute(Expr):
     """An attribute of the job, or its `kind` or `priority`."""
 
     name: str
-    type = Type.ANY
+    type: Type = field(default=Type.ANY, compare=False, repr=False)
+    """NUMBER where an expression reckons with it."""
 
     @property
     def own_reads(self) -> Reads:

@@ -46,6 +46,30 @@ class Least(Selection):
         return Reads(nodes=tuple(dict.fromkeys(targets(self))))
 
 
+@dataclass(frozen=True)
+class Lowest(Selection):
+    """The node with the lowest `score`, in which `there` is the candidate."""
+
+    options: tuple[Target, ...]
+    score: Expr
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return *self.options, self.score
+
+
+@dataclass(frozen=True)
+class CalledRoute(Selection):
+    """The node that a Python function names."""
+
+    call: Expr
+    options: tuple[Target, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.call, *self.options
+
+
 def targets(route: Expr) -> list[str]:
     """The names that a route can end in, in the order written, with repeats."""
     return [end.name for end in route.outcomes() if isinstance(end, Target)]
