@@ -43,6 +43,7 @@ from qsim.model.distributions import (
     Pareto,
     Pert,
 )
+from qsim.model.fields.expressions import Call
 from qsim.model.nodes.controller import Controller
 from qsim.model.nodes.flow import Buffer
 from qsim.study.analysis.estimates import Estimate, estimate
@@ -63,6 +64,7 @@ __all__ = [
     "Binomial",
     "Buffer",
     "Burst",
+    "Call",
     "Combine",
     "Comparison",
     "Const",

@@ -1,8 +1,8 @@
 """The grammar of actions. As in Python, a block is the rest of its line or the indented lines.
 
-    statement = target ("=" | "+=" | "-=" | "*=" | "/=") expression | call
-              | "if" expression ":" block {"elif" expression ":" block} ["else" ":" block]
-              | "for" NAME "in" expression ":" block | "break" | "pass"
+statement = target ("=" | "+=" | "-=" | "*=" | "/=") expression | call
+          | "if" expression ":" block {"elif" expression ":" block} ["else" ":" block]
+          | "for" NAME "in" expression ":" block | "break" | "pass"
 """
 
 from functools import lru_cache

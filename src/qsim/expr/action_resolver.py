@@ -51,7 +51,7 @@ class ActionResolver(Resolver):
         if sign:
             self.as_number(target)
             if isinstance(target, Attribute):
-                target = Attribute(target.name, Type.NUMBER).at(target.span)
+                target = Attribute(target.name, Type.NUMBER).located(target.span)
         if sign or is_priority or target.type is Type.NUMBER:
             return Assign(target, self.number(syntax.parts[1]), sign)
         value = self.value(syntax.parts[1])
@@ -60,7 +60,7 @@ class ActionResolver(Resolver):
             raise ExpressionError(problem, value.span)
         if isinstance(target, Attribute) and target.name in self.symbols.flags:
             if value.is_condition or str(value.span).casefold() in ("true", "false"):
-                value = If(value, (Label("true"), Label("false"))).at(value.span)
+                value = If(value, (Label("true"), Label("false"))).located(value.span)
         return Assign(target, value)
 
     def _target(self, syntax: Syntax) -> Attribute | Variable:
@@ -142,8 +142,8 @@ class ActionResolver(Resolver):
         value = item if is_whole else self._local(item)
         with self._in_loop(syntax, value):
             first = [Assign(value, item)] if isinstance(value, Local) else []
-            turn = Block((*first, self.anything(body))).at(body.span)
-        return Block((*before, Loop(counter, FALSE, length, 1, turn).at(syntax.span)))
+            turn = Block((*first, self.anything(body))).located(body.span)
+        return Block((*before, Loop(counter, FALSE, length, 1, turn).located(syntax.span)))
 
     def _range(self, call: Syntax) -> tuple[Expr, Expr, int]:
         bounds = [self.number(part) for part in call.parts]
@@ -159,18 +159,20 @@ class ActionResolver(Resolver):
         As in Python, the items of a table are its keys."""
         if over.kind == "list" and over.parts:
             items = tuple(map(self.value, over.parts))
-            kept = [item if isinstance(item, Number | Label) else self._local(item) for item in items]
-            return _keeping(kept), Number(len(items)), _nth(counter, kept).at(over.span)
+            kept = [
+                item if isinstance(item, Number | Label) else self._local(item) for item in items
+            ]
+            return _keeping(kept), Number(len(items)), _nth(counter, kept).located(over.span)
         collection = self.collection(over, "range(n), a list,")
         keys = {shape.keys for shape in collection.shapes}
         if keys != {None}:
             if len(keys) > 1:
                 raise ExpressionError("these tables must all have the same keys", over.span)
             labels = [Label(key) for key in keys.pop() or ()]
-            return [], Number(len(labels)), _nth(counter, labels).at(over.span)
+            return [], Number(len(labels)), _nth(counter, labels).located(over.span)
         kept = [k if isinstance(k, Number | Label) else self._local(k) for k in collection.keys]
-        fixed = Variable(collection.name, collection.shape, tuple(kept)).at(over.span)
-        return _keeping(kept), Aggregate("len", fixed), fixed.item(counter).at(over.span)
+        fixed = Variable(collection.name, collection.shape, tuple(kept)).located(over.span)
+        return _keeping(kept), Aggregate("len", fixed), fixed.item(counter).located(over.span)
 
 
 _QUOTES = "'\""

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 
 from qsim.expr.calls import FUNCTIONS
 from qsim.expr.leaves import Number
-from qsim.expr.limits import MAX_FORMULA_LENGTH
+from qsim.expr.limits import MAX_EXPRESSION_LENGTH, MAX_FORMULA_LENGTH
 from qsim.expr.messages import ExpressionError, UnknownNameError, UnreadableError, shown
 from qsim.expr.parser import parse
 from qsim.expr.resolver import Resolver, check_finite
 from qsim.expr.symbols import Place, Symbols
+from qsim.expr.tokens import tokens
 from qsim.expr.tree import Expr
 
 
@@ -44,13 +45,22 @@ def constant(
     return tree.value
 
 
+def has_names(text: str) -> bool:
+    """Whether text has a label or a name in it, other than those of parameters, functions and
+    units. It need not follow the grammar."""
+    found = list(tokens(text[: MAX_EXPRESSION_LENGTH + 1]))
+    for before, token, after in zip([found[-1], *found], found, found[1:], strict=False):
+        is_function = token.text in FUNCTIONS and after.kind == "("
+        is_unit = before.kind in ("number", "clock", "parameter", ")")
+        if token.kind == "label" or (token.kind == "name" and not (is_function or is_unit)):
+            return True
+    return False
+
+
 def is_constant(text: str) -> bool:
-    """Whether text is an expression with no name in it but those of parameters and functions."""
+    """Whether text is an expression without names."""
     try:
-        syntax = parse(text)
+        parse(text)
     except ExpressionError:
         return False
-    return not any(
-        each.kind in ("name", "label") or (each.kind == "call" and each.word not in FUNCTIONS)
-        for each in syntax.walk()
-    )
+    return not has_names(text)

@@ -63,7 +63,9 @@ def figures_in(formula: Expr) -> list[str]:
 def unknown_figure(formula: Expr, name: str, known: Iterable[str]) -> str:
     """The message for a name in a formula that is no figure."""
     span = next(figure.span for figure in formula.find(Figure) if figure.name == name)
-    return str(ExpressionError(f"there is no figure {shown(name)}{did_you_mean(name, known)}", span))
+    return str(
+        ExpressionError(f"there is no figure {shown(name)}{did_you_mean(name, known)}", span)
+    )
 
 
 def over_columns(formula: Expr, column_of: Callable[[str], ArrayLike]) -> Floats:

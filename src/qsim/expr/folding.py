@@ -47,7 +47,9 @@ def number(value: Exact) -> Number:
 def exact(constant: Number) -> Exact:
     if constant.exact is not None:
         return constant.exact
-    return Fraction(repr(float(constant.value))) if math.isfinite(constant.value) else constant.value
+    return (
+        Fraction(repr(float(constant.value))) if math.isfinite(constant.value) else constant.value
+    )
 
 
 def _too_large() -> Fraction:

@@ -54,7 +54,12 @@ def _never_equal(subject: Expr, label: Expr, flow: Flow) -> Iterator[ExpressionE
     labels, numbers, has_other_numbers, is_known = flow.contents(subject)
     is_numeral = isinstance(label, Number) or is_constant(label.text)
     could_be_number = numbers or has_other_numbers or any(map(is_constant, labels))
-    if label.span and is_known and label.text not in labels and not (is_numeral and could_be_number):
+    if (
+        label.span
+        and is_known
+        and label.text not in labels
+        and not (is_numeral and could_be_number)
+    ):
         has = f"it can be {_listed(labels)}" if labels else "it is a number"
         hint = did_you_mean(label.text, labels) or f"; {has}"
         whose = "no job's" if subject.reads.job else "at no time"

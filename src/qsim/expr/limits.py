@@ -4,5 +4,5 @@ MAX_FORMULA_LENGTH = 300
 MAX_EXPRESSION_LENGTH = 2000
 MAX_ACTIONS_LENGTH = 20_000
 MAX_NESTING = 50
-MAX_STEPS = 1_000_000
+MAX_STEPS = 10_000_000
 """The turns of all loops in one run of a field's actions."""

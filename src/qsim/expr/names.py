@@ -102,6 +102,8 @@ def of_job(resolver: "Resolver", word: str) -> Expr:
         return Attribute(attribute)
     if word in JOB_FIELDS:
         return _builtin(resolver, word)
+    if symbols.has_functions:
+        return Attribute(word)
     hint = _near(word, [*symbols.attributes, *symbols.columns, *JOB_FIELDS])
     raise UnknownNameError(f"a job has no {shown(word)}{hint}")
 
@@ -128,7 +130,7 @@ def field(resolver: "Resolver", syntax: Syntax) -> Expr:
         raise UnknownNameError(f"{what} has no {shown(word)}{_near(word, states)}")
     if isinstance(found, str):
         return NodeState(found, word)
-    return SomeNodeState(SomeNode(found.which, having).at(owner.span), word)
+    return SomeNodeState(SomeNode(found.which, having).located(owner.span), word)
 
 
 def _is_variable(resolver: "Resolver", syntax: Syntax) -> bool:

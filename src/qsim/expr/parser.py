@@ -30,7 +30,9 @@ _OPERAND_STARTS = ("number", "clock", "label", "parameter", "name", "(", "[")
 def parse(text: str, *, figures: bool = False) -> Syntax:
     """With `figures`, a name may have dots in it, as the names of metrics do."""
     if len(text) > MAX_EXPRESSION_LENGTH:
-        raise ExpressionError(f"an expression may have at most {MAX_EXPRESSION_LENGTH:,} characters")
+        raise ExpressionError(
+            f"an expression may have at most {MAX_EXPRESSION_LENGTH:,} characters"
+        )
     parser = ExpressionParser(tokens(text, figures=figures))
     syntax = parser.expression()
     parser.take("end", "an operator")

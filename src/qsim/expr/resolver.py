@@ -40,7 +40,7 @@ class Resolver:
             tree: Expr = getattr(self, f"_on_{syntax.kind}")(syntax)
         except ExpressionError as error:
             raise error if error.span else type(error)(error.problem, syntax.span) from None
-        return tree if tree.span else replace(tree).at(syntax.span)  # type: ignore[type-var]
+        return tree if tree.span else replace(tree).located(syntax.span)  # type: ignore[type-var]
 
     def value(self, syntax: Syntax) -> Expr:
         """A number or a label."""
@@ -61,18 +61,18 @@ class Resolver:
             return tree
         if isinstance(tree, If):
             then, otherwise = map(self.as_number, tree.options)
-            return If(tree.condition, (then, otherwise)).at(tree.span)
+            return If(tree.condition, (then, otherwise)).located(tree.span)
         if tree.type is Type.LABEL:
             what = "the name of a node" if isinstance(tree, SomeNode) else "a label"
             text = tree.text if isinstance(tree, Label) else str(tree.span)
             raise ExpressionError(f"{shown(text)} is {what}, and a number is needed", tree.span)
         if isinstance(tree, Attribute) and tree.name not in self.symbols.flags:
-            return Attribute(tree.name, Type.NUMBER).at(tree.span)
-        number: Expr = Function("number", (tree,)).at(tree.span)
+            return Attribute(tree.name, Type.NUMBER).located(tree.span)
+        number: Expr = Function("number", (tree,)).located(tree.span)
         if isinstance(tree, Attribute):
             for label, is_true in self.symbols.flags[tree.name].items():
-                is_label = Comparison(("==",), (tree, Label(label))).at(tree.span)
-                number = If(is_label, (TRUE if is_true else FALSE, number)).at(tree.span)
+                is_label = Comparison(("==",), (tree, Label(label))).located(tree.span)
+                number = If(is_label, (TRUE if is_true else FALSE, number)).located(tree.span)
         return number
 
     @contextmanager

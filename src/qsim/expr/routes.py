@@ -64,6 +64,9 @@ class CalledRoute(Selection):
 
     call: Expr
     options: tuple[Target, ...]
+    is_listed: bool = True
+    """Whether the model lists the options. Otherwise they are all the nodes that take jobs."""
+    type = Type.ROUTE
 
     @property
     def children(self) -> tuple[Expr, ...]:

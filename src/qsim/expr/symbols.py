@@ -27,6 +27,8 @@ class Symbols:
     attributes: Collection[str] = ()
     columns: Collection[str] = ()
     """The attributes that traces give, case-folded, since they serve in any letter case."""
+    has_functions: bool = False
+    """Whether Python functions act, and so may give a job any attribute."""
     flags: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     """The attributes that hold true and false as labels, each with its spellings of them."""
     variables: Mapping[str, Shape] = field(default_factory=dict)

@@ -61,7 +61,7 @@ class Expr:
     span: Span | None = None
     """Where this stands in an expression's text, if it comes from one."""
 
-    def at(self, span: Span | None) -> Self:
+    def located(self, span: Span | None) -> Self:
         """This, noted as standing at `span`. Only for a tree that is being built."""
         vars(self)["span"] = span
         return self

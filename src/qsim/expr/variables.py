@@ -32,12 +32,17 @@ class Shape:
         """The items, without repeats."""
         return tuple(dict.fromkeys(self.items))
 
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Those of a table's keys."""
+        return {key: position for position, key in enumerate(self.keys or ())}
+
     def position(self, key: Expr) -> int | None:
         """That of the item for a constant key, if there is one."""
         if not isinstance(key, Number | Label):
             return None
         if self.keys is not None:
-            return self.keys.index(key.text) if key.text in self.keys else None
+            return self.positions.get(key.text)
         is_position = key.text.isdecimal() and key.text.isascii()
         return int(key.text) if is_position and int(key.text) < len(self.items) else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from qsim.lowering.logic.tables import logic_tables
 from qsim.lowering.outputs.output_plan import OutputPlan
 from qsim.lowering.rows.attributes import exact_times
 from qsim.lowering.rows.context import LoweringContext, Row
@@ -41,8 +42,10 @@ def _network(context: LoweringContext) -> ModelTables:
     model, labels, values = context.model, context.labels, context.values
     nodes = [node_row(context, node) for node in model.nodes]
     kinds = [kind_row(context, name) for name in labels.kinds]
+    logic = logic_tables(context)
     finish_sources(context, nodes)
     tables = {
+        **logic,
         "nodes": [*nodes, {"type": "sink"}],
         "values": values.rows,
         "kinds": kinds,

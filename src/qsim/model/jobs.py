@@ -3,13 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Protocol
 
-from qsim.expr import Attribute, Expr, Label, Number, WeightedMix
+import numpy as np
+
+from qsim.expr import Attribute, Expr, Label, Number, Variable, WeightedMix, assignments
+from qsim.expr.flow import Flow
 from qsim.model.errors import Path
 from qsim.model.fields.roles import Found, RouteRole, ValueRole, with_roles
+from qsim.model.fields.timetables import edges
 from qsim.model.fields.trees import route_tree
 from qsim.model.fields.validators import as_text
+from qsim.model.logic.variables import Declared
 from qsim.model.measures import MEASURES
 from qsim.model.nodes.base import Node, roles_in
 from qsim.model.nodes.server import Server
@@ -25,6 +31,8 @@ class HasJobs(Protocol):
     def kinds(self) -> Mapping[str, Mapping[str, Any]]: ...
     @property
     def measures(self) -> Mapping[str, Mapping[str, Any]]: ...
+    @property
+    def _declared(self) -> Mapping[str, Declared]: ...
 
 
 class Use(NamedTuple):
@@ -33,7 +41,7 @@ class Use(NamedTuple):
     path: Path
     role: ValueRole
     value: Any
-    """As it is written. A weight of a route has only its tree."""
+    """As it is written. A weight of a route, or what an action assigns, has only its tree."""
     tree: Expr
 
     @property
@@ -45,6 +53,10 @@ class Use(NamedTuple):
     def sets_attribute(self) -> bool:
         """Whether it gives an attribute, and not the job's own kind or priority."""
         return self.role.is_assigned and self.role.gives in (None, "time")
+
+
+_BUILT_IN: dict[str, Literal["label", "number"]] = {"kind": "label", "priority": "number"}
+_NUMBERS_OF_A_COLUMN = 32
 
 
 def roles(model: HasJobs) -> Iterator[Found]:
@@ -59,7 +71,11 @@ def uses(model: HasJobs, found: Iterable[Found] | None = None) -> Iterator[Use]:
     """Every value in a model. Of a route, only the weights are values."""
     for path, role, value in roles(model) if found is None else found:
         if isinstance(role, ValueRole):
-            yield Use(path, role, value, role.tree(value))
+            yield Use(path, role, value, tree := role.tree(value))
+            for target, given in assignments(tree) if role.gives == "action" else ():
+                if isinstance(target, Attribute):
+                    assigned = ValueRole(_BUILT_IN.get(target.name), is_assigned=True)
+                    yield Use((*path, target.name), assigned, given, given)
         elif isinstance(role, RouteRole) and not isinstance(value, str):
             for mix in route_tree(value).find(WeightedMix):
                 yield from (Use(path, ValueRole("number"), each, each) for each in mix.weights)
@@ -81,10 +97,40 @@ class Carried:
         self.headers = {header for trace in self._traces for header in trace.columns}
         self.given: defaultdict[str, list[Use]] = defaultdict(list)
         unused = {("nodes", index, "kind") for index in logs if _names_every_kind(logs[index])}
+        self._model, self._actions = model, list[Expr]()
         for use in values:
-            if use.sets and use.path not in unused:
+            if use.role.gives == "action":
+                self._actions.append(use.tree)
+            elif use.sets and use.path not in unused:
                 self.given[self.name(use.sets)].append(use)
         self._has_initial = any(isinstance(node, Server) and node.initial for node in model.nodes)
+
+        self.is_open = any(tree.reads.calls for tree in self._actions)
+        """Whether Python functions act, and so may give a job anything."""
+
+    @cached_property
+    def flow(self) -> Flow:
+        """All that attributes and variables are given, for the analysis of expressions."""
+        flow = Flow(self.headers)
+        flow.is_open = self.is_open
+        flow.give((Attribute, "priority"), Number(0))
+        if self._has_initial:
+            flow.give((Attribute, "kind"), Label(str(BaseSource.kind)))
+        for name, given in self.given.items():
+            for use in given:
+                flow.give((Attribute, name), use.tree)
+        for trace in self._traces:
+            for header, column in trace.columns.items():
+                for tree in _sample(column):
+                    flow.give((Attribute, header), tree)
+        for name, declared in self._model._declared.items():
+            later = edges(declared.timetable).values if declared.timetable else ()
+            for tree in dict.fromkeys((*declared.initial, *map(Number, later))):
+                flow.give((Variable, name), tree)
+        for target, tree in (each for tree in self._actions for each in assignments(tree)):
+            if isinstance(target, Variable):
+                flow.give((Variable, target.name), tree)
+        return flow
 
     def name(self, attribute: str) -> str:
         """An attribute's one spelling. A trace's column serves in any letter case."""
@@ -116,7 +162,25 @@ class Carried:
     def kinds(self) -> tuple[str, ...]:
         """The kinds that jobs can have. An entry `kind` in `attrs` is only an attribute."""
         ends = self.behind(["kind"], lambda use: use.sets != "kind" or not use.sets_attribute)
-        return tuple(dict.fromkeys(text for end in ends for text in texts(end)))
+        found = [text for end in ends for text in self._kinds_from(end)]
+        return tuple(dict.fromkeys([*found, *(self._model.kinds if self.is_open else ())]))
+
+    def _kinds_from(self, end: Expr | Column) -> Sequence[str]:
+        """A Python function may give any kind that `kinds` lists."""
+        if isinstance(end, Column | Label | Number) or not (end.span or end.reads.calls):
+            return texts(end)
+        contents = self.flow.contents(end)
+        listed = () if contents.is_known else self._model.kinds
+        return [*sorted(contents.labels | contents.numbers), *listed]
+
+
+def _sample(column: Column) -> Iterator[Expr]:
+    """Trees that stand for a column: its labels, a few of its numbers, and one for any other."""
+    yield from map(Label, column.labels)
+    numbers = np.unique(column.numbers[~np.isnan(column.numbers)])
+    yield from map(Number, numbers[:_NUMBERS_OF_A_COLUMN].tolist())
+    if len(numbers) > _NUMBERS_OF_A_COLUMN:
+        yield Expr()
 
 
 def texts(end: Expr | Column) -> Sequence[str]:

@@ -1,12 +1,14 @@
 """The largest input that is accepted. docs/limits.md explains each figure."""
 
-from qsim.expr.arithmetic import MAX_FORMULA_LENGTH as MAX_FORMULA_LENGTH
-from qsim.expr.arithmetic import MAX_NESTING as MAX_NESTING
+from qsim.expr.limits import MAX_FORMULA_LENGTH as MAX_FORMULA_LENGTH
+from qsim.expr.limits import MAX_NESTING as MAX_NESTING
 
 MAX_FILE_BYTES = {"JSON": 64 * 2**20, "TOML": 16 * 2**20, "YAML": 4 * 2**20, "QNP": 16 * 2**20}
 MAX_ENTRIES = 10_000_000
 MAX_ALIASED_ENTRIES = 1_000_000
 
+MAX_VARIABLE_ENTRIES = 1_000_000
+MAX_NEW_ATTRIBUTES = 16
 MAX_NODES = 250_000
 MAX_UNITS = 1_000_000
 MAX_UNITS_IN_ALL = 10_000_000

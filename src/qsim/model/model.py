@@ -11,10 +11,12 @@ from qsim.model.changes import changed_data
 from qsim.model.checks.likely import likely_mistakes
 from qsim.model.errors import ModelError, found_in
 from qsim.model.fields.data import to_data
+from qsim.model.fields.expressions import Call, logic_in
 from qsim.model.fields.frozen import EMPTY
 from qsim.model.fields.part import layout, written_fields
 from qsim.model.fields.validators import TEXT, keyword
 from qsim.model.garbage import uncollected
+from qsim.model.logic.variables import VARIABLES, Declared, declare
 from qsim.model.measures import MEASURES, synonyms
 from qsim.model.nodes import Node
 from qsim.model.reading import FORMAT, NODES, read_changes, read_model
@@ -42,6 +44,7 @@ class Model:
         time_unit: What a time of 1 means. With ns, us, ms, s, min, h, d or wk, times may be
             written as `90 s` or `8:30`.
         params: Named numbers, which any number in the model can use as `$name`.
+        variables: Numbers, labels, lists and tables that expressions read and actions change.
         scenarios: Named sets of changes, each as `with_values` takes them.
         kinds: The priority, attributes and route of each kind of job.
         nodes: The nodes, which start up in this order.
@@ -57,6 +60,7 @@ class Model:
     description: Annotated[str | None, TEXT] = None
     time_unit: Annotated[str | None, TIME_UNIT] = None
     params: Annotated[Mapping[str, float], PARAMS] = EMPTY
+    variables: Annotated[Mapping[str, Any], VARIABLES] = EMPTY
     scenarios: Annotated[Tables, SCENARIOS] = EMPTY
     kinds: Annotated[Tables, KINDS] = EMPTY
     nodes: Annotated[tuple[Node, ...], NODES] = ()
@@ -74,6 +78,7 @@ class Model:
         description: str | None = None,
         time_unit: str | None = None,
         params: Mapping[str, float | str] | None = None,
+        variables: Mapping[str, Any] | None = None,
         scenarios: Tables | None = None,
         kinds: Tables | None = None,
         measures: Tables | None = None,
@@ -109,6 +114,11 @@ class Model:
         """Write the model as YAML, JSON or TOML, as the file's suffix says."""
         from qsim.formats import save
 
+        if self._functions:
+            names = ", ".join(call.name for call in self._functions)
+            raise ModelError(
+                f"a file never runs code, and this model has Python functions: {names}"
+            )
         save(self, path)
 
     def __repr__(self) -> str:
@@ -122,6 +132,16 @@ class Model:
 
     def _fields(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in layout(Model).validators}
+
+    @cached_property
+    def _declared(self) -> Mapping[str, Declared]:
+        return {name: declare(variable) for name, variable in self.variables.items()}
+
+    @cached_property
+    def _functions(self) -> tuple[Call, ...]:
+        """The Python functions in the model. With none, it is pure data."""
+        found = (each for _, each in logic_in(self._fields()) if isinstance(each, Call))
+        return tuple(dict.fromkeys(found))
 
     @cached_property
     def _warnings(self) -> tuple[str, ...]:

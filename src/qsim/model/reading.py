@@ -26,6 +26,7 @@ from qsim.model.fields.validators import (
     table,
 )
 from qsim.model.limits import MAX_MISTAKES, MAX_NODES
+from qsim.model.logic.resolving import resolve
 from qsim.model.nodes import NODE_TYPES, Node
 from qsim.model.settings import PARAMETER_NAME
 
@@ -105,15 +106,18 @@ def _read(
         if any(map(math.isnan, params.values())):
             broken.update(index for index, node in enumerate(fields["nodes"]) if is_pending(node))
         network = ModelUnderCheck(fields, broken, mistakes)
-        checks = [mistakes, run_mistakes(network)]
-        if "nodes" in data or "kinds" in data or "measures" in data:
-            checks += [settle_attributes(network), network_mistakes(network)]
+        is_changed = not {"nodes", "kinds", "measures", "variables"}.isdisjoint(data)
+        unresolved = resolve(network) if is_changed else []
+        checks = [mistakes, unresolved, run_mistakes(network)]
+        if is_changed:
+            checks += [() if unresolved else settle_attributes(network), network_mistakes(network)]
         if "scenarios" in data and network.is_whole:
             checks.append(scenario_mistakes(model, fields))
         refuse(map(network.with_node_name, chain.from_iterable(checks)))
     finally:
         SCOPE.reset(token)
-    return fields | {"nodes": tuple(network.nodes), "kinds": network.kinds}
+    resolved = {name: vars(network)[name] for name in ("kinds", "measures", "variables")}
+    return fields | resolved | {"nodes": tuple(network.nodes)}
 
 
 def _read_params(data: object, params: dict[str, float], mistakes: list[Mistake]) -> None:

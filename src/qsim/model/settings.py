@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from qsim.expr.arithmetic import PARAMETER, UNITS
+from qsim.expr.tokens import PARAMETER
+from qsim.expr.units import UNITS
 from qsim.model.errors import Mistake, ModelError, did_you_mean, shown
 from qsim.model.fields.data import to_data
 from qsim.model.fields.frozen import EMPTY, FrozenDict

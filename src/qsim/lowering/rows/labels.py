@@ -19,7 +19,7 @@ priority or previous) that is read if the job lacks that attribute."""
 KIND: Slot = -1, "kind"
 PRIORITY: Slot = -1, "priority"
 
-_FIRST_LABEL = -(2.0**1000)  # the core's HIGHEST_LABEL
+HIGHEST_LABEL = -(2.0**1000)  # as in the core
 _SPACING = 2.0**-32
 _NUMERAL = re.compile(r"-?\d{1,100}(\.\d+)?(e-\d+)?", re.ASCII)
 _BUILT_IN = ("kind", "priority", "previous")
@@ -31,6 +31,7 @@ class Labels:
     def __init__(self, model: Model) -> None:
         self._codes: dict[str, float] = {}
         self._texts: dict[float, str] = {}
+        self.model = model
         self.uses = list(uses(model))
         self.carried = Carried(model, self.uses)
         self.rules = Rules(model.nodes, self.uses)
@@ -46,7 +47,7 @@ class Labels:
         """The double that stands for a label. That of "1" is 1, since labels compare as text."""
         if label not in self._codes:
             is_numeral = _NUMERAL.fullmatch(label) and as_text(float(label)) == label
-            code = float(label) if is_numeral else _FIRST_LABEL * (1 + len(self._codes) * _SPACING)
+            code = float(label) if is_numeral else HIGHEST_LABEL * (1 + len(self._codes) * _SPACING)
             self._codes[label], self._texts[code] = code, label
         return self._codes[label]
 
@@ -61,7 +62,8 @@ class Labels:
         return self.carried.name(name)
 
     def is_given(self, name: str) -> bool:
-        return self.attribute(name) in self._given
+        is_open = self.carried.is_open and name not in _BUILT_IN
+        return is_open or self.attribute(name) in self._given
 
     def slot(self, name: str) -> int:
         return self.slots.setdefault(self.attribute(name), len(self.slots))

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from qsim.expr import Attribute, Lookup
+from qsim.expr import Attribute, Comparison, Lookup, Member, Type
+from qsim.expr.arithmetic import is_constant
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, ModelError, Path, did_you_mean, shown
 from qsim.model.fields.data import depends_on_scope, replaced, to_data
@@ -26,12 +27,12 @@ def settle_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
     settled: defaultdict[Path, dict[str, Any]] = defaultdict(dict)
     for use in model.uses:
         # A formula goes back to being a label if a change has removed its use as a number.
-        name = None if use.role.gives else use.sets
+        name = None if use.role.gives or use.value is use.tree else use.sets
         if name and (name in numbers or depends_on_scope(use.value)):
             numeric = TIME_VALUE if name in times else QUANTITY_VALUE
             validator = numeric if name in numbers else ANY_VALUE
             try:
-                settled[use.path[:-1]][name] = validator.read(to_data(use.value))
+                settled[use.path[:-1]][name] = validator.read(to_data(use.value, trees=True))
             except ModelError as error:
                 for mistake in error._mistakes:
                     reason = f"{mistake.message} (the model uses this attribute as a number)"
@@ -61,7 +62,21 @@ def _numeric_attributes(model: ModelUnderCheck) -> tuple[set[str], set[str]]:
         if names and use.sets:
             copied_from[use.sets] += names
     times = reachable(["service", *direct["time"]], copied_from)
-    return times, times | reachable(direct["number"], copied_from)
+    numbers = [*direct["number"], *direct["key"], *direct["condition"], *_reckoned_with(model)]
+    return times, times | reachable(numbers, copied_from)
+
+
+def _reckoned_with(model: ModelUnderCheck) -> Iterator[str]:
+    """The attributes in arithmetic, and those such as "90 s" that are compared with a number."""
+    for _, piece in model.pieces:
+        if isinstance(piece, Attribute) and piece.type is Type.NUMBER:
+            yield piece.name
+        elif isinstance(piece, Comparison | Member):
+            if any(operand.type is Type.NUMBER for operand in piece.operands):
+                for each in piece.operands:
+                    if isinstance(each, Attribute):
+                        labels = model.carried.flow.contents(each).labels
+                        yield from [each.name] if all(map(is_constant, labels)) and labels else ()
 
 
 def _unknown_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
@@ -71,7 +86,11 @@ def _unknown_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
         if isinstance(piece, Lookup) and piece.default is not None:
             defaulted = piece.key
         elif isinstance(piece, Attribute) and piece is not defaulted:
-            is_known = carried.has(piece.name) or (piece.name, path[2]) == ("previous", "setup")
+            is_known = (
+                carried.is_open
+                or carried.has(piece.name)
+                or (piece.name, path[2]) == ("previous", "setup")
+            )
             if not is_known:
                 hint = did_you_mean(piece.name, {*BUILT_IN, *carried.given, *carried.headers})
                 yield Mistake(f"no job has an attribute {shown(piece.name)}{hint}", path)

@@ -8,10 +8,11 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Number
+from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Number, PythonCall
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
+from qsim.model.fields.expressions import logic_in
 from qsim.model.fields.numbers import Formula, exceeds
 from qsim.model.fields.timetables import longest_stretch
 from qsim.model.fields.trees import value_tree
@@ -27,12 +28,25 @@ def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
     """A sentence for each, from the fields of a model that has passed its checks. A word that a
     scenario mentions may come into use there, so it gives no warning."""
     model, excused = ModelUnderCheck(fields, (), ()), set(_words(fields["scenarios"]))
+    has_functions = any(isinstance(piece, PythonCall) for _, piece in model.pieces)
     found = chain(
-        _idle_entries(model, excused), _unread_attributes(model, excused), _endless_restarts(model)
+        _doubtful_labels(model),
+        () if has_functions else _idle_entries(model, excused),
+        () if has_functions else _unread_attributes(model, excused),
+        _endless_restarts(model),
     )
     for mistake in dict.fromkeys(islice(found, MAX_MISTAKES)):
         text = model.with_node_name(mistake).describe(None)
         yield text[0].upper() + text[1:] + ("" if text.endswith("?") else ".")
+
+
+def _doubtful_labels(model: ModelUnderCheck) -> Iterator[Mistake]:
+    """Text that is taken for a label but looks like an expression, unless it is used as one."""
+    quoted = {piece.text for _, piece in model.pieces if isinstance(piece, Label) and piece.span}
+    for use in model.uses:
+        for path, text in logic_in(use.value, use.path) if use.role.is_assigned else ():
+            if text._warning and text not in quoted:
+                yield Mistake(text._warning, path)
 
 
 def _words(data: object) -> Iterator[str]:

@@ -10,11 +10,24 @@ from qsim.model.fields.roles import Found, NodeRole, RouteRole
 from qsim.model.fields.routes import NEXT
 from qsim.model.fields.trees import route_tree
 from qsim.model.jobs import Carried, Use, roles, uses
+from qsim.model.logic.variables import Declared, declare
 from qsim.model.nodes import Node
 from qsim.model.rules import Rules
 from qsim.model.settings import Run
 
-_DEFINING = ("type", "name", "kind", "attrs", "set", "trace", "initial", "kinds", "params", "nodes")
+_DEFINING = (
+    "type",
+    "name",
+    "kind",
+    "attrs",
+    "set",
+    "trace",
+    "initial",
+    "kinds",
+    "params",
+    "nodes",
+    "variables",
+)
 """The fields that define what other fields refer to."""
 
 
@@ -29,9 +42,19 @@ class ModelUnderCheck:
         self.nodes: list[Node] = list(fields["nodes"])
         self.kinds: Mapping[str, Mapping[str, Any]] = fields["kinds"]
         self.measures: Mapping[str, Mapping[str, Any]] = fields["measures"]
+        self.variables: Mapping[str, Any] = fields["variables"]
+        self.params: Mapping[str, float] = fields["params"]
+        self.time_unit: str | None = fields["time_unit"]
         self.run: Run = fields["run"]
         self.generator: str = fields["generator"]
         self.broken, self.is_whole = broken, not any(map(self._may_hide_something, mistakes))
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Forget what was derived from the nodes, kinds, measures and variables."""
+        for name in ("roles", "uses", "carried", "rules", "routes", "pieces", "_declared"):
+            vars(self).pop(name, None)
+        broken = self.broken
         self.named = {node.name: node for node in self.nodes if node.name is not None}
         self.sound = [
             (("nodes", index), node) for index, node in enumerate(self.nodes) if index not in broken
@@ -45,6 +68,10 @@ class ModelUnderCheck:
         if node and field in vars(node):
             return field in _DEFINING
         return bool(did_you_mean(str(field), _DEFINING))
+
+    @cached_property
+    def _declared(self) -> Mapping[str, Declared]:
+        return {name: declare(variable) for name, variable in self.variables.items()}
 
     @cached_property
     def roles(self) -> list[Found]:

@@ -63,7 +63,7 @@ def _tree_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
                 yield Mistake("'next' follows the route of a job's kind, but no kind has one", path)
             case Least():
                 yield from _least_mistakes(model, path, piece)
-            case NodeState(str(name)):
+            case NodeState(str(name)) if not piece.span:
                 yield from model.name_mistakes(path, name, _COUNTED)
             case NodeState(None):
                 here = model.node_at(path)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 from qsim.model.errors import Path
+from qsim.model.fields.expressions import Expression
 from qsim.model.fields.frozen import Record
 from qsim.model.fields.numbers import Formula
 from qsim.model.fields.part import Part
@@ -15,10 +16,15 @@ from qsim.model.trace import Trace
 T = TypeVar("T")
 
 
-def to_data(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trace) -> Any:
-    """Dicts, lists, text and numbers that read back as `value`, with formulas as their text."""
+def to_data(
+    value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trace, *, trees: bool = False
+) -> Any:
+    """Dicts, lists, text and numbers that read back as `value`, with formulas as their text.
+    With `trees`, expressions stay as they are, and so stay resolved when they are read back."""
     if isinstance(value, Formula):
-        return value.text
+        value = value.text
+    if isinstance(value, Expression) and not trees:
+        return str.__str__(value) if value._lines is None else list(value._lines)
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Part):
@@ -26,9 +32,9 @@ def to_data(value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trac
     elif isinstance(value, Record):
         value = {key: value[key] for key in value.written}
     if isinstance(value, dict):
-        return {key: to_data(entry, write_trace) for key, entry in value.items()}
+        return {key: to_data(entry, write_trace, trees=trees) for key, entry in value.items()}
     if isinstance(value, tuple | list):
-        return [to_data(entry, write_trace) for entry in value]
+        return [to_data(entry, write_trace, trees=trees) for entry in value]
     return write_trace(value) if isinstance(value, Trace) else value
 
 
@@ -52,7 +58,7 @@ def _unsettled(value: object) -> Iterator[object]:
         for entry in value.values() if isinstance(value, dict) else value:
             if type(entry) not in SCALARS:
                 yield from _unsettled(entry)
-    elif isinstance(value, Formula):
+    elif isinstance(value, Formula) or (isinstance(value, Expression) and "$" in value):
         yield value
 
 

@@ -8,9 +8,10 @@ from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
-from qsim.expr.arithmetic import UNITS as TIME_UNITS
-from qsim.expr.arithmetic import constant, parameters_in
+from qsim.expr.arithmetic import constant
 from qsim.expr.messages import ExpressionError
+from qsim.expr.tokens import parameters_in
+from qsim.expr.units import UNITS as TIME_UNITS
 from qsim.model.errors import ModelError, shown
 from qsim.model.fields.frozen import EMPTY
 from qsim.model.fields.validators import Validator, expected, fold, optional
@@ -165,7 +166,7 @@ SOME_JOBS = number(1, MAX_JOBS, whole=True)
 UNITS = number(1, MAX_UNITS, whole=True)
 
 
-def _is_endless(data: object) -> bool:
+def is_endless(data: object) -> bool:
     return (isinstance(data, Real) and data == math.inf) or fold(data) in _ENDLESS
 
 
@@ -173,7 +174,7 @@ def _or_endless(bound: Validator) -> Validator:
     """A bound that may be infinite, which is held as None, like one that is left out."""
 
     def read(data: object) -> Any:
-        return None if data is None or _is_endless(data) else bound.read(data)
+        return None if data is None or is_endless(data) else bound.read(data)
 
     return Validator(read, optional(bound).schema)
 
@@ -186,7 +187,7 @@ _NEVER.text = "inf"  # as which it is saved, since JSON has no such number
 def or_infinite(finite: Validator) -> Validator:
     """A number that may be infinite, and is then held as such."""
     return finite.around(
-        lambda data: _NEVER if _is_endless(data) else finite.read(data), finite.schema
+        lambda data: _NEVER if is_endless(data) else finite.read(data), finite.schema
     )
 
 

@@ -25,7 +25,8 @@ def _layout(cls: Any) -> Layout:
     validators, defaults = {}, {}
     for field in dataclasses.fields(cls):
         if not field.name.startswith("_"):
-            validators[field.name] = get_args(field.type)[1]
+            validator = get_args(field.type)[1]
+            validators[field.name] = cls._widened(validator) if issubclass(cls, Part) else validator
             is_required = field.default is dataclasses.MISSING
             defaults[field.name] = REQUIRED if is_required else field.default
     return Layout(Vocabulary(validators), validators, defaults)
@@ -76,6 +77,11 @@ class Part:
         vars(self).update(defaults, **values, **dict.fromkeys(absent))
         if not absent and len(values) == len(given):
             mistakes += self._mistakes()
+
+    @staticmethod
+    def _widened(validator: Validator) -> Validator:
+        """A field's validator, with what all the fields of this class take besides."""
+        return validator
 
     def _mistakes(self) -> Iterator[Mistake]:
         """What is wrong between fields that are each right by themselves."""

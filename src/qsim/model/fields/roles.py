@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from enum import Flag, auto
 from typing import Any, Literal, NamedTuple
 
-from qsim.expr import Expr
+from qsim.expr import Attribute, Expr
 from qsim.model.errors import Mistake, Path
 from qsim.model.fields.numbers import END, TIME
 from qsim.model.fields.routes import ROUTE
@@ -47,13 +47,17 @@ class Trait(Flag):
 
 
 class ValueRole(NamedTuple):
-    """A time, number or label that is worked out as the model runs."""
+    """A value, or actions, worked out as the model runs."""
 
-    gives: Literal["time", "number", "label"] | None
+    gives: Literal["time", "number", "label", "condition", "key", "action", "formula"] | None
     """None for an attribute, where that depends on how it is read."""
     has_job: bool = True
     is_assigned: bool = False
     """Whether the job gets it as the attribute, kind or priority that the field is named."""
+    has_unit: bool = False
+    """Whether it is worked out for one of a server's units."""
+    is_watched: bool = False
+    """Whether it is worked out again whenever what it reads changes."""
     tree: Callable[[Any], Expr] = value_tree
 
 
@@ -102,7 +106,7 @@ def jobless(validator: Validator, gives: Literal["time", "number"]) -> Validator
     """A field that is worked out where there is no job, such as the gap between arrivals."""
 
     def mistakes(value: Any) -> Iterator[Mistake]:
-        if value_tree(value).reads.job:
+        if any(isinstance(end, Attribute) for end in value_tree(value).outcomes()):
             yield Mistake("there is no job here to take an attribute from")
 
     return validator.with_check(mistakes).with_role(ValueRole(gives, has_job=False))

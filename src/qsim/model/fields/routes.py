@@ -4,18 +4,23 @@ The canonical forms, in which a route may hold routes:
 
     a name                               a node, or else `next` (see `NEXT`)
     ({"to": route, "p": value}, ...)     weights are not normalised
-    {"by": ...}                          the two tables of `values`, with routes for entries
+    {"by": ...}, {"if": ...}             as in `values`, with routes for entries
+    a Call
     {"least": ({"to": node, "extra": time}, ...), "count": "work" | "present" | "waiting",
      "available": bool, "jockey": int | None}
+    {"least": ({"to": node}, ...), "score": Expression}
     {"cycle": (route, ...)}
     {"first": (route, ...)}
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from qsim.expr import Type
 from qsim.model.distributions import some_weight
 from qsim.model.errors import ModelError, refuse, shown
+from qsim.model.fields.expressions import Call, Wanted, as_logic, is_function, with_logic
+from qsim.model.fields.frozen import Record
 from qsim.model.fields.numbers import POSITIVE_COUNT, QUANTITY
 from qsim.model.fields.validators import (
     FLAG,
@@ -23,15 +28,16 @@ from qsim.model.fields.validators import (
     RecordField,
     Validator,
     Vocabulary,
+    fold,
     is_list,
     keyword,
     listing,
     or_name,
     record,
 )
-from qsim.model.fields.values import AMOUNT_VALUE, is_lookup, lookup, typing_slips
+from qsim.model.fields.values import AMOUNT_VALUE, EXPRESSION, is_lookup, lookup, typing_slips
 
-Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
+Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any] | Call | Callable[[Any], str]
 
 NEXT = "next"
 """Follows the route of the job's kind, unless a node has that name. It may be in any letter
@@ -46,11 +52,15 @@ def has_fixed_weights(route: Sequence[Mapping[str, Any]]) -> bool:
 def _read_route(data: Any) -> Any:
     if is_list(data):
         return _AT_RANDOM.read(data)
+    if is_function(data):
+        return as_logic(data, Wanted(Type.ROUTE))
     if not isinstance(data, Mapping):
         return NAME.read(data)
     refuse(typing_slips(data))
     if is_lookup(data):
         return _RULES["by"].read(data)
+    if any(fold(key) == "score" for key in data):
+        return _SCORED.read(data)
     for key in data:
         if rule := _RULE_NAMES.find(key):
             return _RULES[rule].read(data)
@@ -90,5 +100,20 @@ _RULES = {
         first=RecordField(listing(ROUTE), "The first of these with room gets the job.")
     ),
 }
+
+
+def _with_candidates(route: Record) -> Record:
+    there = tuple(candidate["to"] for candidate in route["least"])
+    scored: Record = with_logic(route, lambda _, score: as_logic(score, Wanted(there=there)))
+    return scored
+
+
+_SCORED = record(
+    least=RecordField(
+        listing(or_name(record(to=RecordField(NAME, "A node.")), "to")),
+        "The nodes; the first listed wins a tie.",
+    ),
+    score=RecordField(EXPRESSION, "What is compared, with `there` for the candidate."),
+).then(_with_candidates)
 _RULE_NAMES = Vocabulary(_RULES)
-ROUTE.schema = {"anyOf": [NAME, _AT_RANDOM, *_RULES.values()]}
+ROUTE.schema = {"anyOf": [NAME, _AT_RANDOM, *_RULES.values(), _SCORED]}

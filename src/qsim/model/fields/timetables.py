@@ -12,11 +12,12 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple, TypeGuard
 
 from qsim.model.errors import Mistake
-from qsim.model.fields.numbers import AMOUNT, END, JOBS, PERIOD, TIME, exceeds
+from qsim.model.fields.numbers import AMOUNT, END, JOBS, PERIOD, QUANTITY, TIME, exceeds
 from qsim.model.fields.validators import (
     FLAG,
     RecordField,
     Validator,
+    either,
     fold,
     listing,
     record,
@@ -150,3 +151,9 @@ SHIFTS = (
     .with_check(_span_mistakes)
     .named("shifts")
 )
+LEVELS = either(
+    lambda data: isinstance(data, Mapping) and "windows" in map(fold, data),
+    SHIFTS,
+    _timetable("levels", QUANTITY),
+)
+"""That of a variable, which may take any number."""

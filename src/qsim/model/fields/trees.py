@@ -6,30 +6,56 @@ from typing import Any
 from qsim import expr
 from qsim.expr import Expr
 from qsim.model.distributions import Distribution
+from qsim.model.fields.expressions import Call, Logic, Parameter
+from qsim.model.fields.part import read_part
 
 
 def value_tree(value: Any) -> Expr:
     """The tree of a value as `model.values` reads it."""
     if isinstance(value, Expr):
         return value
+    if isinstance(value, Logic):
+        return value._tree
     if isinstance(value, str):
         return expr.Label(value)
     if isinstance(value, Distribution):
-        return expr.Draw(value)
+        return _draw(value)
+    if isinstance(value, tuple):
+        return expr.Block(tuple(map(value_tree, value)))
     if not isinstance(value, dict):
         return expr.Number(value)
     if "attr" in value:
         return expr.Attribute(value["attr"])
-    if "by" in value:
+    if "expr" in value:
+        return value_tree(value["expr"])
+    if "label" in value:
+        return expr.Label(value["label"])
+    if "by" in value or "if" in value:
         return _table(value, value_tree)
     options, weights = zip(*value.get("mix") or value["choice"].items(), strict=True)
     return expr.Mix(tuple(map(value_tree, options)), weights)
+
+
+def _draw(distribution: Distribution) -> Expr:
+    """Text such as `2 * pi` turns out to be a constant only once it is resolved."""
+    held = vars(distribution)
+    trees = {name: it.text._tree for name, it in held.items() if isinstance(it, Parameter)}
+    if not trees:
+        return expr.Draw(distribution)
+    if all(isinstance(tree, expr.Number) for tree in trees.values()):
+        constants = held | {name: tree.value for name, tree in trees.items()}
+        return expr.Draw(read_part(type(distribution), constants))
+    return expr.VaryingDraw(distribution, tuple(trees), tuple(trees.values()))
 
 
 def route_tree(route: Any) -> Expr:
     """The tree of a route as `model.routes` reads it."""
     if isinstance(route, str):
         return expr.Target(route)
+    if isinstance(route, Call):
+        if isinstance(route._tree, expr.CalledRoute):
+            return route._tree
+        return expr.CalledRoute(route._tree, tuple(map(expr.Target, route.to or ())))
     if isinstance(route, tuple):
         options = tuple(route_tree(branch["to"]) for branch in route)
         weights = tuple(branch["p"] for branch in route)
@@ -38,6 +64,8 @@ def route_tree(route: Any) -> Expr:
         return expr.WeightedMix(options, tuple(map(value_tree, weights)))
     if "least" in route:
         nodes = tuple(expr.Target(each["to"]) for each in route["least"])
+        if "score" in route:
+            return expr.Lowest(nodes, value_tree(route["score"]))
         extras = tuple(each["extra"] for each in route["least"])
         return expr.Least(nodes, extras, route["count"], route["available"], route["jockey"])
     if "cycle" in route:
@@ -48,9 +76,15 @@ def route_tree(route: Any) -> Expr:
 
 
 def _table(table: dict[str, Any], tree: Callable[[Any], Expr]) -> Expr:
+    if "if" in table:
+        return expr.If(value_tree(table["if"]), (tree(table["then"]), tree(table["else"])))
     if "at" in table:
-        count = expr.NodeState(table["of"], table["by"])
-        return expr.Steps(count, table["at"], tuple(map(tree, table["values"])))
+        by = expr.NodeState(table["of"], table["by"]) if "of" in table else value_tree(table["by"])
+        return expr.Steps(by, table["at"], tuple(map(tree, table["values"])))
     default = () if table["default"] is None else (table["default"],)
     options = tuple(map(tree, (*table["map"].values(), *default)))
-    return expr.Lookup(expr.Attribute(table["key"]), tuple(table["map"]), options)
+    key, labels = table["key"], tuple(table["map"])
+    key = key._tree if isinstance(key, Logic) else expr.Attribute(key)
+    if key.is_condition:
+        labels = tuple({"true": "1", "false": "0"}.get(label.casefold(), label) for label in labels)
+    return expr.Lookup(key, labels, options)

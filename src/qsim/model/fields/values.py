@@ -8,20 +8,27 @@ The canonical forms, which nest freely:
     {"attr": name}
     {"by": "attr", "key": name, "map": {text: value}, "default": value | None}
     {"by": "waiting" | "present", "of": node | None, "at": (count, ...), "values": (value, ...)}
+    an Expression or a Call, which may also stand for `key` and `by` above
+    {"expr": Expression}, {"label": text}
+    {"if": condition, "then": value, "else": value}
 
-Weights are not normalised. `at` starts at 0 and rises. A number is looked up in a map by
-`forms.as_text`. An attribute that the model uses as a number never holds a label.
+Weights are not normalised. `at` rises, for a count from 0. A number is looked up in a map by
+`as_text`. An attribute that the model uses as a number never holds a label.
 """
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from qsim.expr.arithmetic import parameters_in
+from qsim.expr import Type
+from qsim.expr.arithmetic import has_names
+from qsim.expr.tokens import parameters_in
+from qsim.expr.tree import UNBOUNDED
 from qsim.model.distributions import (
     BESIDE,
     DISTRIBUTIONS,
@@ -33,10 +40,21 @@ from qsim.model.distributions import (
 )
 from qsim.model.errors import NO_COMMAS, Mistake, ModelError, refuse, shown
 from qsim.model.fields.data import depends_on_scope, to_data
+from qsim.model.fields.expressions import (
+    Call,
+    Expression,
+    Parameter,
+    Reading,
+    Wanted,
+    as_logic,
+    is_function,
+    or_expression,
+)
 from qsim.model.fields.frozen import EMPTY, FrozenDict
 from qsim.model.fields.numbers import (
     AMOUNT,
     COUNT,
+    JOBS,
     NUMBER,
     PROBABILITY,
     QUANTITY,
@@ -46,6 +64,7 @@ from qsim.model.fields.numbers import (
     TIME_OR_NEVER,
 )
 from qsim.model.fields.validators import (
+    FLAG,
     NAME,
     TEXT,
     RecordField,
@@ -62,7 +81,7 @@ from qsim.model.fields.validators import (
 )
 from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
 
-Value = float | str | Distribution | Mapping[str, Any]
+Value = float | str | Distribution | Mapping[str, Any] | Call | Callable[[Any], Any]
 
 BUILT_IN = ("kind", "priority")
 """What every job has, beside its attributes."""
@@ -70,20 +89,44 @@ BUILT_IN = ("kind", "priority")
 ATTRIBUTE = NAME.then(lambda name: name.casefold() if name.casefold() in BUILT_IN else name)
 
 
-def _count_mistakes(lookup: Mapping[str, Any]) -> Iterator[Mistake]:
-    counts = lookup["at"]
-    if counts[0] > 0 or any(later <= earlier for earlier, later in pairwise(counts)):
-        yield Mistake("the counts must start at 0 and rise", ("at",))
-    if len(counts) != len(lookup["values"]):
-        yield Mistake(
-            f"there must be one for each of the {len(counts)} counts in 'at'", ("values",)
-        )
+def _key(type_: Type) -> Validator:
+    """What a table is looked up by, or a line is ranked by."""
+    wanted = Wanted(type_, reading=Reading.KEY)
+
+    def read(data: object) -> Any:
+        is_ready = is_function(data) or isinstance(data, Expression)
+        return as_logic(data if is_ready else ATTRIBUTE.read(data), wanted)
+
+    return Validator(read, NAME.schema)
+
+
+def _read_condition(data: object) -> Any:
+    if isinstance(data, str) or is_function(data):
+        with suppress(ModelError):
+            return FLAG.read(data)
+        return as_logic(data, Wanted())
+    return FLAG.read(data)
+
+
+CONDITION = Validator(_read_condition, {"type": ["boolean", "string"]})
+EXPRESSION = or_expression(QUANTITY)
+"""A number for a job, without the forms."""
+
+
+def _step_mistakes(steps: Mapping[str, Any]) -> Iterator[Mistake]:
+    bounds, is_count = steps["at"], type(steps["by"]) is str
+    if (is_count and bounds[0] > 0) or any(b <= a for a, b in pairwise(bounds)):
+        what = "counts must start at 0 and" if is_count else "numbers must"
+        yield Mistake(f"the {what} rise", ("at",))
+    if len(bounds) != len(steps["values"]):
+        what = f"{len(bounds)} {'counts' if is_count else 'numbers'}"
+        yield Mistake(f"there must be one for each of the {what} in 'at'", ("values",))
 
 
 def by_attribute(entry: Validator) -> Validator:
     full = record(
         by=RecordField(keyword("attr"), "Look up an attribute of the job."),
-        key=RecordField(ATTRIBUTE, "The attribute, or kind or priority."),
+        key=RecordField(_key(Type.ANY), "The attribute, kind or priority, or an expression."),
         map=RecordField(
             table(entry, TEXT), "The entry for each value of the attribute, as text.", EMPTY
         ),
@@ -116,21 +159,47 @@ def by_count(entry: Validator) -> Validator:
         of=RecordField(NAME, "The node whose jobs are counted; by default this one.", None),
         at=RecordField(listing(COUNT), "The counts from which each value applies, rising from 0."),
         values=RecordField(listing(entry), "One entry for each count."),
-    ).with_check(_count_mistakes)
+    ).with_check(_step_mistakes)
+
+
+def by_number(entry: Validator) -> Validator:
+    return record(
+        by=RecordField(EXPRESSION, "An expression."),
+        at=RecordField(listing(QUANTITY), "The rising numbers from which each value applies."),
+        values=RecordField(listing(entry), "One entry for each number."),
+    ).with_check(_step_mistakes)
+
+
+def conditional(entry: Validator) -> Validator:
+    return record(
+        **{
+            "if": RecordField(CONDITION, "A condition."),
+            "then": RecordField(entry, "What applies if it holds."),
+            "else": RecordField(entry, "What applies otherwise."),
+        }
+    )
 
 
 def lookup(entry: Validator) -> Validator:
-    """Both kinds of `by` table."""
-    attribute, count = by_attribute(entry), by_count(entry)
+    """The three kinds of `by` table, and `if`."""
+    attribute, count, number = by_attribute(entry), by_count(entry), by_number(entry)
+    either_way = conditional(entry)
 
     def read(data: Mapping[Any, Any]) -> Any:
-        return (count if {"at", "values"} & set(map(fold, data)) else attribute).read(data)
+        given = {fold(key): value for key, value in data.items()}
+        if given.keys() & {"if", "then", "else"}:
+            return either_way.read(data)
+        if not given.keys() & {"at", "values"}:
+            return attribute.read(data)
+        by = given.get("by")
+        is_count = "of" in given or by is None or fold(by) in ("waiting", "present")
+        return (count if is_count else number).read(data)
 
-    return Validator(read, {"anyOf": [attribute, count]})
+    return Validator(read, {"anyOf": [attribute, count, number, either_way]})
 
 
 def is_lookup(data: Mapping[Any, Any]) -> bool:
-    return any(fold(key) in ("by", "map") for key in data)
+    return any(fold(key) in ("by", "map", "if", "then", "else") for key in data)
 
 
 def typing_slips(data: Mapping[Any, Any]) -> Iterator[Mistake]:
@@ -154,10 +223,18 @@ def _choice(label: Validator, as_mix: bool) -> Validator:
     return weights.then(finish)
 
 
-def _value(
-    name: str, constant: Validator, draws: tuple[float, float] | None, *, labels: bool = False
+def value_of(
+    name: str,
+    constant: Validator,
+    draws: tuple[float, float] | None,
+    *,
+    labels: bool = False,
+    scalar: Validator | None = None,
 ) -> Validator:
-    """The values that end in a `constant` or, if it is given, a draw within the range `draws`."""
+    """The values that end in a `constant`, an expression or, if `draws` is given, a draw within
+    that range. `scalar` reads all that is no mapping, where text is not simply an expression."""
+    wanted = Wanted(Type.ANY if labels else Type.NUMBER, draws or UNBOUNDED)
+    alone = scalar or or_expression(constant, wanted)
 
     def read(data: Any) -> Any:
         if isinstance(data, Distribution) and SCOPE.get() and depends_on_scope(data):
@@ -175,8 +252,12 @@ def _value(
             if not isinstance(data, Distribution):
                 return data
         if isinstance(data, Distribution) and draws:
-            return constant.read(data.value) if isinstance(data, Const) else within(data, *draws)
-        return constant.read(data)
+            if not isinstance(data, Const):
+                return within(data, *draws)
+            return or_expression(constant, wanted).read(
+                data.value.text if isinstance(data.value, Parameter) else data.value
+            )
+        return alone.read(data)
 
     def within(draw: Distribution, least: float, most: float) -> Distribution:
         low, high = draw._support
@@ -194,6 +275,8 @@ def _value(
         "mix": weighted(form).then(lambda pairs: FrozenDict(mix=pairs)),
         "choice": _choice(NAME if labels else constant, as_mix=not labels),
         "attr": ATTRIBUTE.then(lambda attribute: FrozenDict(attr=attribute)),
+        "expr": Validator(lambda data: FrozenDict(expr=as_logic(data, wanted)), TEXT.schema),
+        **({"label": TEXT.then(lambda text: FrozenDict(label=text))} if labels else {}),
     }
     vocabulary = Vocabulary(keyed)
     one_key = record(
@@ -204,7 +287,7 @@ def _value(
         properties = {**one_key.schema["properties"], **object_schema(BESIDE)["properties"]}
         one_of = [{"required": [key]} for key in keyed]
         single = {**one_key.schema, "properties": properties, "oneOf": one_of}
-    form.schema = {"anyOf": [constant, single, tables]}
+    form.schema = {"anyOf": [alone, single, tables]}
     return form
 
 
@@ -213,23 +296,47 @@ _ABOUT = {
     "mix": "One of several values, at random: [[value, weight], ...].",
     "choice": "A label, at random: {label: weight}.",
     "attr": "An attribute of the job, or its kind or priority.",
+    "expr": "An expression, where text alone could be a label.",
+    "label": "A label, where text alone could be an expression.",
 }
 
 
-def _number_or_label(data: object) -> Any:
-    """Text is a label unless it names a parameter, so that "1-2" and "007" stay as they are."""
-    is_text = isinstance(data, str) and not parameters_in(data)
-    is_label = is_text or isinstance(data, bool | np.bool_)
-    return (TEXT if is_label else QUANTITY).read(data)
+def _read_attribute(data: object) -> Any:
+    """Text may be a label, unless it names a parameter. "1-2" and "007" stay as they are."""
+    if is_function(data) or (isinstance(data, str) and parameters_in(data) and has_names(data)):
+        return as_logic(data, Wanted(Type.ANY))
+    if isinstance(data, bool | np.bool_) or (isinstance(data, str) and not parameters_in(data)):
+        return as_logic(data, Wanted(Type.ANY, reading=Reading.LABEL_OR_EXPRESSION))
+    return QUANTITY.read(data)
 
 
+def _read_label(data: object) -> Any:
+    if is_function(data):
+        return as_logic(data, Wanted(Type.LABEL))
+    label = NAME.read(data)
+    is_word = label.isidentifier()
+    return label if is_word else as_logic(label, Wanted(Type.LABEL, reading=Reading.LABEL))
+
+
+def _read_key(data: object) -> Any:
+    return (_RANK if isinstance(data, str | int) or is_function(data) else QUANTITY).read(data)
+
+
+FORM_KEYS = {*DISTRIBUTIONS, *_ABOUT, "by", "map", "if", "then", "else"}
+"""The keys that make a mapping a value."""
+_RANK = _key(Type.NUMBER)
 _ANY = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
-TIME_VALUE = _value("time", TIME, (0, MAX_MAGNITUDE))
-PATIENCE_VALUE = _value("patience", TIME_OR_NEVER, (0, MAX_MAGNITUDE))
-NUMBER_VALUE = _value("number", NUMBER, _ANY)
-QUANTITY_VALUE = _value("quantity", QUANTITY, _ANY)
-AMOUNT_VALUE = _value("amount", AMOUNT, (0, MAX_MAGNITUDE))
-PROBABILITY_VALUE = _value("probability", PROBABILITY, (0, 1))
-LABEL_VALUE = _value("label", NAME, None, labels=True)
-ANY_VALUE = _value("value", Validator(_number_or_label, TEXT.schema), _ANY, labels=True)
-BATCH_VALUE = _value("batch", SOME_JOBS, (0, MAX_JOBS))
+TIME_VALUE = value_of("time", TIME, (0, MAX_MAGNITUDE))
+PATIENCE_VALUE = value_of("patience", TIME_OR_NEVER, (0, math.inf))
+NUMBER_VALUE = value_of("number", NUMBER, _ANY)
+QUANTITY_VALUE = value_of("quantity", QUANTITY, _ANY)
+AMOUNT_VALUE = value_of("amount", AMOUNT, (0, MAX_MAGNITUDE))
+PROBABILITY_VALUE = value_of("probability", PROBABILITY, (0, 1))
+BATCH_VALUE = value_of("batch", SOME_JOBS, (0, MAX_JOBS))
+COUNT_VALUE = value_of("count", JOBS, (0, MAX_JOBS))
+CONDITION_VALUE = value_of("condition", NUMBER, None, scalar=CONDITION)
+KEY_VALUE = value_of("key", QUANTITY, _ANY, scalar=Validator(_read_key, NAME.schema))
+LABEL_VALUE = value_of("label", NAME, None, labels=True, scalar=Validator(_read_label, NAME.schema))
+ANY_VALUE = value_of(
+    "value", QUANTITY, _ANY, labels=True, scalar=Validator(_read_attribute, TEXT.schema)
+)

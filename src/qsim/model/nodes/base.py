@@ -49,6 +49,8 @@ class Node(Part):
 
     type: ClassVar[str]
     _traits: ClassVar[Trait] = Trait.NONE
+    _states: ClassVar[tuple[str, ...]] = ()
+    """What an expression can read of it."""
     name: Annotated[str, NAME.with_role(REMARK_ROLE)] = field(kw_only=False)
     label: Annotated[str | None, TEXT.with_role(REMARK_ROLE)] = None
     description: Annotated[str | None, TEXT.with_role(REMARK_ROLE)] = None
@@ -97,6 +99,7 @@ class Receiver(Node):
     """
 
     _traits = Trait.TAKES_JOBS | Trait.HOLDS_JOBS
+    _states = ("waiting", "present", "arrived", "completed")
     set: Annotated[Mapping[str, Value], SET_FIELD] = EMPTY
     on_enter: Annotated[Actions | None, ACTIONS_FIELD] = None
 

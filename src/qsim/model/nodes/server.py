@@ -82,6 +82,7 @@ class Server(Holder):
     """
 
     type = "server"
+    _states = (*Holder._states, "busy", "idle", "up", "units")
     _traits = Holder._traits | Trait.SERVES | Trait.COUNTS_COMPLETED | Trait.FIGURES_BY_KIND
     _traits |= Trait.WAIT | Trait.RESPONSE
     service: Annotated[Value | None, WORK_FIELD] = None
@@ -152,6 +153,7 @@ class Resource(Node):
     """
 
     type = "resource"
+    _states = ("in_use", "free", "capacity")
     _traits = Trait.LENDS
     capacity: Annotated[int | Value, _AMOUNT] = 1
     schedule: Annotated[Timetable | None, SCHEDULE_FIELD] = None

@@ -132,6 +132,7 @@ class Agv(Line):
     """
 
     type = "agv"
+    _states = (*Line._states, "busy", "idle", "up", "units")
     graph: Annotated[Fields, _GRAPH]
     vehicles: Annotated[int, UNITS] = 1
     speed: Annotated[float, POSITIVE]

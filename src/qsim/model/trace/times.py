@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from qsim.expr.arithmetic import SECONDS
+from qsim.expr.units import SECONDS
 from qsim.model.errors import ModelError
 from qsim.model.fields.numbers import evaluate
 from qsim.model.limits import MAX_MAGNITUDE

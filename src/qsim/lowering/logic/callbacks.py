@@ -1,0 +1,158 @@
+"""Python functions as the core calls them: with a frame, for a double."""
+
+import math
+from collections.abc import Callable, Sequence
+from numbers import Real
+from threading import Lock
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from qsim.expr import PythonCall, Type
+from qsim.expr.state import JOB_FIELDS
+from qsim.lowering.logic.sim import NodeView, Sim
+from qsim.lowering.rows.labels import HIGHEST_LABEL
+from qsim.model.errors import did_you_mean, shown
+from qsim.model.fields.routes import NEXT
+from qsim.model.limits import MAX_MAGNITUDE, MAX_NEW_ATTRIBUTES
+
+if TYPE_CHECKING:
+    from qsim.lowering.rows.values import Values
+
+_NEW_LABEL = Lock()
+
+
+class Callback(NamedTuple):
+    call: PythonCall
+    stream: int
+    targets: Sequence[str] = ()
+    """Those of a route, for which the core is given the position among them."""
+
+
+class BadResultError(Exception):
+    """A function has returned what its field cannot take."""
+
+
+class Session:
+    """What the functions of one engine share."""
+
+    def __init__(self, values: "Values") -> None:
+        self.labels, self.memory, self._nodes = values.labels, values.memory, values.nodes
+        self.model = self.labels.model
+        self.slots = {name: slot for name, slot in self.labels.slots.items() if type(name) is str}
+        self._spare = [self.labels.slots[-1 - number] for number in range(MAX_NEW_ATTRIBUTES)]
+        self.frame: Any = None
+        self._run: object = None
+        self._current = values.callbacks[0]
+        self._generators: dict[int, np.random.Generator] = {}
+        self._sim = Sim(self)
+
+    def bind(self, callback: Callback) -> Callable[[Any], float]:
+        function, sim, convert = callback.call.function, self._sim, self._converter(callback)
+
+        def call(frame: Any) -> float:
+            if frame.run != self._run:
+                self.frame, self._run, self._generators = frame, frame.run, {}
+                sim.state = SimpleNamespace()
+            self._current = callback
+            return convert(function(sim))
+
+        return call
+
+    def _converter(self, callback: Callback) -> Callable[[Any], float]:
+        call, positions = callback.call, {name: at for at, name in enumerate(callback.targets)}
+        least, most = call.bounds
+
+        def to_position(result: object) -> float:
+            name = result.name if isinstance(result, NodeView) else result
+            if isinstance(name, str) and name in positions:
+                return positions[name]
+            hint = did_you_mean(name, positions) if isinstance(name, str) else ""
+            what = "not among its 'to'" if name in (*self._nodes, NEXT) else "no node's name"
+            raise BadResultError(f"{call.name} returned {shown(result)}, which is {what}{hint}")
+
+        def to_double(result: Any) -> float:
+            if type(result) in (float, int) and least <= result <= most:
+                return result  # type: ignore[no-any-return]
+            try:
+                code = self.encode(result, takes_labels=call.type is not Type.NUMBER)
+            except (TypeError, ValueError) as error:
+                raise BadResultError(f"{call.name} returned {shown(result)}: {error}") from None
+            if isinstance(result, str) or least <= code <= most:
+                return code
+            bound = f"at least {least:g}" if code < least else f"at most {most:g}"
+            raise BadResultError(f"{call.name} returned {result}, and this must be {bound}")
+
+        if call.type is Type.ACTION:
+            return lambda _: 0.0
+        return to_position if call.type is Type.ROUTE else to_double
+
+    def encode(self, value: object, *, takes_labels: bool) -> float:
+        if isinstance(value, str) and takes_labels:
+            with _NEW_LABEL:
+                return self.labels.code(value)
+        if not isinstance(value, (float, int, Real, np.bool_)):
+            wanted = "a number or a label" if takes_labels else "a number"
+            raise TypeError(f"expected {wanted}, not {shown(value)}")
+        if not (abs(value) <= MAX_MAGNITUDE or abs(value) == math.inf):
+            raise ValueError(
+                f"expected a number of size {MAX_MAGNITUDE:g} at most, not {shown(value)}"
+            )
+        return float(value)
+
+    def decode(self, code: float) -> float | str:
+        if -math.inf < code <= HIGHEST_LABEL:
+            return self.labels.text(code)
+        return int(code) if code.is_integer() else code
+
+    def read(self, operation: str, what: str) -> float:
+        found: float = self.frame.read(operation)
+        if found != found:
+            raise AttributeError(f"there is no {what} here")
+        return found
+
+    def position(self, node: str) -> int:
+        if node not in self._nodes:
+            raise KeyError(f"there is no node {shown(node)}{did_you_mean(str(node), self._nodes)}")
+        return self._nodes[node]
+
+    def generator(self) -> np.random.Generator:
+        stream = self._current.stream
+        if stream not in self._generators:
+            self._generators[stream] = np.random.default_rng([self.frame.seed, stream])
+        return self._generators[stream]
+
+    def acting(self) -> Any:
+        """The frame, to change something with."""
+        if self._current.call.type is not Type.ACTION:
+            raise TypeError("only an action, such as on_enter, may change anything")
+        return self.frame
+
+    def set_attribute(self, name: str, value: object) -> None:
+        frame, name = self.acting(), self.labels.attribute(name)
+        self.read("born", "job")
+        code = self.encode(value, takes_labels=name != "priority")
+        if name == "priority":
+            frame.set_priority(code)
+        elif name == "kind":
+            if (kind := self.labels.text(code)) not in self.labels.kind_index:
+                raise ValueError(f"{shown(kind)} is no kind of this model; list it in 'kinds'")
+            frame.set_kind(code)
+        else:
+            frame.set_attribute(self._slot(name), code)
+
+    def _slot(self, name: str) -> int:
+        if name not in self.slots:
+            if name in JOB_FIELDS:
+                raise AttributeError(f"a job's {shown(name)} cannot be set")
+            if not self._spare:
+                raise AttributeError(f"functions may add {MAX_NEW_ATTRIBUTES} attributes at most")
+            self.slots[name] = self._spare.pop()
+        return self.slots[name]
+
+
+def bound_callbacks(values: "Values") -> list[Callable[[Any], float]]:
+    """For a new engine."""
+    session = Session(values) if values.callbacks else None
+    return [session.bind(callback) for callback in values.callbacks if session]

@@ -1,0 +1,139 @@
+"""Variables: numbers, labels, lists and tables that belong to the whole model.
+
+A variable is held as a value, a tuple of variables, {"table": {key: variable}} or
+{"timetable": timetable}.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from qsim.expr import Expr, Label, Number, Shape, Type
+from qsim.expr.tokens import KEYWORDS, PARAMETER
+from qsim.model.errors import Mistake, ModelError, shown
+from qsim.model.fields.frozen import FrozenDict
+from qsim.model.fields.numbers import QUANTITY
+from qsim.model.fields.timetables import LEVELS, Timetable, edges
+from qsim.model.fields.trees import value_tree
+from qsim.model.fields.validators import (
+    NAME,
+    TEXT,
+    RecordField,
+    Validator,
+    expected,
+    fold,
+    is_list,
+    listing,
+    record,
+    table,
+)
+from qsim.model.fields.values import FORM_KEYS, value_of
+from qsim.model.limits import MAX_MAGNITUDE, MAX_VARIABLE_ENTRIES
+
+_SCALARS = {type_: Shape(type_) for type_ in Type}
+
+
+class Declared(NamedTuple):
+    shape: Shape
+    initial: tuple[Expr, ...]
+    """For each entry."""
+    timetable: Timetable | None = None
+
+
+class HasVariables(Protocol):
+    @property
+    def _declared(self) -> Mapping[str, Declared]: ...
+
+
+def variables_of(model: HasVariables) -> Mapping[str, Declared]:
+    return model._declared
+
+
+def declare(variable: Any) -> Declared:
+    if isinstance(variable, Mapping) and "timetable" in variable:
+        timetable = variable["timetable"]
+        return Declared(_SCALARS[Type.NUMBER], (Number(edges(timetable).values[0]),), timetable)
+    initial: list[Expr] = []
+    return Declared(_shape(variable, initial), tuple(initial))
+
+
+def _shape(variable: Any, initial: list[Expr]) -> Shape:
+    """Adds the trees of the entries to `initial`."""
+    if isinstance(variable, tuple):
+        return Shape(Type.COLLECTION, tuple(_shape(item, initial) for item in variable))
+    if isinstance(variable, Mapping) and "table" in variable:
+        items = variable["table"]
+        shapes = tuple(_shape(item, initial) for item in items.values())
+        return Shape(Type.COLLECTION, shapes, tuple(items))
+    initial.append(tree := value_tree(variable))
+    is_numeral = tree.type is Type.LABEL and all(map(_is_numeral, tree.outcomes()))
+    return _SCALARS[Type.NUMBER if is_numeral else tree.type]
+
+
+def _is_numeral(tree: Expr) -> bool:
+    return (
+        isinstance(tree, Label)
+        and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?", tree.text) is not None
+    )
+
+
+def _read_item(data: Any) -> Any:
+    if is_list(data):
+        return _LIST.read(data)
+    if isinstance(data, bool | np.bool_):
+        return bool(data)
+    if isinstance(data, Mapping):
+        keys = set(map(fold, data))
+        if "table" in keys:
+            return _TABLE.read(data)
+        if "timetable" in keys:
+            raise ModelError("a timetable cannot be an entry of a list or table")
+        if not keys & FORM_KEYS and None not in data.values():
+            raise expected("a number, a draw, a list, {label: ...} or {table: {...}}", data)
+    return _INITIAL.read(data)
+
+
+def _filled(entries: Mapping[str, Any]) -> Iterator[Mistake]:
+    if not entries:
+        yield Mistake("the table cannot be empty")
+
+
+_INITIAL = value_of("initial", QUANTITY, (-MAX_MAGNITUDE, MAX_MAGNITUDE), labels=True)
+_ITEM = Validator(_read_item, {}, "variable")
+_LIST = listing(_ITEM)
+_TABLE = record(
+    table=RecordField(table(_ITEM, TEXT).with_check(_filled), "The entry for each key.")
+)
+_ITEM.schema = {"anyOf": [_INITIAL, {"type": "boolean"}, _LIST, _TABLE]}
+_TIMETABLE = record(timetable=RecordField(LEVELS, "The value at each time."))
+
+
+def _read_variable(data: object) -> Any:
+    is_timetable = isinstance(data, Mapping) and "timetable" in map(fold, data)
+    return (_TIMETABLE if is_timetable else _ITEM).read(data)
+
+
+def _variable_name(name: str) -> str:
+    if not re.fullmatch(PARAMETER, name) or name in KEYWORDS:
+        raise expected("a variable's name of letters, digits and _, starting with a letter", name)
+    if name in ("wip", "run"):
+        raise ModelError(f"{shown(name)} is reserved for the figures of the whole model")
+    return name
+
+
+def _entry_count(variable: Any) -> int:
+    if isinstance(variable, Mapping) and "table" in variable:
+        variable = tuple(variable["table"].values())
+    return sum(map(_entry_count, variable)) if isinstance(variable, tuple) else 1
+
+
+def _too_many(variables: FrozenDict) -> Iterator[Mistake]:
+    if (count := _entry_count(tuple(variables.values()))) > MAX_VARIABLE_ENTRIES:
+        yield Mistake(f"variables may have {MAX_VARIABLE_ENTRIES:,} entries in all, not {count:,}")
+
+
+VARIABLES = table(
+    Validator(_read_variable, {"anyOf": [_ITEM, _TIMETABLE]}), NAME.then(_variable_name)
+).with_check(_too_many)
