@@ -58,9 +58,9 @@ class ActionResolver(Resolver):
         if target.type is Type.LABEL and value.type is Type.NUMBER:
             problem = f"{shown(str(target.span))} holds a label, and this is a number"
             raise ExpressionError(problem, value.span)
-        if isinstance(target, Attribute) and target.name in self.symbols.flags:
-            if value.is_condition or str(value.span).casefold() in ("true", "false"):
-                value = If(value, (Label("true"), Label("false"))).located(value.span)
+        is_flag = isinstance(target, Attribute) and target.name in self.symbols.flags
+        if is_flag and (value.is_condition or str(value.span).casefold() in ("true", "false")):
+            value = If(value, (Label("true"), Label("false"))).located(value.span)
         return Assign(target, value)
 
     def _target(self, syntax: Syntax) -> Attribute | Variable:

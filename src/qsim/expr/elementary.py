@@ -58,7 +58,7 @@ def sin(x: ArrayLike, quarter_turns: int = 0) -> Floats:
     r = np.clip(x - k * _HALF_PI[0] - k * _HALF_PI[1] - k * _HALF_PI[2], -1, 1)
     k = k + quarter_turns
     found = np.where(k % 2 == 0, r * polyval(r * r, _SIN), polyval(r * r, _COS))
-    return np.where(k % 4 < 2, found, -found)
+    return np.asarray(np.where(k % 4 < 2, found, -found))
 
 
 def cos(x: ArrayLike) -> Floats:

@@ -63,9 +63,9 @@ def _bits(value: Fraction) -> int:
 def _power(base: Exact, exponent: Exact) -> Exact:
     if base == 0 and exponent < 0:
         raise ZeroDivisionError
-    if isinstance(base, Fraction) and isinstance(exponent, Fraction):
-        if exponent.denominator == 1 and _bits(base) * abs(exponent) <= _MOST_BITS:
-            return base**exponent.numerator
+    is_whole = isinstance(exponent, Fraction) and exponent.denominator == 1
+    if is_whole and isinstance(base, Fraction) and _bits(base) * abs(int(exponent)) <= _MOST_BITS:
+        return base ** int(exponent)
     return Fraction(float(_DIGITS.power(Decimal(float(base)), Decimal(float(exponent)))))
 
 

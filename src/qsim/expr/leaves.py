@@ -1,6 +1,7 @@
 """The leaves of a value: constants, draws, and what is read from a job or a node."""
 
 import math
+import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -32,6 +33,11 @@ class Number(Expr):
 class Label(Expr):
     text: str
     type = Type.LABEL
+
+    @property
+    def is_numeral(self) -> bool:
+        """Whether it is the text of a number, and so equal to that."""
+        return re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?", self.text) is not None
 
 
 @dataclass(frozen=True)

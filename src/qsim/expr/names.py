@@ -143,7 +143,7 @@ def _is_variable(resolver: "Resolver", syntax: Syntax) -> bool:
 
 def _node(resolver: "Resolver", syntax: Syntax) -> str | SomeNode:
     """The name of the node that the syntax stands for, if that is known on loading."""
-    symbols, place, word = resolver.symbols, resolver.place, syntax.dotted
+    symbols, place, word = resolver.symbols, resolver.place, syntax.dotted or ""
     if word in symbols.nodes:
         return word
     if syntax.kind == "call" and syntax.word == "node":
@@ -176,9 +176,9 @@ def named_node(resolver: "Resolver", call: Syntax) -> str | SomeNode:
     nodes = resolver.symbols.nodes
     if len(call.parts) != 1:
         raise ExpressionError("write node('a name') or node(attribute)", call.span)
-    if call.parts[0].dotted in nodes and not resolver.symbols.attribute(call.parts[0].dotted):
-        if call.parts[0].dotted not in resolver.locals:
-            return call.parts[0].dotted
+    word = call.parts[0].dotted or ""
+    if word in nodes and not resolver.symbols.attribute(word) and word not in resolver.locals:
+        return word
     key = resolver.value(call.parts[0])
     if not isinstance(key, Label | Number):
         return key if isinstance(key, SomeNode) else SomeNode(key, tuple(nodes))

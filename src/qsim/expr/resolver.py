@@ -193,10 +193,10 @@ class Resolver:
         """Refuses a number beside a label. An attribute that is true or false is 1 or 0."""
         trees = [left, *others]
         for number, other in (pair for each in others for pair in ((left, each), (each, left))):
-            if number.type is Type.NUMBER and not isinstance(number, Number):
-                if isinstance(other, Label):
-                    problem = f"{shown(str(number.span))} is a number, and is never this label"
-                    raise ExpressionError(problem, other.span)
+            is_number = number.type is Type.NUMBER and not isinstance(number, Number)
+            if is_number and isinstance(other, Label) and not other.is_numeral:
+                problem = f"{shown(str(number.span))} is a number, and is never this label"
+                raise ExpressionError(problem, other.span)
         if any(tree.type is Type.LABEL for tree in trees):
             return trees
         flags = self.symbols.flags

@@ -1,6 +1,6 @@
 """All the tables of a model, in one tick."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from qsim.lowering.logic.tables import logic_tables
@@ -11,8 +11,10 @@ from qsim.lowering.rows.job_init import kind_row
 from qsim.lowering.rows.labels import Labels
 from qsim.lowering.rows.nodes import finish_sources, node_row
 from qsim.lowering.rows.ticks import ConstantCollector, Floats, Tick
+from qsim.lowering.rows.values import FieldPath
 from qsim.lowering.rows.weights import weights
 from qsim.model import Model, Sink
+from qsim.model.fields.values import Value
 from qsim.model.nodes import BaseSource
 
 
@@ -21,25 +23,35 @@ class ModelTables(NamedTuple):
 
     context: LoweringContext
     tables: Row
+    spare_rows: list[int]
 
 
 def network(
-    model: Model, labels: Labels, *, stepped: bool, tick: Tick | None = None
+    model: Model,
+    labels: Labels,
+    *,
+    stepped: bool,
+    tick: Tick | None = None,
+    spare: Sequence[tuple[Value, FieldPath]] = (),
 ) -> ModelTables:
     """Lower the nodes, kinds and values. Without a `tick`, a first pass collects the constant
-    times, from which the tick is chosen; if there are any, a second pass counts in it."""
+    times, from which the tick is chosen; if there are any, a second pass counts in it.
+
+    The `spare` times are lowered too, to take the place of others between steps."""
     if tick is None:
         collector = ConstantCollector()
-        first = _network(LoweringContext(model, labels, collector, stepped=stepped))
+        first = _network(LoweringContext(model, labels, collector, stepped=stepped), spare)
         tick = Tick() if model.clock == "plain" else collector.best_tick()
         if tick.reference is None:
             first.context.tick = first.context.values.tick = tick
             return first
-    return _network(LoweringContext(model, labels, tick, stepped=stepped))
+    return _network(LoweringContext(model, labels, tick, stepped=stepped), spare)
 
 
-def _network(context: LoweringContext) -> ModelTables:
+def _network(context: LoweringContext, spare: Sequence[tuple[Value, FieldPath]]) -> ModelTables:
     model, labels, values = context.model, context.labels, context.values
+    context.reading_units.update(str(place.node) for _, place in spare)
+    spare_rows = [values.time(value, place) for value, place in spare]
     nodes = [node_row(context, node) for node in model.nodes]
     kinds = [kind_row(context, name) for name in labels.kinds]
     logic = logic_tables(context)
@@ -60,11 +72,11 @@ def _network(context: LoweringContext) -> ModelTables:
     }
     if values.times_read:
         tables["exact"] = exact_times(labels.carried, values.times_read, context.tick)
-    return ModelTables(context, tables)
+    return ModelTables(context, tables, spare_rows)
 
 
 def all_tables(network: ModelTables, outputs: OutputPlan, grid: Floats | None, *, log: bool) -> Row:
-    context, tables = network
+    context, tables, _ = network
     model, tick = context.model, context.tick
     for row in tables["nodes"][:-1] if log else ():
         row["logged"] = True

@@ -127,7 +127,7 @@ class Carried:
             later = edges(declared.timetable).values if declared.timetable else ()
             for tree in dict.fromkeys((*declared.initial, *map(Number, later))):
                 flow.give((Variable, name), tree)
-        for target, tree in (each for tree in self._actions for each in assignments(tree)):
+        for target, tree in (each for one in self._actions for each in assignments(one)):
             if isinstance(target, Variable):
                 flow.give((Variable, target.name), tree)
         return flow

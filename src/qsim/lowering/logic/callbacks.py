@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from qsim.lowering.rows.values import Values
 
 _NEW_LABEL = Lock()
+_NUMBERS: Any = float, int, np.bool_, Real
 
 
 class Callback(NamedTuple):
@@ -88,11 +89,11 @@ class Session:
             return lambda _: 0.0
         return to_position if call.type is Type.ROUTE else to_double
 
-    def encode(self, value: object, *, takes_labels: bool) -> float:
+    def encode(self, value: Any, *, takes_labels: bool) -> float:
         if isinstance(value, str) and takes_labels:
             with _NEW_LABEL:
                 return self.labels.code(value)
-        if not isinstance(value, (float, int, Real, np.bool_)):
+        if not isinstance(value, _NUMBERS):
             wanted = "a number or a label" if takes_labels else "a number"
             raise TypeError(f"expected {wanted}, not {shown(value)}")
         if not (abs(value) <= MAX_MAGNITUDE or abs(value) == math.inf):

@@ -1,4 +1,4 @@
-"""From the tree of an expression to bytecode. Expressions work in the model's unit, not in ticks."""
+"""From the tree of an expression to bytecode, which works in the model's unit, not in ticks."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING

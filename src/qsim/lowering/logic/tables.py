@@ -21,6 +21,9 @@ def logic_tables(context: LoweringContext) -> Row:
         }
         for name, declared in memory.variables.items()
     ]
+    for use in labels.uses:  # measures are lowered later, once the slots are fixed
+        for name in use.tree.reads.attributes if use.path[0] == "measures" else ():
+            labels.to_read(name)
     has_functions = any(use.tree.reads.calls for use in labels.uses) or bool(values.callbacks)
     if has_functions:  # which may read any attribute, and add some
         for name in (*labels.carried.given, *sorted(labels.carried.headers)):

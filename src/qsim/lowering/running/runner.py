@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from qsim.lowering.logic.callbacks import bound_callbacks
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.rows.context import LoweringContext, Row
 from qsim.lowering.running.run_errors import run_errors_in_words
@@ -100,7 +101,7 @@ class Runner:
 
 def new_engine(context: LoweringContext, tables: Row) -> Engine:
     try:
-        return Engine(tables)
+        return Engine(tables | {"callbacks": bound_callbacks(context.values)})
     except ValueError as error:
         raise context.model._error(f"its numbers are too far apart to simulate: {error}") from None
 

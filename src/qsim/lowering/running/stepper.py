@@ -25,22 +25,25 @@ class Stepper:
     """An engine that is run in steps, with the changes made to it so far.
 
     A new constant time may need a finer tick. The run so far is then repeated in that tick,
-    with the same draws and changes; a tick can only be refined some thirty times."""
+    with the same draws and changes; a tick can only be refined some thirty times. So it is for a
+    new expression, since an engine takes bytecode only as it is made."""
 
     def __init__(self, model: Model, seed: int) -> None:
         self._model, self._seed = model, seed
         self._labels = Labels(model)
         self._outputs = OutputPlan(model, self._labels.kinds_made, None, None)
         self._changes: list[tuple[float | None, Change]] = []
+        self._places: dict[tuple[str, Value], FieldPath] = {}
+        self._compiled: list[tuple[Value, FieldPath]] = []
         self._start(None)
 
     def _start(self, tick: Tick | None) -> None:
-        lowered = network(self._model, self._labels, stepped=True, tick=tick)
+        lowered = network(self._model, self._labels, stepped=True, tick=tick, spare=self._compiled)
         tables = all_tables(lowered, self._outputs, None, log=False)
         self.program = Program(lowered, self._outputs, tables, None)
         self._context = lowered.context
         self._engine = new_engine(self._context, tables)
-        self._rows: dict[tuple[str, Value], int] = {}
+        self._rows = dict(zip((p for _, p in self._compiled), lowered.spare_rows, strict=True))
         self.time: float | None = None  # None before the events at time 0
         with run_errors_in_words(self._context):
             self._engine.start(self._seed)
@@ -83,23 +86,28 @@ class Stepper:
         """Take a source's gap or a server's service from a changed model."""
         value = vars(changed.nodes[self._context.index[node]])[field]
         collector, tick = ConstantCollector(), self._context.tick
-        Values(self._context.index, self._labels, collector).time(value, FieldPath(node, field))
-        if self._model.clock == "exact":
-            finer = tick.refined(np.array([*collector.constants]))
-            if finer is not tick:
-                self._repeat(finer)
+        place = FieldPath(node, field, f"set {len(self._places)}")
+        place = self._places.setdefault((node, value), place)
+        trial = Values(self._context.index, self._labels, collector)
+        trial.time(value, place)
+        needs_code = place not in self._rows and any(row[0] == "code" for row in trial.rows)
+        if needs_code:
+            self._compiled.append((value, place))
+        is_exact = self._model.clock == "exact"
+        finer = tick.refined(np.array([*collector.constants])) if is_exact else tick
+        if needs_code or finer is not tick:
+            self._repeat(finer)
         means = weights(changed, self._labels, self._context.values.extras)
-        self._change(partial(self._replace, node, field, value, means))
+        self._change(partial(self._replace, node, place, value, means))
 
-    def _replace(self, node: str, field: str, value: Value, means: list[float]) -> None:
+    def _replace(self, node: str, place: FieldPath, value: Value, means: list[float]) -> None:
         """Give the engine a new time. One that was set before goes on with its old stream."""
         values = self._context.values
         known = len(values.rows)
-        if (node, value) not in self._rows:
-            place = FieldPath(node, field, f"set {len(self._rows)}")
-            self._rows[node, value] = values.time(value, place)
+        if place not in self._rows:
+            self._rows[place] = values.time(value, place)
         index = self._context.index[node]
-        self._engine.replace_time(index, values.rows[known:], self._rows[node, value], means)
+        self._engine.replace_time(index, values.rows[known:], self._rows[place], means)
         self.program.is_random = values.is_random
 
     def _change(self, change: Change) -> None:

@@ -71,12 +71,12 @@ def _reckoned_with(model: ModelUnderCheck) -> Iterator[str]:
     for _, piece in model.pieces:
         if isinstance(piece, Attribute) and piece.type is Type.NUMBER:
             yield piece.name
-        elif isinstance(piece, Comparison | Member):
-            if any(operand.type is Type.NUMBER for operand in piece.operands):
-                for each in piece.operands:
-                    if isinstance(each, Attribute):
-                        labels = model.carried.flow.contents(each).labels
-                        yield from [each.name] if all(map(is_constant, labels)) and labels else ()
+        operands = piece.operands if isinstance(piece, Comparison | Member) else ()
+        for each in operands if any(operand.type is Type.NUMBER for operand in operands) else ():
+            if isinstance(each, Attribute):
+                labels = model.carried.flow.contents(each).labels
+                if labels and all(map(is_constant, labels)):
+                    yield each.name
 
 
 def _unknown_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:

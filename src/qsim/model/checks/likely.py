@@ -45,7 +45,7 @@ def _doubtful_labels(model: ModelUnderCheck) -> Iterator[Mistake]:
     quoted = {piece.text for _, piece in model.pieces if isinstance(piece, Label) and piece.span}
     for use in model.uses:
         for path, text in logic_in(use.value, use.path) if use.role.is_assigned else ():
-            if text._warning and text not in quoted:
+            if text._warning and str(text) not in quoted:
                 yield Mistake(text._warning, path)
 
 

@@ -135,9 +135,9 @@ class _Resolution:
         if isinstance(logic, Call):
             return self._call(place, path, logic)
         model = self._model
-        if logic == "previous" and path[2:3] == ("setup",) and logic not in model.variables:
-            if logic._wanted.reading is Reading.KEY:
-                return logic  # which a table there has always read as an attribute
+        is_setup_key = logic._wanted.reading is Reading.KEY and path[2:3] == ("setup",)
+        if is_setup_key and logic == "previous" and logic not in model.variables:
+            return logic  # which a table there has always read as an attribute
         if any(math.isnan(model.params.get(name, 0)) for name in parameters_in(logic)) or any(
             name not in model.named for name in logic._wanted.there
         ):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from qsim import expr
@@ -20,7 +20,6 @@ from qsim.model.fields.part import layout, read_part
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.values import BUILT_IN
 from qsim.model.jobs import traces
-from qsim.model.nodes import Node
 
 
 def symbols_of(model: ModelUnderCheck, logic: Sequence[Logic]) -> Symbols:
@@ -42,7 +41,10 @@ def symbols_of(model: ModelUnderCheck, logic: Sequence[Logic]) -> Symbols:
         columns=model.carried.headers,
         has_functions=not all(isinstance(each, str) for each in actions),
         flags={name: {"true": True, "false": False, **flags[name]} for name in flags},
-        nodes={name: _symbol(type(node)) for name, node in model.named.items()},
+        nodes={
+            name: NodeSymbol(getattr(node, "type", "node"), node._states)
+            for name, node in model.named.items()
+        },
         steps=[name for name in dict.fromkeys(steps) if name in model.named],
         labels=labels,
         draws=_DRAWS,
@@ -57,11 +59,6 @@ def _labels_given(model: ModelUnderCheck) -> Iterator[tuple[str, str]]:
     for _, trace in traces(model):
         for header, column in trace.columns.items():
             yield from ((header, label) for label in column.labels)
-
-
-@cache
-def _symbol(cls: type[Node]) -> NodeSymbol:
-    return NodeSymbol(getattr(cls, "type", "node"), cls._states)
 
 
 def _draw(cls: type[Distribution], listed: Sequence[Expr], named: Mapping[str, Expr]) -> Expr:

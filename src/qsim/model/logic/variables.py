@@ -68,15 +68,8 @@ def _shape(variable: Any, initial: list[Expr]) -> Shape:
         shapes = tuple(_shape(item, initial) for item in items.values())
         return Shape(Type.COLLECTION, shapes, tuple(items))
     initial.append(tree := value_tree(variable))
-    is_numeral = tree.type is Type.LABEL and all(map(_is_numeral, tree.outcomes()))
+    is_numeral = all(isinstance(end, Label) and end.is_numeral for end in tree.outcomes())
     return _SCALARS[Type.NUMBER if is_numeral else tree.type]
-
-
-def _is_numeral(tree: Expr) -> bool:
-    return (
-        isinstance(tree, Label)
-        and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?", tree.text) is not None
-    )
 
 
 def _read_item(data: Any) -> Any:

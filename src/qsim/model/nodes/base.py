@@ -99,7 +99,7 @@ class Receiver(Node):
     """
 
     _traits = Trait.TAKES_JOBS | Trait.HOLDS_JOBS
-    _states = ("waiting", "present", "arrived", "completed")
+    _states: ClassVar[tuple[str, ...]] = ("waiting", "present", "arrived", "completed")
     set: Annotated[Mapping[str, Value], SET_FIELD] = EMPTY
     on_enter: Annotated[Actions | None, ACTIONS_FIELD] = None
 
