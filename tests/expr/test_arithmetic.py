@@ -26,6 +26,9 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=3
         ("9^0.5", 3),
         ("1.5 ** 0.25", float.fromhex("0x1.1b4f819c2ff81p+0")),  # the nearest to sqrt(sqrt(1.5))
         ("90%", 0.9),
+        ("max($x, 1) + sqrt(16) + 7 // 2", 9.5),
+        ("2 * pi", math.tau),
+        ("1 if $x > 2 else 1 / 0", 1),
         ("100% - 12.5 %", 0.875),
         ("3 * 0.1", 0.3),
         ("0.7 + 0.1", 0.8),
@@ -83,7 +86,7 @@ def test_a_duration_is_given_in_the_unit_of_the_model(text, minutes):
         ("-1h 30min", "brackets"),
         ("8 h / 30 min", "brackets"),
         ("3/h", "per: 1 h"),
-        ("exp(2)", "{exp: 2}"),
+        ("exp(2)", "takes no draw"),
         ("__import__('os').getcwd()", "expected a number"),
         ("(" * 60 + "1" + ")" * 60, "nested more than 50"),
         ("1+" * 150 + "1", "at most 300 characters"),

@@ -33,7 +33,8 @@ Measure = Mapping[str, Any]
 
 
 _TALLIES, _COUNTS = ("wait", "response", "cycle"), ("waiting", "present")
-_WORDS = Vocabulary((*_TALLIES, *_COUNTS))
+MEASURED_WORDS = (*_TALLIES, *_COUNTS)
+_WORDS = Vocabulary(MEASURED_WORDS)
 _FIELDS = {
     "of": ("at", "kind", "over", "percentiles", "within"),
     "level": ("percentiles", "within"),

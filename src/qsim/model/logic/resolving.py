@@ -13,7 +13,7 @@ from qsim.expr.messages import ExpressionError, UnknownNameError
 from qsim.expr.symbols import Place
 from qsim.expr.tokens import parameters_in
 from qsim.model.checks.network import ModelUnderCheck
-from qsim.model.errors import Mistake, ModelError, Path, shown
+from qsim.model.errors import Mistake, ModelError, Path, did_you_mean, shown
 from qsim.model.fields.data import replaced
 from qsim.model.fields.expressions import (
     Call,
@@ -33,6 +33,7 @@ from qsim.model.limits import MAX_MISTAKES
 from qsim.model.logic.symbols import symbols_of
 from qsim.model.logic.texts import resolved
 from qsim.model.logic.variables import declare
+from qsim.model.measures import MEASURED_WORDS
 
 _WATCHED = "this is worked out again whenever what it reads changes, so it"
 
@@ -147,6 +148,10 @@ class _Resolution:
         except ExpressionError as error:
             if path[0] == "variables" and isinstance(error, UnknownNameError):
                 error = self._in_variable(error)
+            if path[::2] == ("measures", "of") and (near := did_you_mean(logic, MEASURED_WORDS)):
+                error = (
+                    error if ";" in error.problem else type(error)(error.problem + near, error.span)
+                )
             if model.is_whole or not isinstance(error, UnknownNameError):
                 self._mistakes.append(Mistake(str(error), path))
             return logic._with(_tree=Unresolved())
