@@ -31,7 +31,8 @@ def tree(text):
         ("size % 24", (0, 24), None),
         ("abs(size) + (stock > 1) + desk.waiting", (0, INF), None),
         ("2 * size", (-INF, INF), None),
-        ("exponential(size)", (-INF, INF), None),
+        ("exponential(size)", (0, INF), None),
+        ("uniform(size, 5)", (-INF, 5), None),
     ],
 )
 def test_an_expression_knows_its_range_and_any_mean_that_never_varies(text, bounds, mean):

@@ -74,6 +74,11 @@ class VaryingDraw(Expr):
     def children(self) -> tuple[Expr, ...]:
         return self.parameters
 
+    @property
+    def range(self) -> Range:
+        low, high = self.distribution._support
+        return -math.inf if math.isnan(low) else low, math.inf if math.isnan(high) else high
+
 
 @dataclass(frozen=True)
 class Attribute(Expr):

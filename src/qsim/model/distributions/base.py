@@ -9,9 +9,10 @@ from qsim.model.distributions.law import UNBOUNDED, Bounds, Law
 from qsim.model.distributions.truncation import truncated
 from qsim.model.errors import Mistake, ModelError
 from qsim.model.fields.data import is_pending
+from qsim.model.fields.expressions import or_parameter
 from qsim.model.fields.numbers import QUANTITY
 from qsim.model.fields.part import Part, layout, part, written_fields
-from qsim.model.fields.validators import expected, is_list, row
+from qsim.model.fields.validators import Validator, expected, is_list, row
 
 CLASSES: dict[str, type["Distribution"]] = {}
 """Each class of distribution that states a `_key`, by that word."""
@@ -42,6 +43,11 @@ class Distribution(Part):
     def __init_subclass__(cls) -> None:
         if "_key" in vars(cls):
             CLASSES.setdefault(cls._key, cls)
+
+    @classmethod
+    def _widened(cls, validator: Validator) -> Validator:
+        """A parameter may be an expression, if the core has a family to draw from with it."""
+        return or_parameter(validator) if isinstance(cls._family, property) else validator
 
     def _untruncated(self) -> Law:
         raise NotImplementedError

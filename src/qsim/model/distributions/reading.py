@@ -1,13 +1,14 @@
 """Reading a distribution as a file writes it: a key, its parameters, and what stands beside it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from qsim.model.distributions.base import CLASSES, Distribution
 from qsim.model.distributions.empirical import weighted
 from qsim.model.distributions.from_scipy import Scipy, from_frozen
 from qsim.model.distributions.law import Law, constant, mixture
-from qsim.model.errors import ModelError, shown
+from qsim.model.errors import Mistake, ModelError, shown
+from qsim.model.fields.expressions import logic_in
 from qsim.model.fields.numbers import QUANTITY
 from qsim.model.fields.part import part, read_part
 from qsim.model.fields.validators import (
@@ -59,6 +60,10 @@ class Mixed(Distribution):
     @classmethod
     def _named(cls, data: Any) -> Mapping[Any, Any]:
         return data if isinstance(data, Mapping) else {"values": data}
+
+    def _conflicts(self) -> Iterator[Mistake]:
+        if any(logic_in(self)):
+            yield Mistake("a mix with a min or a max takes no expressions; bound each of its parts")
 
     def _untruncated(self) -> Law:
         return mixture(

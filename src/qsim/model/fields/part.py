@@ -78,8 +78,8 @@ class Part:
         if not absent and len(values) == len(given):
             mistakes += self._mistakes()
 
-    @staticmethod
-    def _widened(validator: Validator) -> Validator:
+    @classmethod
+    def _widened(cls, validator: Validator) -> Validator:
         """A field's validator, with what all the fields of this class take besides."""
         return validator
 

@@ -14,6 +14,7 @@ from qsim.expr.messages import ExpressionError, UndefinedError
 from qsim.expr.symbols import MakeDraw, NodeSymbol, Symbols
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import CLASSES, Distribution, Uniform
+from qsim.model.distributions.base import BOUNDS
 from qsim.model.errors import ModelError
 from qsim.model.fields.expressions import Expression, Logic, Reading, parameter
 from qsim.model.fields.part import layout, read_part
@@ -63,9 +64,10 @@ def _labels_given(model: ModelUnderCheck) -> Iterator[tuple[str, str]]:
 
 def _draw(cls: type[Distribution], listed: Sequence[Expr], named: Mapping[str, Expr]) -> Expr:
     """A call of a distribution by its key, read as its written form would be."""
-    names = cls._listed
+    longer = [names for names in cls._spellings if len(names) == len(listed) > len(cls._listed) > 0]
+    names = longer[0] if longer else cls._listed
     if len(listed) > len(names):
-        own = ", ".join(name for name in layout(cls).validators if name not in ("min", "max"))
+        own = ", ".join(name for name in layout(cls).validators if name not in BOUNDS)
         takes = f"({', '.join(names)})" if names else f"its parameters by name: {own}"
         raise ExpressionError(f"{cls._key} takes {takes}")
     arguments = dict(zip(names, listed, strict=False))
@@ -96,7 +98,11 @@ def _random(listed: Sequence[Expr], named: Mapping[str, Expr]) -> Expr:
 
 
 _DRAWS: dict[str, MakeDraw] = {
-    **{key: partial(_draw, cls) for key, cls in CLASSES.items() if key not in ("const", "scipy")},
+    **{
+        key: partial(_draw, cls)
+        for key, cls in CLASSES.items()
+        if key not in ("const", "scipy", "mix")
+    },
     "exponential": partial(_draw, CLASSES["exp"]),
     "random": _random,
 }

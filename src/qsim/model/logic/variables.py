@@ -4,6 +4,7 @@ A variable is held as a value, a tuple of variables, {"table": {key: variable}} 
 {"timetable": timetable}.
 """
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
@@ -14,7 +15,7 @@ from qsim.expr import Expr, Label, Number, Shape, Type
 from qsim.expr.tokens import KEYWORDS, PARAMETER
 from qsim.model.errors import Mistake, ModelError, shown
 from qsim.model.fields.frozen import FrozenDict
-from qsim.model.fields.numbers import QUANTITY
+from qsim.model.fields.numbers import QUANTITY, or_infinite
 from qsim.model.fields.timetables import LEVELS, Timetable, edges
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import (
@@ -93,7 +94,7 @@ def _filled(entries: Mapping[str, Any]) -> Iterator[Mistake]:
         yield Mistake("the table cannot be empty")
 
 
-_INITIAL = value_of("initial", QUANTITY, (-MAX_MAGNITUDE, MAX_MAGNITUDE), labels=True)
+_INITIAL = value_of("initial", or_infinite(QUANTITY), (-MAX_MAGNITUDE, math.inf), labels=True)
 _ITEM = Validator(_read_item, {}, "variable")
 _LIST = listing(_ITEM)
 _TABLE = record(
