@@ -62,6 +62,15 @@ def test_a_function_stands_inside_a_form(service):
     assert q.run(shop(desk={"service": service}))["desk.service.mean"] == 3
 
 
+def test_functions_for_kind_and_priority_see_the_attributes():
+    door = {
+        "kind": lambda sim: "big" if sim.job.size > 2 else "small",
+        "priority": lambda sim: sim.job.twice,
+        "attrs": {"size": 3, "twice": lambda sim: 2 * sim.job.size * (sim.job.kind == "big")},
+    }
+    assert after("r = priority", door=door, kinds={"big": {}, "small": {}})["r.now"] == 6
+
+
 def test_rng_and_state_start_afresh_with_each_replication():
     def service(sim):
         sim.state.calls = getattr(sim.state, "calls", 0) + 1

@@ -45,6 +45,7 @@ class _JobInit:
 
     def __init__(self, context: LoweringContext, source: BaseSource) -> None:
         self._context, self._name, self._kind = context, source.name, source.kind
+        self._source = source
         self._own: dict[Slot, int] = {}
         self._cells: dict[Slot, int] = {}
         self._reads: dict[Slot, list[Slot]] = {}
@@ -53,6 +54,20 @@ class _JobInit:
         if value is not None:
             self._own[key] = self._context.values.number(value, FieldPath(self._name, field))
             self._reads[key] = _keys_read(self._context, value)
+            if value_tree(value).reads.calls:
+                self._reads[key] += self._before_function(key)
+
+    def _before_function(self, key: Slot) -> list[Slot]:
+        """What a function may read, beside the attributes written above it: a trace's columns and,
+        for the kind and the priority, the attributes that need not wait for those."""
+        labels, before = self._context.labels, list[str]()
+        if isinstance(self._source, Source) and isinstance(self._source.trace, Trace):
+            before += (header for header in self._source.trace.columns if header not in BUILT_IN)
+        for name, value in self._source.attrs.items() if key in (KIND, PRIORITY) else ():
+            reads = value_tree(value).reads
+            if key[1] not in reads.attributes and not (key == KIND and reads.calls):
+                before.append(name)
+        return [(labels.slot(name), None) for name in reversed(before)]
 
     def replay(self, trace: Trace, rows: Any) -> None:
         """Add the columns that the model reads. A stepped model gets all, since a value that is

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from qsim.expr import Expr, targets
+from qsim.expr import CalledRoute, Expr, targets
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, shown
 from qsim.model.fields.roles import Trait
@@ -27,9 +27,9 @@ def room_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
         node = model.node_at(path)
         if node and path[1] not in model.broken:
             if not role.can_wait:
-                aside.append((path, node, _targets(model, tree)))
+                aside.append((path, node, _known_targets(model, tree)))
             elif Trait.PASSES_THROUGH in node._traits:
-                through.append((path, node, _targets(model, tree)))
+                through.append((path, node, _known_targets(model, tree)))
     overflows = [each for each in aside if each[0][-1] == "overflow"]
     yield from _circle_mistakes(sorted([*through, *overflows], key=lambda each: each[0]))
     refusing = _may_refuse(model, through)
@@ -56,6 +56,12 @@ def _never_runs_dry(source: Source) -> bool:
 
 def _targets(model: ModelUnderCheck, route: Expr) -> list[str]:
     return [NEXT if model.is_next(name) else name for name in dict.fromkeys(targets(route))]
+
+
+def _known_targets(model: ModelUnderCheck, route: Expr) -> list[str]:
+    """A function that does not list its nodes is trusted to pick one that will do."""
+    is_known = all(called.is_listed for called in route.find(CalledRoute))
+    return _targets(model, route) if is_known else [""]
 
 
 def _may_refuse(model: ModelUnderCheck, through: list[NodeRoute]) -> set[str]:
