@@ -1,11 +1,10 @@
 """The trees of actions. Only these change anything, so look-ahead may use all others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from qsim.expr.leaves import Attribute
 from qsim.expr.operators import Arithmetic
-from qsim.expr.tree import Expr, Type
+from qsim.expr.tree import Expr, Type, tree_class
 from qsim.expr.variables import Local, Variable
 
 
@@ -13,7 +12,7 @@ class Action(Expr):
     type = Type.ACTION
 
 
-@dataclass(frozen=True)
+@tree_class
 class Block(Action):
     actions: tuple[Expr, ...]
 
@@ -22,7 +21,7 @@ class Block(Action):
         return self.actions
 
 
-@dataclass(frozen=True)
+@tree_class
 class Assign(Action):
     target: Attribute | Variable | Local
     value: Expr
@@ -38,7 +37,7 @@ class Assign(Action):
         return Arithmetic((self.sign,), (self.target, self.value)) if self.sign else self.value
 
 
-@dataclass(frozen=True)
+@tree_class
 class Branches(Action):
     """Runs the block of the first condition that holds. One block more is that of `else`."""
 
@@ -50,7 +49,7 @@ class Branches(Action):
         return *self.conditions, *self.blocks
 
 
-@dataclass(frozen=True)
+@tree_class
 class Loop(Action):
     """Runs the body for each number of Python's range(start, stop, step)."""
 
@@ -65,12 +64,12 @@ class Loop(Action):
         return self.start, self.stop, self.body
 
 
-@dataclass(frozen=True)
+@tree_class
 class Break(Action):
     """Ends the innermost loop."""
 
 
-@dataclass(frozen=True)
+@tree_class
 class Make(Action):
     """Has a source make jobs, once the actions have ended."""
 
@@ -82,7 +81,7 @@ class Make(Action):
         return (self.count,)
 
 
-@dataclass(frozen=True)
+@tree_class
 class Stop(Action):
     """Ends the replication after this event."""
 

@@ -1,6 +1,6 @@
 """What a call stands for: a function, a draw, a node or a figure."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from qsim.expr.leaves import Draw, Label, Number, VaryingDraw
 from qsim.expr.messages import ExpressionError, Span, UnknownNameError, did_you_mean, shown
 from qsim.expr.state import Figure
 from qsim.expr.syntax import Syntax
-from qsim.expr.tree import Expr, Type
+from qsim.expr.tree import Expr, Type, tree_class
 from qsim.expr.variables import Aggregate, Variable
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _OTHER_WORDS = {
 _MOST_DIGITS = 15
 
 
-@dataclass(frozen=True)
+@tree_class
 class Constants(Expr):
     """A list of constants, or of such lists, as the argument of a draw."""
 

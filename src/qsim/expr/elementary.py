@@ -4,9 +4,9 @@ NumPy and the C library pick their versions by CPU, and those differ in the last
 """
 
 import math
+from functools import reduce
 
 import numpy as np
-from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
@@ -20,6 +20,10 @@ _SIN, _COS = ([(-1) ** n / math.factorial(2 * n + odd) for n in range(10)] for o
 _MOST_SQUARINGS = 10
 
 
+def _series(x: Floats, coefficients: list[float]) -> Floats:
+    return reduce(lambda total, next_: total * x + next_, reversed(coefficients), np.zeros(()))
+
+
 def log(x: ArrayLike) -> Floats:
     """For x = (1 + f) 2^e with f near 0, ln(1 + f) = 2 atanh(f / (2 + f))."""
     x = np.asarray(x, dtype=np.float64)
@@ -27,14 +31,14 @@ def log(x: ArrayLike) -> Floats:
     is_low = mantissa < math.sqrt(0.5)
     f, e = mantissa * (1 + is_low) - 1, exponent - is_low
     s = f / (2 + f)
-    found = e * _LN2[0] + (f - (s * (f - s * s * polyval(s * s, _ATANH)) - e * _LN2[1]))
+    found = e * _LN2[0] + (f - (s * (f - s * s * _series(s * s, _ATANH)) - e * _LN2[1]))
     return np.where(x > 0, np.where(x == np.inf, x, found), np.nan)
 
 
 def exp(x: Floats) -> Floats:
     x = np.clip(x, -800, 800)
     k = np.rint(np.nan_to_num(x) / sum(_LN2))
-    return np.asarray(np.ldexp(polyval(x - k * _LN2[0] - k * _LN2[1], _EXP), k.astype(np.intc)))
+    return np.asarray(np.ldexp(_series(x - k * _LN2[0] - k * _LN2[1], _EXP), k.astype(np.intc)))
 
 
 def power(base: ArrayLike, exponent: ArrayLike) -> Floats:
@@ -57,7 +61,7 @@ def sin(x: ArrayLike, quarter_turns: int = 0) -> Floats:
     k = np.rint(x / sum(_HALF_PI))
     r = np.clip(x - k * _HALF_PI[0] - k * _HALF_PI[1] - k * _HALF_PI[2], -1, 1)
     k = k + quarter_turns
-    found = np.where(k % 2 == 0, r * polyval(r * r, _SIN), polyval(r * r, _COS))
+    found = np.where(k % 2 == 0, r * _series(r * r, _SIN), _series(r * r, _COS))
     return np.asarray(np.where(k % 4 < 2, found, -found))
 
 

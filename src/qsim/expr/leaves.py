@@ -2,17 +2,17 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Any
 
-from qsim.expr.tree import Expr, Range, Reads, Type
+from qsim.expr.tree import Expr, Range, Reads, Type, tree_class
 
 
-@dataclass(frozen=True)
+@tree_class
 class Number(Expr):
     value: float
-    exact: Fraction | None = field(default=None, compare=False, repr=False)
+    exact: Fraction | None = field(default=None, compare=False)
     """What text came to on paper, so that further arithmetic on it is rounded only once."""
 
     @property
@@ -29,7 +29,7 @@ class Number(Expr):
         return float(self.value)
 
 
-@dataclass(frozen=True)
+@tree_class
 class Label(Expr):
     text: str
     type = Type.LABEL
@@ -40,12 +40,12 @@ class Label(Expr):
         return re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?", self.text) is not None
 
 
-@dataclass(frozen=True)
+@tree_class
 class Draw(Expr):
     """A draw from a `qsim.model.Distribution`, whose parameters are constants."""
 
     distribution: Any
-    stream: int = field(default=0, compare=False, repr=False)
+    stream: int = field(default=0, compare=False)
     """How many draws stand before it in its text."""
     own_reads = Reads(draws=True)
 
@@ -59,7 +59,7 @@ class Draw(Expr):
         return float(self.distribution.expected)
 
 
-@dataclass(frozen=True)
+@tree_class
 class VaryingDraw(Expr):
     """A draw from a distribution of which some parameters are worked out at each draw."""
 
@@ -67,7 +67,7 @@ class VaryingDraw(Expr):
     """It holds nan for those."""
     names: tuple[str, ...]
     parameters: tuple[Expr, ...]
-    stream: int = field(default=0, compare=False, repr=False)
+    stream: int = field(default=0, compare=False)
     own_reads = Reads(draws=True)
 
     @property
@@ -80,12 +80,12 @@ class VaryingDraw(Expr):
         return -math.inf if math.isnan(low) else low, math.inf if math.isnan(high) else high
 
 
-@dataclass(frozen=True)
+@tree_class
 class Attribute(Expr):
     """An attribute of the job, or its `kind` or `priority`."""
 
     name: str
-    type: Type = field(default=Type.ANY, compare=False, repr=False)
+    type: Type = field(default=Type.ANY, compare=False)
     """NUMBER where an expression reckons with it."""
 
     @property
@@ -93,7 +93,7 @@ class Attribute(Expr):
         return Reads(attributes=(self.name,), job=True)
 
 
-@dataclass(frozen=True)
+@tree_class
 class NodeState(Expr):
     """A count at a node, such as `waiting` or `present`. The job never counts itself."""
 

@@ -1,10 +1,9 @@
 """The trees that work out a number from others. Each is named as the grammar names it."""
 
 import math
-from dataclasses import dataclass
 
 from qsim.expr import ranges
-from qsim.expr.tree import Expr, Range, Selection
+from qsim.expr.tree import Expr, Range, Selection, tree_class
 
 
 class Operation(Expr):
@@ -22,7 +21,7 @@ class Test(Operation):
     range = (0, 1)
 
 
-@dataclass(frozen=True)
+@tree_class
 class Arithmetic(Operation):
     """Operands with one of + - * / // % ^ between each two, worked out from left to right."""
 
@@ -55,7 +54,7 @@ class Arithmetic(Operation):
         return None if mean is None or math.isnan(mean) else mean
 
 
-@dataclass(frozen=True)
+@tree_class
 class Function(Operation):
     """min, max, neg, abs, floor, ceil, round, sqrt, log, sin or cos; or `number`, which gives
     its operand and stops the run if that is a label."""
@@ -73,7 +72,7 @@ class Function(Operation):
         return None if mean is None else -mean
 
 
-@dataclass(frozen=True)
+@tree_class
 class Comparison(Test):
     """A chain such as `1 < size <= 3`, which ends at the first link that fails."""
 
@@ -81,7 +80,7 @@ class Comparison(Test):
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@tree_class
 class Logical(Test):
     """`and` or `or`, which ends once the result is known; or `not` of one operand."""
 
@@ -89,14 +88,14 @@ class Logical(Test):
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@tree_class
 class Member(Test):
     """Whether the first operand is equal to one of the others, or is an entry of a list."""
 
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@tree_class
 class If(Selection):
     """The first of two options if the condition is not 0, and otherwise the second."""
 

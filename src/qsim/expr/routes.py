@@ -1,11 +1,9 @@
 """The classes that only routes have."""
 
-from dataclasses import dataclass
-
-from qsim.expr.tree import Expr, Reads, Selection, Type
+from qsim.expr.tree import Expr, Reads, Selection, Type, tree_class
 
 
-@dataclass(frozen=True)
+@tree_class
 class Target(Expr):
     """A node. In a checked model, a name that no node has is `next`: the kind's next step."""
 
@@ -13,14 +11,14 @@ class Target(Expr):
     type = Type.ROUTE
 
 
-@dataclass(frozen=True)
+@tree_class
 class Cycle(Selection):
     """The options take turns."""
 
     options: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@tree_class
 class First(Selection):
     """The first option that has room for the job."""
 
@@ -31,7 +29,7 @@ class First(Selection):
         return Reads(nodes=tuple(dict.fromkeys(targets(self))))
 
 
-@dataclass(frozen=True)
+@tree_class
 class Least(Selection):
     """The node with the least `count` (work, present or waiting), each with its extra added."""
 
@@ -46,7 +44,7 @@ class Least(Selection):
         return Reads(nodes=tuple(dict.fromkeys(targets(self))))
 
 
-@dataclass(frozen=True)
+@tree_class
 class Lowest(Selection):
     """The node with the lowest `score`, in which `there` is the candidate."""
 
@@ -58,7 +56,7 @@ class Lowest(Selection):
         return *self.options, self.score
 
 
-@dataclass(frozen=True)
+@tree_class
 class CalledRoute(Selection):
     """The node that a Python function names."""
 

@@ -1,12 +1,11 @@
 """The selections that values and routes share: at random, by a label, and by a number."""
 
-from dataclasses import dataclass
 from math import fsum
 
-from qsim.expr.tree import Expr, Reads, Selection
+from qsim.expr.tree import Expr, Reads, Selection, tree_class
 
 
-@dataclass(frozen=True)
+@tree_class
 class Mix(Selection):
     """An option at random, by constant weights, which need not add up to 1 and may be 0."""
 
@@ -25,7 +24,7 @@ class Mix(Selection):
         return fsum(parts) / fsum(self.weights)
 
 
-@dataclass(frozen=True)
+@tree_class
 class WeightedMix(Selection):
     """An option at random, by weights that are worked out for each job."""
 
@@ -38,7 +37,7 @@ class WeightedMix(Selection):
         return *self.options, *self.weights
 
 
-@dataclass(frozen=True)
+@tree_class
 class Lookup(Selection):
     """The option whose label is the `key`, as text. One option more than labels is the default."""
 
@@ -59,7 +58,7 @@ class Lookup(Selection):
         return self.key, *self.options
 
 
-@dataclass(frozen=True)
+@tree_class
 class Steps(Selection):
     """The option of the last of the rising thresholds `at` that the `key` has reached."""
 

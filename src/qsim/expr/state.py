@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-from qsim.expr.tree import Expr, Range, Reads, Type
+from qsim.expr.tree import Expr, Range, Reads, Type, tree_class
 
 _OF_JOB = Reads(job=True)
 _READS = {
@@ -18,7 +17,7 @@ _READS = {
 JOB_FIELDS = tuple(name for name, reads in _READS.items() if reads.job)
 
 
-@dataclass(frozen=True)
+@tree_class
 class Builtin(Expr):
     """now, wip, unit, previous, or one of the JOB_FIELDS."""
 
@@ -34,7 +33,7 @@ class Builtin(Expr):
         return _READS[self.name]
 
 
-@dataclass(frozen=True)
+@tree_class
 class SomeNode(Expr):
     """A node that only the run knows: here, next, there, or the one whose name the `key` gives.
     As a value it is its name."""
@@ -52,7 +51,7 @@ class SomeNode(Expr):
         return Reads(job=self.which == "next")
 
 
-@dataclass(frozen=True)
+@tree_class
 class SomeNodeState(Expr):
     """Like `NodeState`, at a node that only the run knows."""
 
@@ -69,14 +68,14 @@ class SomeNodeState(Expr):
         return Reads(nodes=self.node.candidates)
 
 
-@dataclass(frozen=True)
+@tree_class
 class Figure(Expr):
     """A figure of a replication, in the formula of a measure."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@tree_class
 class PythonCall(Expr):
     """A Python function that gives a value, picks a node or acts."""
 

@@ -6,10 +6,11 @@ unknown, so a new class can make an analysis less sharp but never wrong.
 """
 
 import builtins
+import dataclasses
 import math
 from collections.abc import Iterator
 from enum import Enum
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 from qsim.expr.messages import Span
 
@@ -58,6 +59,7 @@ E = TypeVar("E", bound="Expr")
 
 
 class Expr:
+    _compared: ClassVar[tuple[str, ...]] = ()
     span: Span | None = None
     """Where this stands in an expression's text, if it comes from one."""
 
@@ -65,6 +67,18 @@ class Expr:
         """This, noted as standing at `span`. Only for a tree that is being built."""
         vars(self)["span"] = span
         return self
+
+    def _fields(self) -> tuple[object, ...]:
+        return tuple(map(vars(self).__getitem__, self._compared))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other._fields() == self._fields()
+
+    def __hash__(self) -> int:
+        return hash(self._fields())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._fields()))})"
 
     @property
     def type(self) -> Type:
@@ -115,6 +129,15 @@ class Expr:
         One may be of any other class: not only a constant, a draw or an attribute.
         """
         yield self
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(dataclasses.field,))
+def tree_class(cls: type[E]) -> type[E]:
+    """Make a frozen dataclass. `Expr` compares and prints, since generating that for each class
+    slows the import."""
+    made: Any = dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
+    cls._compared = tuple(field.name for field in dataclasses.fields(made) if field.compare)
+    return cls
 
 
 def _merged(field: tuple[Any, ...]) -> object:

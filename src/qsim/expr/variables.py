@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from qsim.expr.leaves import Label, Number
-from qsim.expr.tree import Expr, Reads, Type
+from qsim.expr.tree import Expr, Reads, Type, tree_class
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,12 @@ class Shape:
                 yield (step, *steps), offset, type_
 
 
-@dataclass(frozen=True)
+@tree_class
 class Variable(Expr):
     """A variable, or what the `keys` lead to inside it."""
 
     name: str
-    shape: Shape = field(repr=False, compare=False)
+    shape: Shape = field(compare=False)
     keys: tuple[Expr, ...] = ()
 
     @cached_property
@@ -95,7 +95,7 @@ class Variable(Expr):
         return Variable(self.name, self.shape, (*self.keys, key))
 
 
-@dataclass(frozen=True)
+@tree_class
 class Aggregate(Expr):
     """The sum, min or max of all the entries of a list or table, or the `len` of its items."""
 
@@ -107,7 +107,7 @@ class Aggregate(Expr):
         return (self.collection,)
 
 
-@dataclass(frozen=True)
+@tree_class
 class Local(Expr):
     """The name that a loop gives to each of its values, or a value that it keeps."""
 

@@ -25,7 +25,7 @@ from qsim.model.fields.expressions import (
     with_logic,
 )
 from qsim.model.fields.frozen import FrozenDict
-from qsim.model.fields.roles import RouteRole, Trait, ValueRole
+from qsim.model.fields.roles import Found, RouteRole, Trait, ValueRole
 from qsim.model.fields.routes import NEXT
 from qsim.model.fields.size import SCALARS
 from qsim.model.fields.trees import route_tree, value_tree
@@ -40,17 +40,17 @@ _WATCHED = "this is worked out again whenever what it reads changes, so it"
 
 def resolve(model: ModelUnderCheck) -> list[Mistake]:
     """Swap the model's parts for copies whose expressions are resolved."""
-    fields = [
-        (path, role, value)
-        for path, role, value in model.roles
-        if isinstance(role, ValueRole | RouteRole) and type(value) not in SCALARS
-    ]
-    logic = [each for _, _, value in fields for _, each in logic_in(value)]
+    fields: list[Found] = []
+    logic: list[Logic] = []
+    for path, role, value in model.roles:
+        if type(value) not in SCALARS and isinstance(role, ValueRole | RouteRole):
+            found = [each for _, each in logic_in(value)]
+            fields += [(path, role, value)] if found else ()
+            logic += found
     mistakes = _Resolution(model, logic).run(fields) if logic or model.variables else []
     if mistakes:
         model.is_whole = False
-        return mistakes
-    return [*_watched_mistakes(model), *(_label_mistakes(model) if logic else ())]
+    return mistakes or list(_place_mistakes(model))
 
 
 class _Resolution:
@@ -59,8 +59,9 @@ class _Resolution:
         tables = (piece for _, piece in model.pieces if isinstance(piece, expr.Lookup))
         self._listed = {label for table in tables for label in table.labels}
         self._mistakes: list[Mistake] = []
+        self._trees: list[tuple[Path, Expr]] = []  # of the expressions
 
-    def run(self, fields: list[tuple[Path, Any, Any]]) -> list[Mistake]:
+    def run(self, fields: list[Found]) -> list[Mistake]:
         model = self._model
         self._resolve_variables()
         owners: dict[Any, Any] = {"kinds": dict(model.kinds), "measures": dict(model.measures)}
@@ -77,6 +78,9 @@ class _Resolution:
             setattr(model, part, FrozenDict(owners[part]))
         if changed or model.variables:
             model.refresh()
+        for path, tree in self._trees if model.is_whole and not self._mistakes else ():
+            errors = label_mistakes(tree, model.carried.flow)
+            self._mistakes += (Mistake(str(error), path) for error in errors)
         return self._mistakes
 
     def _resolve_variables(self) -> None:
@@ -144,7 +148,7 @@ class _Resolution:
         ):
             return logic._with(_tree=Unresolved())  # the mistake is reported elsewhere
         try:
-            return resolved(logic, self._symbols, place, self._listed)
+            text = resolved(logic, self._symbols, place, self._listed)
         except ExpressionError as error:
             if path[0] == "variables" and isinstance(error, UnknownNameError):
                 error = self._in_variable(error)
@@ -155,6 +159,9 @@ class _Resolution:
             if model.is_whole or not isinstance(error, UnknownNameError):
                 self._mistakes.append(Mistake(str(error), path))
             return logic._with(_tree=Unresolved())
+        if text._tree.span:
+            self._trees.append((path, text._tree))
+        return text
 
     def _in_variable(self, error: UnknownNameError) -> UnknownNameError:
         word = str(error.span)
@@ -184,7 +191,7 @@ class _Resolution:
         return call._with(_tree=route)
 
 
-def _watched_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
+def _place_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     """Those of forms. An expression's own are found as it is resolved."""
     for use in model.uses:
         if use.role.is_watched and not getattr(model.node_at(use.path), "_is_timed", False):
@@ -194,17 +201,3 @@ def _watched_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
                 yield Mistake(f"{_WATCHED} may not draw", use.path)
         if not use.role.has_job and any(not each.span for each in use.tree.find(expr.Attribute)):
             yield Mistake("there is no job here to take an attribute from", use.path)
-
-
-def _label_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
-    trees: list[tuple[Path, Expr]] = [
-        (path, each._tree)
-        for start, role, value in model.roles
-        if isinstance(role, ValueRole | RouteRole) and type(value) not in SCALARS
-        for path, each in logic_in(value, start)
-        if each._tree.span
-    ]
-    for path, tree in trees if model.is_whole else ():
-        for error in label_mistakes(tree, model.carried.flow):
-            model.is_whole = False
-            yield Mistake(str(error), path)
