@@ -25,7 +25,7 @@ EXPRESSIONS = [
     ("next.waiting", "no kind has a route", "next"),
     ("colour == red", "a label needs quotes, as in 'red'", "red"),
     ("colour == 'rde'", "no job's 'colour' is 'rde'; did you mean 'red'?", "'rde'"),
-    ("colour in ['red', 'teal']", "no job's 'colour' is 'teal'", "'teal'"),
+    ("colour in ['teal', 'pink']", "no job's 'colour' is 'teal'", "'teal'"),
     ("kind != 'rush'", "no job's 'kind' is 'rush'; it can be 'item'", "'rush'"),
     ("previous == 'rush'", "'previous' is at no time 'rush'", "'rush'"),
     ("mode == 'night'", "'mode' is at no time 'night'", "'night'"),
@@ -171,6 +171,13 @@ def test_a_file_gives_the_line_of_a_mistake(tmp_path):
     message = refusal(q.load, tmp_path / "shop.yaml")
     assert "shop.yaml, line 3: node 'desk', field 'service." in message
     assert message.endswith("did you mean 'size'?\n    2 * sise\n        ^^^^")
+
+
+def test_a_list_may_have_idle_labels_but_a_misspelt_one_gets_a_warning():
+    door = {"attrs": {"colour": {"choice": {"red": 1, "green": 1}}}}
+    assert shop(door=door, desk={"service": "colour in ['red', 'blue']"})._warnings == ()
+    [warning] = shop(door=door, desk={"service": "colour in ['red', 'gren']"})._warnings
+    assert "no job's 'colour' is 'gren'; did you mean 'green'?" in warning
 
 
 def test_a_long_line_is_cut_round_the_carets():

@@ -26,14 +26,24 @@ def label_mistakes(tree: Expr, flow: Flow) -> Iterator[ExpressionError]:
                         yield from _never_equal(left, right, flow)
                         yield from _never_equal(right, left, flow)
             case Member((value, *options)):
-                for option in options:
-                    yield from _never_equal(value, option, flow)
+                idle = [error for each in options for error in _never_equal(value, each, flow)]
+                yield from idle[:1] if len(idle) == len(options) else ()
             case Function("number", (Variable() as operand,)):
                 yield from _not_a_number(operand, flow)
             case Variable(keys=keys) if keys and each.shape.keys:
                 yield from _none_of(keys[0], each.shape.keys, "a key of the table", flow)
             case SomeNode(Expr() as key, candidates):
                 yield from _none_of(key, candidates, "the name of such a node", flow)
+
+
+def misspelt_options(member: Member, flow: Flow) -> Iterator[str]:
+    """A list after `in` may have labels that never occur, but one like another is worth a word."""
+    value, *options = member.operands
+    labels = [option for option in options if isinstance(option, Label)]
+    unlisted = flow.contents(value).labels.difference(label.text for label in labels)
+    for label in labels:
+        if did_you_mean(label.text, unlisted):
+            yield from (error.problem for error in _never_equal(value, label, flow))
 
 
 def _listed(labels: frozenset[str]) -> str:

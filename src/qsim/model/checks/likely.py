@@ -8,7 +8,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Number, PythonCall
+from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Member, Number, PythonCall
+from qsim.expr.label_checks import misspelt_options
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
@@ -31,6 +32,7 @@ def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
     has_functions = any(isinstance(piece, PythonCall) for _, piece in model.pieces)
     found = chain(
         _doubtful_labels(model),
+        _misspelt_options(model),
         () if has_functions else _idle_entries(model, excused),
         () if has_functions else _unread_attributes(model, excused),
         _endless_restarts(model),
@@ -47,6 +49,12 @@ def _doubtful_labels(model: ModelUnderCheck) -> Iterator[Mistake]:
         for path, text in logic_in(use.value, use.path) if use.role.is_assigned else ():
             if text._warning and str(text) not in quoted:
                 yield Mistake(text._warning, path)
+
+
+def _misspelt_options(model: ModelUnderCheck) -> Iterator[Mistake]:
+    for path, piece in model.pieces:
+        for problem in misspelt_options(piece, model.carried.flow) if type(piece) is Member else ():
+            yield Mistake(problem, path)
 
 
 def _words(data: object) -> Iterator[str]:
