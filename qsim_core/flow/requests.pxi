@@ -98,10 +98,7 @@ cdef void withdraw_request(Sim* sim, Request* request) noexcept nogil:
 
 
 cdef inline bint have_equal_requests(Job* one, Job* other) noexcept nogil:
-    """A node that chooses has picked its job already."""
-    if full(one).needs != full(other).needs or full(one).needs.demand.chooses:
-        return False
-    return full(one).rank == full(other).rank
+    return full(one).rank == full(other).rank and full(one).needs == full(other).needs
 
 
 cdef void trade_requests(Job* one, Job* other) noexcept nogil:

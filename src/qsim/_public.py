@@ -33,7 +33,19 @@ from qsim.model import (
     Uniform,
     Weibull,
 )
-from qsim.model.distributions import Integer
+from qsim.model.distributions import (
+    Beta,
+    Binomial,
+    Gauss,
+    Geometric,
+    Integer,
+    Loglogistic,
+    Pareto,
+    Pert,
+)
+from qsim.model.fields.expressions import Call
+from qsim.model.nodes.controller import Controller
+from qsim.model.nodes.flow import Buffer
 from qsim.study.analysis.estimates import Estimate, estimate
 from qsim.study.comparison import Comparison, compare
 from qsim.study.errors import StudyError, StudyWarning
@@ -48,10 +60,15 @@ from qsim.version import __version__
 
 __all__ = [
     "Agv",
+    "Beta",
+    "Binomial",
+    "Buffer",
     "Burst",
+    "Call",
     "Combine",
     "Comparison",
     "Const",
+    "Controller",
     "Conveyor",
     "Delay",
     "Empirical",
@@ -60,14 +77,19 @@ __all__ = [
     "Exp",
     "Gamma",
     "Gate",
+    "Gauss",
+    "Geometric",
     "Hyperexp",
     "Integer",
     "Join",
     "Junction",
+    "Loglogistic",
     "Lognormal",
     "Model",
     "ModelError",
     "Normal",
+    "Pareto",
+    "Pert",
     "Poisson",
     "Release",
     "Resource",

@@ -24,6 +24,8 @@ cdef inline void update_stats(Sim* sim, Server* server, int features) noexcept n
     cdef double now = sim.now, span = now - server.integrals.since
     server.integrals.since = now
     integrate(server, &server.integrals, span, features)
+    if features & WATCHED:
+        notify(sim, &server.node.changed)
 
 
 cdef inline void integrate(
@@ -84,6 +86,8 @@ cdef void total_integrals(Sim* sim, Node* node) noexcept nogil:
 
 
 cdef inline double unit_time(Sim* sim, Server* server) noexcept nogil:
+    if server.duty.base_staff == UNLIMITED:
+        return NAN
     return server.duty.base_staff * window_length(sim) + server.totals.added
 
 
@@ -129,11 +133,13 @@ cdef double off_duty_share(Sim* sim, void* target) noexcept nogil:
 
 
 cdef double time_on_duty(Sim* sim, Server* server) noexcept nogil:
+    if server.duty.base_staff == UNLIMITED:
+        return NAN
     return server.duty.base_staff * window_length(sim) - server.totals.off_duty
 
 
 cdef double server_hours(Sim* sim, void* server) noexcept nogil:
-    return in_units(sim, max(time_on_duty(sim, <Server*>server), 0))
+    return in_units(sim, fabs(time_on_duty(sim, <Server*>server)))  # 0 may be rounded to below
 
 
 cdef double idle_share(Sim* sim, void* target) noexcept nogil:
@@ -202,6 +208,11 @@ cdef int declare_server_figures(NodeType* type) except -1:
     tally(type, "service", &server.services)
     tally(type, "response", &server.responses)
     tally(type, "repair", &server.breakdown.repairs)
+    state(type, "busy", busy_units)
+    state(type, "idle", idle_units)
+    state(type, "up", units_up)
+    state(type, "units", all_units)
+    state(type, "arrived", arrived_at_server)
     series(type, "queue", "queue.now")
     series(type, "present", "present.now")
     return 0

@@ -1,11 +1,9 @@
 """The classes that only routes have."""
 
-from dataclasses import dataclass
-
-from qsim.expr.tree import Expr, Reads, Selection, Type
+from qsim.expr.tree import Expr, Reads, Selection, Type, tree_class
 
 
-@dataclass(frozen=True)
+@tree_class
 class Target(Expr):
     """A node. In a checked model, a name that no node has is `next`: the kind's next step."""
 
@@ -13,14 +11,14 @@ class Target(Expr):
     type = Type.ROUTE
 
 
-@dataclass(frozen=True)
+@tree_class
 class Cycle(Selection):
     """The options take turns."""
 
     options: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@tree_class
 class First(Selection):
     """The first option that has room for the job."""
 
@@ -31,7 +29,7 @@ class First(Selection):
         return Reads(nodes=tuple(dict.fromkeys(targets(self))))
 
 
-@dataclass(frozen=True)
+@tree_class
 class Least(Selection):
     """The node with the least `count` (work, present or waiting), each with its extra added."""
 
@@ -44,6 +42,33 @@ class Least(Selection):
     @property
     def own_reads(self) -> Reads:
         return Reads(nodes=tuple(dict.fromkeys(targets(self))))
+
+
+@tree_class
+class Lowest(Selection):
+    """The node with the lowest `score`, in which `there` is the candidate."""
+
+    options: tuple[Target, ...]
+    score: Expr
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return *self.options, self.score
+
+
+@tree_class
+class CalledRoute(Selection):
+    """The node that a Python function names."""
+
+    call: Expr
+    options: tuple[Target, ...]
+    is_listed: bool = True
+    """Whether the model lists the options. Otherwise they are all the nodes that take jobs."""
+    type = Type.ROUTE
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.call, *self.options
 
 
 def targets(route: Expr) -> list[str]:

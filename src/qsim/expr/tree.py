@@ -6,10 +6,13 @@ unknown, so a new class can make an analysis less sharp but never wrong.
 """
 
 import builtins
+import dataclasses
 import math
 from collections.abc import Iterator
 from enum import Enum
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+
+from qsim.expr.messages import Span
 
 Range = tuple[float, float]
 """Bounds on a number, both included. They need not be tight."""
@@ -22,6 +25,8 @@ class Type(Enum):
     LABEL = "label"
     ANY = "number or label"
     ROUTE = "route"
+    COLLECTION = "list or table"
+    ACTION = "action"
 
 
 class Reads(NamedTuple):
@@ -34,6 +39,19 @@ class Reads(NamedTuple):
     job: bool = False
     """Whether anything of the job is read."""
     draws: bool = False
+    variables: tuple[str, ...] = ()
+    clock: bool = False
+    wip: bool = False
+    unit: bool = False
+    """Whether a server's `unit` or its `previous` kind is read."""
+    calls: bool = False
+    """Whether a Python function is called, which may read anything."""
+
+    @property
+    def is_job_only(self) -> bool:
+        """Whether the result stays the same while the job waits."""
+        changing = self.nodes, self.variables, self.clock, self.wip, self.unit, self.calls
+        return not any(changing)
 
 
 NOTHING = Reads()
@@ -41,9 +59,35 @@ E = TypeVar("E", bound="Expr")
 
 
 class Expr:
+    _compared: ClassVar[tuple[str, ...]] = ()
+    span: Span | None = None
+    """Where this stands in an expression's text, if it comes from one."""
+
+    def located(self, span: Span | None) -> Self:
+        """This, noted as standing at `span`. Only for a tree that is being built."""
+        vars(self)["span"] = span
+        return self
+
+    def _fields(self) -> tuple[object, ...]:
+        return tuple(map(vars(self).__getitem__, self._compared))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other._fields() == self._fields()
+
+    def __hash__(self) -> int:
+        return hash(self._fields())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._fields()))})"
+
     @property
     def type(self) -> Type:
         return Type.NUMBER
+
+    @property
+    def is_condition(self) -> bool:
+        """Whether the result is sure to be 1 or 0."""
+        return False
 
     @property
     def children(self) -> tuple["Expr", ...]:
@@ -85,6 +129,15 @@ class Expr:
         One may be of any other class: not only a constant, a draw or an attribute.
         """
         yield self
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(dataclasses.field,))
+def tree_class(cls: type[E]) -> type[E]:
+    """Make a frozen dataclass. `Expr` compares and prints, since generating that for each class
+    slows the import."""
+    made: Any = dataclasses.dataclass(frozen=True, eq=False, repr=False)(cls)
+    cls._compared = tuple(field.name for field in dataclasses.fields(made) if field.compare)
+    return cls
 
 
 def _merged(field: tuple[Any, ...]) -> object:

@@ -4,11 +4,13 @@ Its kind brings defaults, the source's own values replace those, and a trace's c
 A value is taken after the values that it reads.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from qsim.lowering.rows.context import Assignment, LoweringContext, Row
 from qsim.lowering.rows.labels import KIND, PRIORITY, Slot
+from qsim.lowering.rows.means import NO_MEAN, Means
 from qsim.lowering.rows.values import FieldPath
 from qsim.model import Source
 from qsim.model.fields.trees import value_tree
@@ -43,6 +45,7 @@ class _JobInit:
 
     def __init__(self, context: LoweringContext, source: BaseSource) -> None:
         self._context, self._name, self._kind = context, source.name, source.kind
+        self._source = source
         self._own: dict[Slot, int] = {}
         self._cells: dict[Slot, int] = {}
         self._reads: dict[Slot, list[Slot]] = {}
@@ -51,6 +54,20 @@ class _JobInit:
         if value is not None:
             self._own[key] = self._context.values.number(value, FieldPath(self._name, field))
             self._reads[key] = _keys_read(self._context, value)
+            if value_tree(value).reads.calls:
+                self._reads[key] += self._before_function(key)
+
+    def _before_function(self, key: Slot) -> list[Slot]:
+        """What a function may read, beside the attributes written above it: a trace's columns and,
+        for the kind and the priority, the attributes that need not wait for those."""
+        labels, before = self._context.labels, list[str]()
+        if isinstance(self._source, Source) and isinstance(self._source.trace, Trace):
+            before += (header for header in self._source.trace.columns if header not in BUILT_IN)
+        for name, value in self._source.attrs.items() if key in (KIND, PRIORITY) else ():
+            reads = value_tree(value).reads
+            if key[1] not in reads.attributes and not (key == KIND and reads.calls):
+                before.append(name)
+        return [(labels.slot(name), None) for name in reversed(before)]
 
     def replay(self, trace: Trace, rows: Any) -> None:
         """Add the columns that the model reads. A stepped model gets all, since a value that is
@@ -143,16 +160,30 @@ def kind_row(context: LoweringContext, name: str) -> tuple[float, list[Assignmen
     attributes = context.assignments(
         kind["attrs"], FieldPath(None, f"{field}.attrs"), has_built_in=False
     )
+    means = (
+        Means(context.model, context.labels.carried, name)
+        if context.reads_work or context.calls_functions
+        else None
+    )
     steps = [
-        (
-            context.index[step["at"]],
-            None
-            if step["service"] is None
-            else context.values.time(
-                step["service"], FieldPath(None, f"{field}.route[{index}].service")
-            ),
-        )
+        _step_row(context, step, FieldPath(None, f"{field}.route[{index}].service"), means)
         for index, step in enumerate(kind["route"] or ())
     ]
     is_derived = any(slot >= 0 for slot, _ in _keys_read(context, kind["priority"]))
     return code, attributes + priority if is_derived else priority + attributes, steps
+
+
+def _step_row(
+    context: LoweringContext, step: Mapping[str, Any], place: FieldPath, means: Means | None
+) -> tuple[int, int | None, float]:
+    """The node, the step's own service, and the mean service if anything may read `job.work`."""
+    index, service, work = context.index[step["at"]], step["service"], 0.0
+    if means:
+        node = context.model.nodes[index]
+        work = means.of_node(node) if service is None else means.of(value_tree(service))
+        if not math.isfinite(work) and context.reads_work:
+            raise context.model._error(
+                f"{NO_MEAN}, which job.work and job.work_left need", node.name
+            )
+    row = None if service is None else context.values.time(service, place)
+    return index, row, max(work, 0.0) if math.isfinite(work) else 0.0
