@@ -8,9 +8,10 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from qsim.model.errors import shown
 from qsim.model.text import decoded
@@ -46,15 +47,44 @@ class TextColumn:
         return cell_error(self.path, row, self.header, f"{quoted} {reason}")
 
 
-def read_table(file: Path, path: str) -> dict[str, TextColumn]:
-    """The columns by case-folded header. The header is the first row with a `time` cell."""
+class Heading(NamedTuple):
+    """How the header of one sort of table is found, and what messages call its parts."""
+
+    is_header: Callable[[list[str], list[str]], bool]
+    """From the cells of a row, and those of the next row that is not blank."""
+    demand: str
+    mark: str
+    """What a sheet has if it holds such a table."""
+    rows: str = "rows"
+    table: str = "a table"
+    has_corner: bool = False
+    """Whether a column without a header may come first. Its header is then ""."""
+
+
+def _has_time(cells: list[str], _: list[str]) -> bool:
+    """A title such as `Time, 08:00` says when the file was made."""
+    has_time = any(cell.strip().casefold() == "time" for cell in cells)
+    return has_time and not any(map(_CLOCK.match, cells))
+
+
+TRACE = Heading(
+    _has_time,
+    "the column of arrival times must be headed 'time'",
+    "a column 'time'",
+    "arrivals",
+    "a trace",
+)
+
+
+def read_table(file: Path, path: str, heading: Heading = TRACE) -> dict[str, TextColumn]:
+    """The columns by case-folded header. Raises ValueError with the file's name."""
     try:
         if not file.is_file():
             raise ValueError(f"{path}: there is no such file (looked for {file.absolute()})")
-        _check_limit(path, file.stat().st_size, MAX_BYTES, "bytes")
+        _check_limit(path, heading, file.stat().st_size, MAX_BYTES, "bytes")
         if file.suffix.lower() == ".xlsx":
-            return _read_workbook(file, path)
-        return _read_csv(decoded(file.read_bytes()), path)
+            return _read_workbook(file, path, heading)
+        return _read_csv(decoded(file.read_bytes()), path, heading)
     except UnicodeError:
         problem = 'cannot be read as text; save it as "CSV UTF-8" or as .xlsx'
         raise ValueError(f"{path}: {problem}") from None
@@ -62,8 +92,8 @@ def read_table(file: Path, path: str) -> dict[str, TextColumn]:
         raise ValueError(f"{path}: {error.strerror}") from None
 
 
-def _read_csv(text: str, path: str) -> dict[str, TextColumn]:
-    _check_limit(path, text.count("\n"), MAX_ROWS, "rows")
+def _read_csv(text: str, path: str, heading: Heading) -> dict[str, TextColumn]:
+    _check_limit(path, heading, text.count("\n"), MAX_ROWS, "rows")
     stream = io.StringIO(_tidy(text))
 
     def rows(separator: str) -> Iterator[list[str]]:
@@ -72,14 +102,15 @@ def _read_csv(text: str, path: str) -> dict[str, TextColumn]:
     titles = list(itertools.islice(stream, MAX_TITLE_ROWS + 1))
     for row, line in enumerate(titles, start=1):
         headers = {separator: _split(line, separator) for separator in _SEPARATORS}
-        fitting = [separator for separator in _SEPARATORS if _is_header(headers[separator])]
+        below = next((each for each in titles[row:] if each.strip(_SEPARATORS + " \n")), "")
+        fitting = [it for it in _SEPARATORS if heading.is_header(headers[it], _split(below, it))]
         if fitting:
             separator = max(fitting, key=lambda separator: len(headers[separator]))
             header = headers[separator]
             stream.seek(sum(map(len, titles[:row])))
             decimal_mark = "," if separator == ";" and len(header) > 1 else "."
-            return _columns(path, header, row, rows(separator), decimal_mark)
-    raise _no_header(path)
+            return _columns(path, heading, header, row, rows(separator), decimal_mark)
+    raise _no_header(path, heading)
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -87,13 +118,13 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([start], delimiter=separator, skipinitialspace=True))
 
 
-def _read_workbook(file: Path, path: str) -> dict[str, TextColumn]:
+def _read_workbook(file: Path, path: str, heading: Heading) -> dict[str, TextColumn]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         with zipfile.ZipFile(file) as archive:
             size = sum(member.file_size for member in archive.infolist())
-            _check_limit(path, size, MAX_BYTES, "bytes once unpacked")
+            _check_limit(path, heading, size, MAX_BYTES, "bytes once unpacked")
             content = _with_errors_as_text(archive)
         with CalamineWorkbook.from_filelike(content) as workbook:
             sheets = [
@@ -108,17 +139,19 @@ def _read_workbook(file: Path, path: str) -> dict[str, TextColumn]:
     found = []
     for sheet in sheets:
         last_row, last_column = sheet.end or (0, 0)
-        _check_limit(path, (last_row + 1) * (last_column + 1), MAX_CELLS, "cells")
+        _check_limit(path, heading, (last_row + 1) * (last_column + 1), MAX_CELLS, "cells")
         rows = ([_as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
-        for row, cells in enumerate(itertools.islice(rows, MAX_TITLE_ROWS + 1), start=1):
-            if _is_header(cells):
-                found.append((sheet.name, _columns(path, cells, row, rows, ".")))
+        titles = list(itertools.islice(rows, MAX_TITLE_ROWS + 1))
+        for row, cells in enumerate(titles, start=1):
+            if heading.is_header(cells, next(filter(any, titles[row:]), [])):
+                body = itertools.chain(titles[row:], rows)
+                found.append((sheet.name, _columns(path, heading, cells, row, body, ".")))
                 break
     if len(found) > 1:
         names = ", ".join(shown(name) for name, _ in found)
-        raise ValueError(f"{path}: the sheets {names} all have a column 'time'; hide all but one")
+        raise ValueError(f"{path}: the sheets {names} all have {heading.mark}; hide all but one")
     if not found:
-        raise _no_header(path)
+        raise _no_header(path, heading)
     return found[0][1]
 
 
@@ -149,14 +182,13 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ")
 
 
-def _is_header(cells: list[str]) -> bool:
-    """A title such as `Time, 08:00` says when the file was made."""
-    has_time = any(cell.strip().casefold() == "time" for cell in cells)
-    return has_time and not any(map(_CLOCK.match, cells))
-
-
 def _columns(
-    path: str, header: list[str], header_row: int, body: Iterable[list[str]], decimal_mark: str
+    path: str,
+    heading: Heading,
+    header: list[str],
+    header_row: int,
+    body: Iterable[list[str]],
+    decimal_mark: str,
 ) -> dict[str, TextColumn]:
     width = len(header)
     cells: list[str] = []  # row after row: a list for each row would take twice the memory
@@ -175,29 +207,32 @@ def _columns(
                 line = line[:width] + [""] * (width - len(line))
             cells += line
             rows.append(row)
-            _check_limit(path, len(cells), MAX_CELLS, "cells")
+            _check_limit(path, heading, len(cells), MAX_CELLS, "cells")
     except csv.Error as error:
         raise ValueError(f"{path}, row {row + 1}: check the quotes ({error})") from None
     if not rows:
-        raise ValueError(f"{path}: there are no arrivals below the header in row {header_row}")
+        raise ValueError(
+            f"{path}: there are no {heading.rows} below the header in row {header_row}"
+        )
 
     columns = {}
-    for position, name in enumerate(map(str.strip, header)):
-        if name.casefold() in columns:
+    names = list(map(str.strip, header))
+    corner = names.index(next(filter(None, names))) - 1 if heading.has_corner else -1
+    for position, name in enumerate(names):
+        if name and name.casefold() in columns:
             raise cell_error(path, header_row, name, "two columns have this header")
-        if name:
+        if name or position == corner:
             below = list(map(str.strip, cells[position::width]))
             columns[name.casefold()] = TextColumn(path, name, below, rows, decimal_mark)
     return columns
 
 
-def _check_limit(path: str, amount: int, limit: int, what: str) -> None:
+def _check_limit(path: str, heading: Heading, amount: int, limit: int, what: str) -> None:
     if amount > limit:
-        raise ValueError(f"{path}: a trace may have at most {limit:,} {what}")
+        raise ValueError(f"{path}: {heading.table} may have at most {limit:,} {what}")
 
 
-def _no_header(path: str) -> ValueError:
+def _no_header(path: str, heading: Heading) -> ValueError:
     return ValueError(
-        f"{path}: no header was found; the column of arrival times must be headed 'time', "
-        f"below at most {MAX_TITLE_ROWS} other rows"
+        f"{path}: no header was found; {heading.demand}, below at most {MAX_TITLE_ROWS} other rows"
     )
