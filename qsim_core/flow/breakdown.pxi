@@ -16,11 +16,20 @@ cdef void fail_or_recover(Sim* sim, void* target, int32_t timer) noexcept nogil:
     cdef Countdown* countdown = <Countdown*>target
     sim.run.events += 1
     cancel(sim, EDGES, timer)
-    if countdown.owed:
+    if countdown.wear.stop == countdown:
         end_repair(sim, countdown)
+    elif countdown.owed:
+        begin_next_stop(sim, countdown.wear)
     else:
         fall_due(sim, countdown)
     wake_after_edges(sim, countdown.cause.breakdown.node)
+
+
+cdef void lose_job(Sim* sim, Unit* unit) noexcept nogil:
+    """The job in hand is taken away. A stop that waited for it begins, as an edge of this instant,
+    unless the unit has another job by then."""
+    if unit.wear.due != NULL and unit.wear.stop == NULL:
+        set_edge_timer(sim, unit.wear.due.timer, sim.now, EARLY)
 
 
 cdef void fall_due(Sim* sim, Countdown* countdown) noexcept nogil:
@@ -64,6 +73,8 @@ cdef void begin_next_stop(Sim* sim, Wear* wear) noexcept nogil:
         return
     cdef Countdown* countdown = link[0]
     wear.stop, link[0] = countdown, countdown.next_due
+    if rarely(is_set(sim, EDGES, countdown.timer)):  # by `lose_job`
+        cancel(sim, EDGES, countdown.timer)
     if wear.unit != NULL:
         stop_unit(sim, wear.unit, countdown)
     else:

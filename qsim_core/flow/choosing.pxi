@@ -33,6 +33,14 @@ cdef inline double rank_at(RequestQueue* queue, void* item) noexcept nogil:
     return attributes_of(<Job*>item)[queue.rank_slot]
 
 
+cdef void copy_ranks(Job* job, Job* preview) noexcept nogil:
+    cdef RequestQueue* queue = full(job).needs
+    while queue != NULL:
+        if queue.rank_slot >= 0:
+            attributes_of(job)[queue.rank_slot] = attributes_of(preview)[queue.rank_slot]
+        queue = queue.alternative
+
+
 cdef inline bint is_ahead(Demand* demand, Entry* one, Entry* other) noexcept nogil:
     """Of two requests, whatever their ranks."""
     if demand.by_line:

@@ -11,6 +11,7 @@ cdef struct Demand:
     bint amounts_vary     # from job to job
     bint chooses          # among its jobs and their alternatives: see choosing.pxi
     bint by_line          # its requests of one rank are in the order of the node's line
+    bint reads_batch_size  # so a job's needs are settled only once it is first in a load
     bint is_held          # its requests are not listed, because the node could start none
     bint is_reserved      # some of its resources have a lowest rank
     int32_t most_needs    # of any alternative

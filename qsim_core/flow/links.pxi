@@ -19,6 +19,7 @@ cdef struct Links:
     Job* pack           # of a member
     Step* first_step    # of a pack or a copy, when it was made
     int32_t first_kind
+    Member* membership  # while it waits at a batch machine
     int64_t vertex      # what the job waits on, in the search for deadlocks
     double since
 

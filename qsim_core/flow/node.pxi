@@ -32,6 +32,7 @@ cdef enum Feature:
     WATCHED = 1 << 26         # conditions or `job.waited` depend on it
     READS_UNIT = 1 << 27      # its values read `unit` or `previous`
     RESCANS = 1 << 28         # works out every waiting job's key at each pick
+    BATCHES = 1 << 29
     STOPS_AFTER_JOBS = 1 << 30  # the end of a job may bring on a stop
     NUMBERED = BREAKS | SETUPS | LOGGED | READS_UNIT  # it matters which unit a job gets
 
@@ -71,6 +72,8 @@ cdef struct Node:
     int64_t most_available     # that `adjust` may set; -1 if the node cannot be adjusted
     DrawBuffer* replaceable    # the time that may be replaced between steps
     bint has_finite_supply     # of jobs, so making them all in one instant is no endless loop
+    Node* next_to_load         # among those that wait for the end of the instant
+    bint awaits_end_of_instant
     int64_t rounded_spans      # times in this window that the clock was too coarse for
     bint has_endless_restarts  # it holds work that is longer than any of its shifts
 
@@ -95,7 +98,7 @@ cdef inline void reset_node(Sim* sim, Node* node) noexcept nogil:
     connect(&node.targets, node.targets.value)
     node.first_refused = node.last_refused = NULL
     node.outbox.first, node.held_up, node.level.value = NULL, NULL, 0
-    node.has_endless_restarts = False
+    node.has_endless_restarts = node.awaits_end_of_instant = False
     if node.type.has_queue:
         reset_queue(queue_of(node))
     if node.features & BREAKS:
@@ -178,12 +181,13 @@ cdef void prepare(Sim* sim, Node* node, Job* job) noexcept nogil:
     """Apply the node's `set`, and work out what the job will request there."""
     job.entered = sim.now
     assign(sim, node.changes, node, job)
-    prepare_request(sim, node, job)
+    if node.on_enter == NULL or node.features & ROOM_DEPENDS_ON_JOB:
+        prepare_request(sim, node, job)
     full(job).prepared = node
 
 
 cdef inline void prepare_request(Sim* sim, Node* node, Job* job) noexcept nogil:
-    if node.features & NEEDS:
+    if node.features & NEEDS and not node.demand.reads_batch_size:
         settle_needs(sim, node, job)
 
 

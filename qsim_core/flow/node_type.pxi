@@ -41,6 +41,7 @@ cdef struct NodeType:
     AmountAction set_available  # units, capacity, or 1 or 0 for a shift
     AmountAction adjust         # between steps
     NodeAction start_work
+    NodeAction end_instant      # if it asks to be woken then
     void (*failure_changed)(Sim* sim, Unit* unit) noexcept nogil  # it has failed or is repaired
     NodeTest is_up
     double (*parallel_units)(Node* node) noexcept nogil  # NULL if it serves nobody

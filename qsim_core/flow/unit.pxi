@@ -24,6 +24,7 @@ cdef struct Unit:
     double left          # work to do when it resumes
     double setup_left    # of a setup that a pre-emption cut short
     double setup_ends
+    Job* rest_of_load    # the jobs that are on it besides `job`
     double work          # its job's service when it was put on, without the setup
     int32_t last_kind    # -1 before its first job
     int64_t started      # the sequence number of that start

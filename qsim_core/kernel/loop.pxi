@@ -72,6 +72,27 @@ cdef void wake_after_edges(Sim* sim, Node* node) noexcept nogil:
     note_change(sim, node)
 
 
+cdef void wake_at_end_of_instant(Sim* sim, Node* node) noexcept nogil:
+    """Have a node act when no event of this instant is left, first woken first."""
+    if node.awaits_end_of_instant:
+        return
+    node.awaits_end_of_instant, node.next_to_load = True, NULL
+    if sim.first_to_load == NULL:
+        sim.first_to_load = node
+    else:
+        sim.last_to_load.next_to_load = node
+    sim.last_to_load, sim.barrier = node, min(sim.barrier, bits_of(sim.now) + 1)
+
+
+cdef void end_instant_at_a_node(Sim* sim) noexcept nogil:
+    cdef Node* node = sim.first_to_load
+    sim.first_to_load, node.awaits_end_of_instant = node.next_to_load, False
+    sim.budget -= 1
+    node.type.end_instant(sim, node)
+    if not is_at_rest(sim):
+        sim.run.last_move = sim.now
+
+
 cdef void settle(Sim* sim, void* _, int32_t timer) noexcept nogil:
     """The first two stages, after the edges of an instant."""
     cancel(sim, EDGES, timer)

@@ -57,6 +57,7 @@ cdef void rewind(Sim* sim, uint64_t seed) noexcept nogil:
     rewind_values(sim)
     clear_requests(sim)
     clear_pending(sim)
+    sim.first_to_load = NULL
     for i in range(CALENDAR_COUNT):
         heap_clear(&sim.calendars[i])
     for i in range(sim.gauge_count):
@@ -103,6 +104,10 @@ cdef bint run_on(Sim* sim) noexcept nogil:
                 continue
         elif sim.is_stopped:
             return True
+        elif sim.first_to_load != NULL:
+            if min(edge, next_move(sim)) > bits_of(sim.now):
+                end_instant_at_a_node(sim)
+                continue
         elif run.ending != UNTIL_HORIZON and is_over(sim, edge):
             fix_horizon(sim)
             continue
@@ -121,7 +126,7 @@ cdef bint run_on(Sim* sim) noexcept nogil:
         elif edge <= next_move(sim):
             pass_edge(sim)
         else:
-            sim.barrier = min(edge, bits_of(reach) + 1)
+            sim.barrier = min(edge, bits_of(reach if sim.first_to_load == NULL else sim.now) + 1)
             run_allowed_events(sim)
             run.last_move = sim.now
     return False

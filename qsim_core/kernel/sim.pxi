@@ -57,6 +57,8 @@ cdef struct Sim:
     double still_since
     int64_t still_steps
     int32_t settling_timer
+    Node* first_to_load   # of the nodes that wait for the end of the instant
+    Node* last_to_load
     double longest_repair
     double first_pack     # when it was made
 

@@ -82,6 +82,8 @@ cdef void act_along(Sim* sim, PendingMove* move, Hop* leaf) noexcept nogil:
             take_previewed(sim, node.changes, node, job, hop.job)
             full(job).prepared, full(job).needs = full(hop.job).prepared, full(hop.job).needs
             full(job).rank = full(hop.job).rank
+            if node.features & NEEDS and not node.demand.reads_batch_size:
+                copy_ranks(job, hop.job)
         elif hop.kind == PASSES:
             act_on_entry(sim, node, job)
             node.entries += 1

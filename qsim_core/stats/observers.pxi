@@ -21,6 +21,8 @@ cpdef enum Outcome:
     LOST
     JOCKEYED
     UNFINISHED
+    EJECTED
+    PUSHED_OUT
 
 OUTCOMES = member_names("Outcome")
 

@@ -165,6 +165,8 @@ cdef bint is_saturated(Sim* sim, Node* node) noexcept nogil:
     cdef Hop* refused = node.first_refused
     if not (node.waiting or (refused != NULL and refused.move.sender.features & ALL_WAIT)):
         return False
+    if node.features & BATCHES and node.waiting < min(node.places, server.batch.most + 1):
+        return False  # its next load takes them all
     total_integrals(sim, node)
     cdef double busy = server.totals.working + server.totals.blocked
     cdef double up = unit_time(sim, server) - server.totals.down
@@ -204,10 +206,14 @@ cdef int declare_server_figures(NodeType* type) except -1:
     figure(type, "off_duty", "share", off_duty_share, server)
     figure(type, "setting_up", "share", setting_up_share, server)
     figure(type, "hours", "time", server_hours, server)
+    counter(type, "ejected", &server.ejected.count)
+    counter(type, "pushed_out", &server.pushed_out.count)
+    counter(type, "batches", &server.batch.ended)
     tally(type, "wait", &server.queue.waits)
     tally(type, "service", &server.services)
     tally(type, "response", &server.responses)
     tally(type, "repair", &server.breakdown.repairs)
+    tally(type, "batch_size", &server.batch.sizes)
     state(type, "busy", busy_units)
     state(type, "idle", idle_units)
     state(type, "up", units_up)

@@ -70,7 +70,7 @@ cdef bint has_room_for_jockey(Sim* sim, Node* node, Job* job) noexcept nogil:
         return has_room(sim, node, job)
     cdef Job* preview = clone(sim, &sim.previews, job)
     if node.features & NEEDS and node.demand.chooses:
-        settle_needs(sim, node, preview)
+        prepare_request(sim, node, preview)
     elif node.features & NEEDS:
         full(preview).needs = queue_for(sim, node.demand, job)
     cdef bint found = has_room(sim, node, preview)

@@ -1,17 +1,17 @@
 # A server's ranked queue, and the requests of the jobs at its front: there is one for each job
-# that a free unit could start.
+# that a free unit could start. At a server that chooses among needs, there is one for every job.
 
 cdef void wait_in_rank(Sim* sim, Server* server, Job* job, double deadline) noexcept nogil:
     cdef Node* node = &server.node
     cdef int features = node.features
     cdef Unit* victim
-    cdef double key = key_in_queue(sim, node, job)
+    cdef double key = key_in_queue(sim, node, job), priority = job.priority
     join_line(sim, server, job, key, next_sequence(sim))
     count_waiting(sim, node, job, 1, features)
     if features & RENEGES:
         start_patience(sim, node, job, deadline)
-    if features & NEEDS:
-        match_requests_to_units(sim, server)
+    if features & (NEEDS | BATCHES):
+        offer_jobs(sim, server)
     if features & PREEMPTS and full(job).request == NULL:
         victim = victim_for(sim, server, job.priority)
         if victim != NULL:
@@ -20,11 +20,26 @@ cdef void wait_in_rank(Sim* sim, Server* server, Job* job, double deadline) noex
             start_any_work(sim, node)
     if features & NEEDS:
         grant_requests(sim)
+    if node.waiting > node.places and server.pushed_out.route != NULL:
+        push_out_for(sim, server, priority)
+
+
+cdef void offer_jobs(Sim* sim, Server* server) noexcept nogil:
+    """The line or the units have changed, at a server whose jobs do not start at once. With needs,
+    the caller has the requests granted."""
+    if server.node.features & NEEDS:
+        match_requests_to_units(sim, server)
+    elif server.batch.ready.first != NULL and startable(server, server.node.features) > 0:
+        wake_at_end_of_instant(sim, &server.node)
 
 
 cdef void join_line(Sim* sim, Server* server, Job* job, double key, int64_t order) noexcept nogil:
     cdef Entry* last = server.last_requesting
     full(job).place = add_entry(sim, &server.queue.ranked, key, order, job)
+    if server.node.features & BATCHES:
+        join_group(sim, server, job)
+    elif server.node.features & NEEDS and server.node.demand.chooses:
+        request_for(sim, server, job, 0)
     if last == NULL or not precedes(full(job).place, last):
         return
     # It goes before a job that has a request. If no unit is left for both, it takes that one's age.
@@ -36,6 +51,8 @@ cdef void join_line(Sim* sim, Server* server, Job* job, double key, int64_t orde
 
 cdef void leave_line(Sim* sim, Server* server, Job* job, bint has_turn) noexcept nogil:
     """A job that was pre-empted is in the line, but does not count as waiting."""
+    if server.node.features & BATCHES:
+        leave_group(sim, server, job)
     if full(job).request != NULL:
         drop_request(sim, server, job)
     if isnan(full(job).left):
@@ -78,6 +95,9 @@ cdef inline Entry* first_without_request(Server* server) noexcept nogil:
 
 cdef void match_requests_to_units(Sim* sim, Server* server) noexcept nogil:
     cdef int64_t wanted = max(startable(server, server.node.features), 0)
+    if server.node.demand.chooses:
+        hold_requests(sim, server.node.demand, wanted == 0 or server.batch.kept != NULL)
+        return
     while server.requesting > wanted:
         drop_request(sim, server, <Job*>server.last_requesting.item)
     while server.requesting < wanted and first_without_request(server) != NULL:
@@ -90,7 +110,10 @@ cdef void reserve_for_next_job(Sim* sim, Server* server, Unit* unit) noexcept no
     cdef Entry* place = first_without_request(server)
     if place == NULL or unit.failed or units_that_are(server, PAUSED):
         return
-    if occupied(server) + server.requesting <= server.duty.on_duty:
+    if server.node.demand.chooses:
+        if server.node.demand.is_held and occupied(server) <= server.duty.on_duty:
+            reserve_for_rank(sim, server.node.demand, highest_rank_waiting(server.node.demand))
+    elif occupied(server) + server.requesting <= server.duty.on_duty:
         reserve_for_rank(sim, server.node.demand, full(<Job*>place.item).rank)
 
 
@@ -108,10 +131,11 @@ cdef void grant_service(Sim* sim, RequestQueue* queue) noexcept nogil:
         job = first
     leave_line(sim, server, job, True)
     take_needs(sim, queue)
+    take_choice(sim, queue, job)
     cdef Unit* unit = take_free_unit(sim, server, features)
     unit.granted = queue
     start_service(sim, server, unit, job, features)
-    if features & RESCANS:
+    if features & RESCANS or queue.demand.chooses:
         match_requests_to_units(sim, server)
     offer_room(sim, &server.node)
 

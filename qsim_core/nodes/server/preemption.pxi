@@ -58,7 +58,7 @@ cdef void preempt_holder(Sim* sim, Resource* resource) noexcept nogil:
 
 
 cdef void evict(Sim* sim, Server* server, Unit* unit, Interruption rule) noexcept nogil:
-    """The job goes back to the line, first among its equals."""
+    """The job goes back to the line, first among its equals, unless it is ejected."""
     cdef Job* job = unit.job
     update_stats(sim, server, server.node.features)
     unlist_service(server, unit)
@@ -67,6 +67,11 @@ cdef void evict(Sim* sim, Server* server, Unit* unit, Interruption rule) noexcep
     if server.node.features & NEEDS:
         return_needs(sim, unit.granted)
     unit.setup_left = max(unit.left - unit.work, 0)
+    if server.node.features & STOPS_AFTER_JOBS:
+        lose_job(sim, unit)
+    if server.ejected.route != NULL:
+        eject(sim, server, job)
+        return
     if rule == RESUME:
         full(job).left = min(unit.left, unit.work)
     else:

@@ -22,6 +22,9 @@ cdef struct Server:
     double time_setting_up
     NodeSet leaves
     JockeyGroup* jockey_groups
+    Batch batch
+    WayOut ejected
+    WayOut pushed_out
     TimeIntegrals totals    # the integrals as they were when figures were last read
 
 
@@ -64,9 +67,9 @@ cdef int read_server(Reader reader, Node* node, dict row) except -1:
     if server.setup != NULL:
         node.features |= SETUPS
     if "needs" in row:
+        node.features |= NEEDS | RANKED
         node.demand = read_demand(reader, node, row, False)
         node.demand.grant = grant_service
-        node.features |= NEEDS | RANKED
         if node.demand.may_be_preempted:
             node.features |= PREEMPTABLE | UNITS_CAN_BLOCK
     server.preemption.rule = member("Interruption", row.pop("preempt", "never"))
@@ -75,7 +78,11 @@ cdef int read_server(Reader reader, Node* node, dict row) except -1:
         node.features |= PREEMPTS | PREEMPTABLE | UNITS_CAN_BLOCK
     if node.features & LIMITED and node.features & (PREEMPTS | NEEDS):
         node.features |= ROOM_DEPENDS_ON_JOB | LOOKS_AHEAD
-    return 0
+    if node.features & NEEDS and node.demand.chooses:
+        require(not node.features & (PREEMPTS | RESCANS), "a choice of needs is not supported here")
+    if "batch" in row:
+        read_batch(reader, server, fields_of(row.pop("batch")))
+    return read_ways_out(reader, server, row)
 
 
 cdef void reset_server(Sim* sim, Node* node) noexcept nogil:
@@ -83,6 +90,9 @@ cdef void reset_server(Sim* sim, Node* node) noexcept nogil:
     connect(&server.service, server.service.value)
     server.requesting, server.last_requesting = 0, NULL
     ordered_clear(&server.preemption.victims)
+    server.ejected.jobs.first = server.pushed_out.jobs.first = NULL
+    if node.features & BATCHES:
+        reset_batch(&server.batch)
     reset_units(sim, server, server.duty.base_staff)
     reset_duty(sim, server)
     age_all_units(sim, server)
@@ -127,8 +137,9 @@ SERVER.has_queue = SERVER.exit_is_not_room = SERVER.moves_take_time = True
 SERVER.read, SERVER.reset, SERVER.start = read_server, reset_server, admit_initial
 SERVER.has_room, SERVER.enter, SERVER.leave = server_has_room, enter_any_server, leave_server
 SERVER.give_up, SERVER.start_work = give_up_at_server, start_any_work
+SERVER.send_next, SERVER.end_instant = send_from_server, start_loads
 SERVER.set_available, SERVER.adjust = set_on_duty, set_staff
 SERVER.failure_changed = fail_or_recover_at_server
 SERVER.is_up, SERVER.parallel_units = has_unit_up, staff_of
-SERVER.add_waits, SERVER.job_waits_on = add_server_waits, room_vertex
+SERVER.add_waits, SERVER.job_waits_on = add_server_waits, waiting_job_vertex
 declare_server_figures(SERVER)

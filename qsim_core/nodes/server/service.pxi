@@ -17,7 +17,7 @@ cdef inline void enter_server(Sim* sim, Server* server, Job* job, int features) 
         deadline = draw_deadline(sim, &server.node, job, features)
         if server.queue.discipline == BY_SHORTEST:
             job.service = draw_service(sim, server, job, features)
-    if not features & NEEDS and startable(server, features) > 0:
+    if not features & (NEEDS | BATCHES) and startable(server, features) > 0:
         start_service(sim, server, take_free_unit(sim, server, features), job, features)
     elif features & RANKED:
         wait_in_rank(sim, server, job, deadline)
@@ -31,6 +31,12 @@ cdef bint server_has_room(Sim* sim, Node* node, Job* job) noexcept nogil:
     cdef Server* server = <Server*>node
     if node.waiting < node.places:
         return True
+    if job_to_push_out(server, node.top_refused if job == NULL else job.priority) != NULL:
+        return True
+    if node.features & BATCHES:
+        return False
+    if node.features & NEEDS and node.demand.chooses:
+        return startable(server, node.features) > 0 and would_fit(sim, node.demand, job)
     if startable(server, node.features) > server.requesting:
         return not node.features & NEEDS or would_fit(sim, node.demand, job)
     if not node.features & PREEMPTS or server.requesting:
@@ -56,8 +62,8 @@ cdef inline void serve(Sim* sim, Server* server, int features) noexcept nogil:
     cdef Job* job
     if features & PAUSES:
         resume_paused(sim, server)
-    if features & NEEDS:
-        match_requests_to_units(sim, server)
+    if features & (NEEDS | BATCHES):
+        offer_jobs(sim, server)
         return
     while has_jobs(&server.queue, features) and startable(server, features) > 0:
         job = next_in_line(sim, server, features)
@@ -101,6 +107,8 @@ cdef inline void start_service(
         span = work_after_preemption(sim, server, job)
     else:
         count_start(sim, server, job, features)
+        if features & BATCHES:
+            count_load_in(sim, server, unit)
         if not (features & RANKED and server.queue.discipline == BY_SHORTEST):
             job.service = draw_service(sim, server, job, features)
         span = job.service
@@ -147,7 +155,10 @@ cdef inline void end_service(Sim* sim, Server* server, Unit* unit, int features)
     update_stats(sim, server, features)
     if features & READS_UNIT:
         sim.unit = unit.index
+    observe(sim, &server.services, job.service)
     count_end(sim, server, job, features)
+    if features & BATCHES:
+        count_load_out(sim, server, unit)
     if features & READS_UNIT:
         sim.unit = -1
     if features & UNITS_CAN_BLOCK:
@@ -176,7 +187,6 @@ cdef inline void end_service(Sim* sim, Server* server, Unit* unit, int features)
 
 cdef inline void count_end(Sim* sim, Server* server, Job* job, int features) noexcept nogil:
     count_completed(sim, &server.node)
-    observe(sim, &server.services, job.service)
     observe(sim, &server.responses, sim.now - job.entered)
     if features & OBSERVED:
         observe_end(sim, &server.node, job)
@@ -205,6 +215,9 @@ cdef inline void vacate(
     cdef bint job_requests_first = (
         features & NEEDS and destination.features & NEEDS and destination != &server.node
     )
+    if features & BATCHES and unit.rest_of_load != NULL:
+        pass_to_next_of_load(sim, server, unit, destination)
+        return
     count_out(sim, &server.node, job, COMPLETED, features)
     if features & LIMITED:
         offer_room(sim, &server.node)

@@ -79,6 +79,7 @@ cdef void end_share(Sim* sim, void* target, int32_t timer) noexcept nogil:
     shared.clock, shared.since = first.key, sim.now
     remove_entry(sim, &server.queue.ranked, first)
     shared.sharing -= 1
+    observe(sim, &server.services, job.service)
     count_end(sim, server, job, server.node.features)
     await_first_share(sim, shared)
     send_out(sim, &server.node, job)

@@ -6,9 +6,25 @@ cdef void add_server_waits(Sim* sim, Node* node) noexcept nogil:
     add_wait(sim, node.index, start, 1, 0)
     add_wait(sim, start, exit_vertex(sim, node), 1, 0)
     add_wait(sim, start, demand_vertex(sim, node.demand), 1, 0)
-    if node.waiting and node.features & (RENEGES | JOCKEYS):
+    if node.waiting and may_leave_line(node):
         add_wait(sim, node.index, CAN_MOVE, 1, 0)
     add_unit_waits(sim, <Server*>node)
+
+
+cdef inline bint may_leave_line(Node* node) noexcept nogil:
+    return node.features & (RENEGES | JOCKEYS) or (<Server*>node).pushed_out.route != NULL
+
+
+cdef int64_t waiting_job_vertex(Sim* sim, Node* node, Job* job) noexcept nogil:
+    """Where jobs have needs of their own, a job waits on those too."""
+    if not node.features & NEEDS or node.features & BATCHES or may_leave_line(node):
+        return node.index
+    if not node.demand.chooses or full(job).request == NULL:
+        return node.index
+    cdef int64_t vertex = add_vertex(sim, node, 2)
+    add_wait(sim, vertex, exit_vertex(sim, node), 1, 0)
+    add_wait(sim, vertex, full(job).needs.choice_vertex, 1, 0)
+    return vertex
 
 
 cdef void add_unit_waits(Sim* sim, Server* server) noexcept nogil:

@@ -8,16 +8,18 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from qsim.expr import Attribute, Expr, Label, Number, Variable, WeightedMix, assignments
+from qsim.expr import Attribute, Expr, Label, Mix, Number, Variable, WeightedMix, assignments
 from qsim.expr.flow import Flow
 from qsim.model.errors import Path
-from qsim.model.fields.roles import Found, RouteRole, ValueRole, with_roles
+from qsim.model.fields.roles import CHOICE_ROLE, Found, RouteRole, ValueRole, with_roles
 from qsim.model.fields.timetables import edges
 from qsim.model.fields.trees import route_tree
 from qsim.model.fields.validators import as_text
 from qsim.model.logic.variables import Declared
 from qsim.model.measures import MEASURES
 from qsim.model.nodes.base import Node, roles_in
+from qsim.model.nodes.batch import BATCH_SIZE, SOME_SIZE
+from qsim.model.nodes.needs import alternatives
 from qsim.model.nodes.server import Server
 from qsim.model.nodes.sources import BaseSource, Source
 from qsim.model.settings import KINDS
@@ -31,6 +33,8 @@ class HasJobs(Protocol):
     def kinds(self) -> Mapping[str, Mapping[str, Any]]: ...
     @property
     def measures(self) -> Mapping[str, Mapping[str, Any]]: ...
+    @property
+    def variables(self) -> Mapping[str, Any]: ...
     @property
     def _declared(self) -> Mapping[str, Declared]: ...
 
@@ -56,6 +60,7 @@ class Use(NamedTuple):
 
 
 _BUILT_IN: dict[str, Literal["label", "number"]] = {"kind": "label", "priority": "number"}
+_GIVEN = ValueRole(None, is_assigned=True)
 _NUMBERS_OF_A_COLUMN = 32
 
 
@@ -70,6 +75,10 @@ def roles(model: HasJobs) -> Iterator[Found]:
 def uses(model: HasJobs, found: Iterable[Found] | None = None) -> Iterator[Use]:
     """Every value in a model. Of a route, only the weights are values."""
     for path, role, value in roles(model) if found is None else found:
+        if role == CHOICE_ROLE and value["as"]:
+            names = tuple(Label(need["resource"]) for need in alternatives(value))
+            taken = Mix(names, (1,) * len(names))
+            yield Use((*path, "as", value["as"]), _GIVEN, taken, taken)
         if isinstance(role, ValueRole):
             yield Use(path, role, value, tree := role.tree(value))
             for target, given in assignments(tree) if role.gives == "action" else ():
@@ -103,6 +112,13 @@ class Carried:
                 self._actions.append(use.tree)
             elif use.sets and use.path not in unused:
                 self.given[self.name(use.sets)].append(use)
+        is_taken = self.has(BATCH_SIZE) or BATCH_SIZE in model.variables
+        self.tells_batch_size = False
+        """Whether batch machines give that attribute: a name of the model's own hides it."""
+        for index, node in enumerate(() if is_taken else model.nodes):
+            if isinstance(node, Server) and node.batch:
+                self.tells_batch_size, path = True, ("nodes", index, "batch", BATCH_SIZE)
+                self.given[BATCH_SIZE].append(Use(path, _GIVEN, SOME_SIZE, SOME_SIZE))
         self._has_initial = any(isinstance(node, Server) and node.initial for node in model.nodes)
 
         self.is_open = any(tree.reads.calls for tree in self._actions)

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from qsim.expr import Type
-from qsim.model import Gate, Model, Node
+from qsim.model import Gate, Model, Node, Server
 from qsim.model.fields.roles import Trait
 from qsim.model.fields.trees import value_tree
 from qsim.model.jobs import uses
 from qsim.model.logic import variables_of
 from qsim.model.measures import Measure, is_formula, is_level, measured_word, number_names
+from qsim.model.nodes.downtime import causes_of
 from qsim.model.rules import Rules
 from qsim_core.engine import GAUGE_FIGURES, NODE_FIGURES, NODE_LEVELS, NODE_TALLIES, TALLY_FIGURES
 
@@ -48,6 +49,7 @@ class Group(NamedTuple):
     shape: Shape
     feed: tuple[Any, ...]
     """("model",), ("node", index), ("own", index, tally), ("kind", index, kind, which),
+    ("cause", index, its position),
     ("measure", its name) or ("variable", its name, the entry's offset)."""
 
 
@@ -91,9 +93,9 @@ def _measure_shape(measure: Measure) -> Shape:
     return _gauge_shape(("average", "min", "max", "now"), "number", *asked)
 
 
-def _node_tally(name: str, count: str | None = None) -> Shape:
+def _node_tally(name: str, count: str | None = None, unit: str = "time") -> Shape:
     """Only a measure reports its sum. Per kind, the number observed has a name of its own."""
-    shape = _tally_shape()
+    shape = _tally_shape(unit=unit)
     cells = [c._replace(suffix=f"{name}.{c.suffix}") for c in shape.cells if c.suffix != "sum"]
     return shape._replace(cells=(*([FigureSpec(count, 0, "count")] if count else []), *cells))
 
@@ -101,6 +103,11 @@ def _node_tally(name: str, count: str | None = None) -> Shape:
 _MODEL = _own_shape("model", NODE_FIGURES["model"])
 _NODES = {name: _own_shape("node", units) for name, units in NODE_FIGURES.items()}
 _TALLIES = {name: _node_tally(name) for names in NODE_TALLIES.values() for name in names}
+_CAUSE = _own_shape("cause", NODE_FIGURES["cause"])
+_SIZES = _node_tally("batch_size", unit="count")
+_WITHOUT_BATCHES = _NODES["server"]._replace(
+    cells=tuple(cell for cell in _NODES["server"].cells if cell.suffix != "batches")
+)
 _BY_KIND = {
     Trait.RESPONSE: ((1, _node_tally("response", "completed")), (0, _TALLIES["wait"])),
     Trait.CYCLE: ((1, _node_tally("cycle", "count")),),
@@ -139,9 +146,18 @@ def _node_groups(index: int, node: Node, kinds: Sequence[str]) -> Iterator[Group
     shape = _NODES[node.type]
     if isinstance(node, Gate) and value_tree(node.open).reads.job:  # open to some jobs only
         shape = shape._replace(cells=tuple(c for c in shape.cells if c.suffix not in _GATE_STATE))
+    has_batch = isinstance(node, Server) and node.batch is not None
+    if isinstance(node, Server) and not has_batch:
+        shape = _WITHOUT_BATCHES
     yield Group(name, prefix, shape, ("node", index))
+    for position, cause in enumerate(causes_of(node)):
+        if cause["name"] is not None:
+            feed = "cause", index, position
+            yield Group(name, f"{prefix}causes.{cause['name']}.", _CAUSE, feed)
     for tally in NODE_TALLIES[node.type]:
-        if tally != "repair" or vars(node)["breakdown"]:
+        if tally == "batch_size":
+            yield from [Group(name, prefix, _SIZES, ("own", index, tally))] * has_batch
+        elif tally != "repair" or vars(node)["breakdown"]:
             yield Group(name, prefix, _TALLIES[tally], ("own", index, tally))
     by_kind = [each for trait in _BY_KIND if trait in node._traits for each in _BY_KIND[trait]]
     for kind in kinds if by_kind else ():

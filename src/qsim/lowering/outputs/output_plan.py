@@ -112,15 +112,17 @@ class _Observers:
         self._context, self._nodes = context, nodes
         self.tables: Row = {"tallies": [], "gauges": [], "observers": [], "kind_tallies": []}
 
-    def add(self, group: Group, cells: Sequence[FigureSpec]) -> int:
-        """The position of the group's node, tally or gauge in its table."""
+    def add(self, group: Group, cells: Sequence[FigureSpec]) -> int | tuple[int, ...]:
+        """The position of the group's node, cause, tally or gauge in its table."""
         feed, *source = group.feed
         if feed in ("model", "node"):
             return int(source[0]) if source else 0
+        if feed == "cause":
+            return tuple(source)
         if group.shape.section == "gauge":
             return self.gauge(group.feed)
-        measure = self._context.model.measures[source[0]] if feed == "measure" else None
-        index = self._tally(group, cells, is_time=not measure or bool(measured_word(measure)))
+        is_time = any(cell.unit == "time" for cell in group.shape.cells)
+        index = self._tally(group, cells, is_time=is_time)
         if feed == "own":
             self._nodes[source[0]].setdefault("tallies", {})[source[1]] = index
         elif feed == "kind":

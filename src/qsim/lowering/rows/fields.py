@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from qsim.lowering.rows.context import LoweringContext
+from qsim.lowering.rows.needs import lower_needs
 from qsim.lowering.rows.values import FieldPath
 from qsim.model.fields import roles
 from qsim.model.fields.validators import Validator
@@ -29,6 +30,8 @@ def lower_field(
             return [context.index[name] for name in value]
         case roles.AssignmentsRole():
             return context.assignments(value, place, has_built_in=role.has_built_in)
+        case roles.NEEDS_ROLE:
+            return lower_needs(context, value, place) if value else ()
         case roles.INSTANT_ROLE:
             return context.tick.count(value)
         case roles.DUTY_ROLE:
@@ -36,12 +39,6 @@ def lower_field(
     entries = validator.entries(value) if validator.entries else None
     if entries is None or isinstance(value, str):
         return value
-    if role == roles.NEED_ROLE:  # whose streams are named by the resource, not by the position
-        name = value["resource"]
-        place = place._replace(within=name)
-        places = {"n": place.at("n")}
-        need = {k: lower_field(context, inner, v, places.get(k, place)) for k, inner, v in entries}
-        return need | {"resource": context.index[name]}
     if isinstance(value, Mapping):
         return {key: lower_field(context, inner, v, place.dot(key)) for key, inner, v in entries}
     return [lower_field(context, inner, entry, place.at(at)) for at, inner, entry in entries]

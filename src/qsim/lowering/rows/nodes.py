@@ -16,10 +16,13 @@ from qsim.lowering.rows.sources import finish_source, listed_times
 from qsim.lowering.rows.transport import finish_conveyor, finish_fleet
 from qsim.lowering.rows.values import FieldPath
 from qsim.model import Combine, Gate, Node, Resource, Server
+from qsim.model.errors import Path
 from qsim.model.fields.frozen import EMPTY
+from qsim.model.fields.roles import ValueRole
 from qsim.model.fields.trees import value_tree
 from qsim.model.nodes import BaseSource
-from qsim.model.nodes.base import Fields, working_fields
+from qsim.model.nodes.base import Fields, roles_in, working_fields
+from qsim.model.nodes.batch import BATCH_SIZE
 from qsim.model.nodes.controller import Controller
 
 
@@ -36,7 +39,7 @@ def node_row(context: LoweringContext, node: Node) -> Row:
             and name != "discipline"
         ):
             row[name] = lower_field(context, validator, value, FieldPath(node.name, name))
-    if "discipline" in held:
+    if "discipline" in held and "discipline" not in own:
         row |= _discipline(context, held["discipline"], FieldPath(node.name, "discipline"))
     if finish:
         finish(context, node, row)
@@ -62,10 +65,18 @@ def _finish_server(context: LoweringContext, server: Server, row: Row) -> None:
     is_overridden = name in context.timed_by_steps or context.labels.is_given("service")
     if server.service is None or is_overridden:
         row["job_service"] = values.time(Attribute("service"), FieldPath(name, "service"))
+    if server.batch and context.labels.carried.tells_batch_size:
+        row["batch"]["size_slot"] = context.labels.slot(BATCH_SIZE)
+        trees = (role.tree(v) for at, role, v in roles_in(server) if _is_in_needs(at, role))
+        row["batch"]["needs_read_size"] = any(BATCH_SIZE in tree.reads.attributes for tree in trees)
     if server.balk:
         chances = value_tree(server.balk["p"]).outcomes()
         is_certain = all(chance in (Number(0), Number(1)) for chance in chances)
         row["balk"]["draw"] = values.number(0.5 if is_certain else UNIFORM, FieldPath(name, "balk"))
+
+
+def _is_in_needs(path: Path, role: object) -> bool:
+    return path[0] == "needs" and isinstance(role, ValueRole)
 
 
 def _discipline(context: LoweringContext, discipline: str | Fields, place: FieldPath) -> Row:
@@ -119,7 +130,7 @@ _SPECIAL: dict[str, tuple[Callable[[LoweringContext, Any, Row], None] | None, tu
     "source": (finish_source, (*_NEW_JOB, "rate", "per", "rate_factor", "times", "trace", "batch")),
     "burst": (None, _NEW_JOB),
     "server": (_finish_server, ()),
-    "resource": (_finish_resource, ("capacity",)),
+    "resource": (_finish_resource, ("capacity", "discipline")),
     "gate": (_finish_gate, ("open", "overtake")),
     "controller": (_finish_controller, ("when", "times")),
     "conveyor": (finish_conveyor, ("length", "speed", "pitch")),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from qsim.model.checks.attributes import settle_attributes
+from qsim.model.checks.claims import claim_mistakes
 from qsim.model.checks.ending import run_mistakes
 from qsim.model.checks.logic import logic_mistakes
 from qsim.model.checks.network import ModelUnderCheck
@@ -14,4 +15,5 @@ from qsim.model.errors import Mistake
 def network_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     yield from reference_mistakes(model)
     yield from logic_mistakes(model)
+    yield from claim_mistakes(model)
     yield from room_mistakes(model)

@@ -10,6 +10,7 @@ from typing import Any
 
 from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Member, Number, PythonCall
 from qsim.expr.label_checks import misspelt_options
+from qsim.model.checks.claims import likely_claim_mistakes
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
@@ -36,6 +37,7 @@ def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
         () if has_functions else _idle_entries(model, excused),
         () if has_functions else _unread_attributes(model, excused),
         _endless_restarts(model),
+        likely_claim_mistakes(model),
     )
     for mistake in dict.fromkeys(islice(found, MAX_MISTAKES)):
         text = model.with_node_name(mistake).describe(None)

@@ -1,16 +1,18 @@
 """Names must lead to nodes and kinds that exist and suit the field."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from qsim.expr import Least, NodeState, Target
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
-from qsim.model.fields.roles import NEED_ROLE, NodeRole, Trait
+from qsim.model.fields.roles import NEED_ROLE, NEEDS_ROLE, NodeRole, Trait
 from qsim.model.limits import MAX_KINDS_AT_NODES, MAX_UNITS_IN_ALL
 from qsim.model.measures import measured_word
 from qsim.model.nodes import NODE_TYPES
+from qsim.model.nodes.base import Fields
 from qsim.model.nodes.flow import Combine
+from qsim.model.nodes.needs import alternatives, is_table
 from qsim.model.nodes.server import Server
 
 _RESERVED = ("wip", "run")
@@ -92,11 +94,19 @@ def _field_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
             for name in [value] if isinstance(value, str) else value:
                 yield from model.name_mistakes(path, name, role)
         elif role == NEED_ROLE:
-            name, amount = value["resource"], value["n"]
-            yield from model.name_mistakes(path, name, _NEEDED)
-            if isinstance(amount, int) and amount > most.get(name, amount):
-                problem = f"needs {amount} of {shown(name)}, which never has more than"
-                yield Mistake(f"{problem} {most[name]}", path)
+            yield from model.name_mistakes(path, value["resource"], _NEEDED)
+        elif role == NEEDS_ROLE:
+            for index, item in enumerate(value):
+                yield from () if is_table(item) else _shortage(item, most, (*path, index))
+
+
+def _shortage(item: Fields, most: Mapping[str, int], path: Path) -> Iterator[Mistake]:
+    """An alternative may be out of reach, as an empty group is, if another is not."""
+    asked = [(need["resource"], need["n"]) for need in alternatives(item)]
+    if all(isinstance(amount, int) and amount > most.get(name, amount) for name, amount in asked):
+        name, amount = asked[0]
+        problem = f"needs {amount} of {shown(name)}, which never has more than {most[name]}"
+        yield Mistake(problem + ", nor can an alternative be met" * (len(asked) > 1), path)
 
 
 def _step_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:

@@ -26,5 +26,8 @@ class Record(FrozenDict):
     written: Collection[str]
     """The keys that are not there by default, which are the ones to save."""
 
+    def __missing__(self, key: str) -> None:
+        """A pickle from an earlier release lacks the keys that have been added since."""
+
 
 EMPTY = FrozenDict()

@@ -81,6 +81,10 @@ class AssignmentsRole(NamedTuple):
     """Whether `kind` and `priority` are the job's own, or attributes like any other."""
 
 
+NEEDS_ROLE = "needs"
+"""All that a job or a repair asks of resources."""
+CHOICE_ROLE = "choice"
+"""Needs of which one is met."""
 NEED_ROLE = "need"
 """An amount of a resource."""
 INSTANT_ROLE = "instant"

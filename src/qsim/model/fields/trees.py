@@ -75,6 +75,11 @@ def route_tree(route: Any) -> Expr:
     return _table(route, route_tree)
 
 
+def key_tree(key: Any) -> Expr:
+    """The tree of what a table is looked up by, where a lone word is an attribute."""
+    return key._tree if isinstance(key, Logic) else expr.Attribute(key)
+
+
 def _table(table: dict[str, Any], tree: Callable[[Any], Expr]) -> Expr:
     if "if" in table:
         return expr.If(value_tree(table["if"]), (tree(table["then"]), tree(table["else"])))
@@ -83,8 +88,7 @@ def _table(table: dict[str, Any], tree: Callable[[Any], Expr]) -> Expr:
         return expr.Steps(by, table["at"], tuple(map(tree, table["values"])))
     default = () if table["default"] is None else (table["default"],)
     options = tuple(map(tree, (*table["map"].values(), *default)))
-    key, labels = table["key"], tuple(table["map"])
-    key = key._tree if isinstance(key, Logic) else expr.Attribute(key)
+    key, labels = key_tree(table["key"]), tuple(table["map"])
     if key.is_condition:
         labels = tuple({"true": "1", "false": "0"}.get(label.casefold(), label) for label in labels)
     return expr.Lookup(key, labels, options)

@@ -324,6 +324,7 @@ def _read_key(data: object) -> Any:
 
 FORM_KEYS = {*DISTRIBUTIONS, *_ABOUT, "by", "map", "if", "then", "else"}
 """The keys that make a mapping a value."""
+LOOKUP_KEY = _key(Type.ANY)
 _RANK = _key(Type.NUMBER)
 _ANY = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
 TIME_VALUE = value_of("time", TIME, (0, MAX_MAGNITUDE))

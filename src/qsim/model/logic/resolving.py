@@ -1,7 +1,7 @@
 """The pass that gives each expression of a model its tree, once all the model's names are known."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -69,7 +69,9 @@ class _Resolution:
         for path, role, value in fields:
             if len(self._mistakes) >= MAX_MISTAKES:
                 break
-            new = self._field(value, path, self._place(path, role), isinstance(role, RouteRole))
+            new = self._field(
+                value, path, self._place(path, role), getattr(role, "tree", route_tree)
+            )
             if new is not value:
                 part, owner, *inner = path
                 owners[part][owner] = replaced(owners[part][owner], tuple(inner), new)
@@ -93,7 +95,7 @@ class _Resolution:
             if name in symbols.attributes or name in symbols.columns:
                 problem = f"{shown(name)} is both a variable and an attribute; rename one of them"
                 self._mistakes.append(Mistake(problem, path))
-            variables[name] = self._field(variable, path, Place(), is_route=False)
+            variables[name] = self._field(variable, path, Place(), value_tree)
             try:
                 declared = declare(variables[name])
             except ModelError as error:
@@ -126,11 +128,11 @@ class _Resolution:
         is_watched = role.is_watched and not getattr(node, "_is_timed", False)
         return Place(role.has_job, role.has_unit, is_watched, here)
 
-    def _field(self, value: Any, path: Path, place: Place, is_route: bool) -> Any:
+    def _field(self, value: Any, path: Path, place: Place, tree: Callable[[Any], Expr]) -> Any:
         new = with_logic(value, partial(self._logic, place), path)
         if new is not value and path[0] != "variables":
             try:  # a distribution whose parameters have turned out to be constants checks them
-                (route_tree if is_route else value_tree)(new)
+                tree(new)
             except ModelError as error:
                 self._mistakes += (Mistake(mistake.message, path) for mistake in error._mistakes)
                 return value

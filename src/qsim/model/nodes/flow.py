@@ -21,12 +21,8 @@ from qsim.model.fields.validators import FLAG, NAMES, Vocabulary, listing, table
 from qsim.model.fields.values import CONDITION_VALUE, Value
 from qsim.model.nodes.base import Holder, Receiver, Sender
 from qsim.model.nodes.line import Line
-from qsim.model.nodes.shared import (
-    NEEDS,
-    SHIFTS_FIELD,
-    WATCHED_CONDITION,
-    Needs,
-)
+from qsim.model.nodes.needs import NEEDS, Needs, every_need
+from qsim.model.nodes.shared import SHIFTS_FIELD, WATCHED_CONDITION
 
 _ACTION_FIELDS = Vocabulary(("on_enter", "on_start", "on_finish", "on_leave"))
 
@@ -124,7 +120,7 @@ class Seize(Line):
     queue: Annotated[int | None, LIMIT] = None
 
     def _mistakes(self) -> Iterator[Mistake]:
-        if not self.needs:
+        if not any(every_need(self.needs)):
             yield Mistake("name at least one resource", ("needs",))
 
 

@@ -31,14 +31,14 @@ from qsim.model.fields.values import COUNT_VALUE, PROBABILITY_VALUE, Value
 from qsim.model.limits import MAX_UNITS
 from qsim.model.logic import ACTIONS
 from qsim.model.nodes.base import Actions, Fields, Holder, Node
+from qsim.model.nodes.batch import BATCH
+from qsim.model.nodes.downtime import BREAKDOWN, Breakdown
 from qsim.model.nodes.line import AWAY, RENEGE, disciplines
+from qsim.model.nodes.needs import NEEDS, Needs, is_fixed, items_in
 from qsim.model.nodes.shared import (
-    BREAKDOWN,
-    NEEDS,
     PREEMPT,
     SCHEDULE_FIELD,
     SHIFTS_FIELD,
-    Needs,
     Preempt,
     constant_or,
     watched,
@@ -69,8 +69,9 @@ class Server(Holder):
         shifts: When all units are on duty: {period, windows}.
         schedule: A timetable of the number of units, in place of `units` and `shifts`.
         on_close: What going off duty does to work: pause (the default), restart or finish.
-        breakdown: How each unit fails: {mtbf, mttr, clock, needs}.
-        needs: The resources that a service takes: [{resource, n, priority}].
+        breakdown: A cause for which units stop, such as {mtbf, mttr}, or a list of causes.
+        needs: The resources that a service takes: [{resource, n, priority}], with
+            {first: [...]} or {any: [...]} for alternatives, and tables for each job's own.
         setup: The time before a service when the unit's last job was of another kind.
         preempt: Lets a higher priority interrupt; the victim will resume, restart or resample.
         renege: Waiting jobs give up: {after, when, to}.
@@ -79,6 +80,9 @@ class Server(Holder):
         on_duty: How many of the units are on duty, as an expression that is watched.
         on_start: Actions to run when a job first starts, before its time is drawn.
         on_finish: Actions to run when a service ends, before the route is picked.
+        batch: Each unit serves several jobs at a time: {min, max, same, timeout}.
+        eject: Where a pre-empted job goes, in place of back to the line.
+        push_out: Where the last job of a full line goes when a higher priority arrives.
     """
 
     type = "server"
@@ -94,7 +98,7 @@ class Server(Holder):
     shifts: Annotated[Timetable | None, SHIFTS_FIELD] = None
     schedule: Annotated[Timetable | None, SCHEDULE_FIELD] = None
     on_close: Annotated[Literal["pause", "restart", "finish"] | None, _ON_CLOSE] = None
-    breakdown: Annotated[Fields | None, BREAKDOWN] = None
+    breakdown: Annotated[Breakdown | None, BREAKDOWN] = None
     needs: Annotated[Needs, NEEDS] = ()
     setup: Annotated[Value | None, WORK_FIELD] = None
     preempt: Annotated[Preempt | None, PREEMPT] = None
@@ -104,6 +108,9 @@ class Server(Holder):
     on_duty: Annotated[Value | None, _AMOUNT] = None
     on_start: Annotated[Actions | None, _UNIT_ACTIONS] = None
     on_finish: Annotated[Actions | None, _UNIT_ACTIONS] = None
+    batch: Annotated[Fields | None, BATCH] = None
+    eject: Annotated[Route | None, SIDE_ROUTE_FIELD] = None
+    push_out: Annotated[Route | None, SIDE_ROUTE_FIELD] = None
 
     @property
     def _most_units(self) -> int:
@@ -117,10 +124,11 @@ class Server(Holder):
         if self.preempt and self.discipline != "priority":
             yield Mistake("pre-emption needs 'discipline: priority'", ("preempt",))
         if self.discipline == "sharing":
-            for name in ("breakdown", "needs", "setup", "renege", "on_close"):
+            for name in ("breakdown", "needs", "setup", "renege", "batch", "on_close"):
                 if vars(self)[name] not in (None, ()):
                     reason = "under sharing no job waits or has a unit of its own"
                     yield Mistake(f"cannot be used with this discipline: {reason}", (name,))
+        yield from self._line_mistakes()
         yield from self._clashes("on_duty", "shifts", "schedule")
         if isinstance(self.on_duty, int) and self.on_duty > self.units:
             yield Mistake(f"{self.on_duty} is more than the {self.units} units", ("on_duty",))
@@ -139,6 +147,31 @@ class Server(Holder):
             demand = f"{self.initial} jobs do not fit in the {room} places of units and queue"
             yield Mistake(demand, ("initial",))
 
+    def _line_mistakes(self) -> Iterator[Mistake]:
+        for name in ("eject", "push_out"):
+            if vars(self)[name] is not None and self.discipline != "priority":
+                yield Mistake(f"{name} needs 'discipline: priority'", (name,))
+        if self.push_out is not None and not self.queue:
+            yield Mistake("only a limited queue of 1 or more can be full of jobs", ("push_out",))
+        if self.preempt and not is_fixed(self.needs):
+            problem = "cannot be used with needs that have alternatives or depend on the job"
+            yield Mistake(f"{problem}; give the resources 'preempt'", ("preempt",))
+        is_told = self.batch or any(item.get("as") for item in items_in(self.needs))
+        if self.discipline == "shortest" and is_told:
+            other = "'batch'" if self.batch else "'as'"
+            problem = f"shortest draws the service on entry, so it cannot be used with {other}"
+            yield Mistake(problem, ("discipline",))
+        if not self.batch:
+            return
+        yield from self._clashes("batch", "preempt")
+        timeout = self.batch["timeout"]
+        least = self.batch["min"] if timeout is None or timeout == math.inf else 1
+        if self.queue is not None and self.queue < least:
+            problem = f"a load of {least} can never gather in {self.queue} places"
+            yield Mistake(f"{problem}; its jobs wait in the queue until it starts", ("queue",))
+        elif self.queue is not None and self.initial > self.queue:
+            yield Mistake(f"{self.initial} jobs do not fit in the queue", ("initial",))
+
 
 @part
 class Resource(Node):
@@ -150,6 +183,7 @@ class Resource(Node):
         overtake: Whether a request that fits may pass one ahead of it that does not.
         preempt: Lets a request interrupt services of lower priority, which will resume, restart
             or resample.
+        discipline: With priority, a request that states no priority has that of its job.
     """
 
     type = "resource"
@@ -159,6 +193,7 @@ class Resource(Node):
     schedule: Annotated[Timetable | None, SCHEDULE_FIELD] = None
     overtake: Annotated[bool, FLAG] = True
     preempt: Annotated[Preempt | None, PREEMPT] = None
+    discipline: Annotated[str | None, keyword("fifo", "priority", fcfs="fifo")] = None
 
     @property
     def _most_units(self) -> int:

@@ -35,11 +35,9 @@ from qsim.model.fields.validators import (
 from qsim.model.fields.values import Value, by_attribute
 from qsim.model.limits import MAX_JOBS, MAX_STOPS
 from qsim.model.nodes.base import Fields, Sender
+from qsim.model.nodes.downtime import BREAKDOWN, Breakdown, deferring_mistakes
 from qsim.model.nodes.line import Line
-from qsim.model.nodes.shared import (
-    BREAKDOWN,
-    SHIFTS_FIELD,
-)
+from qsim.model.nodes.shared import SHIFTS_FIELD
 from qsim.model.walks import reachable
 
 
@@ -61,13 +59,14 @@ class Conveyor(Sender):
     speed: Annotated[float, POSITIVE]
     pitch: Annotated[float, POSITIVE]
     shifts: Annotated[Timetable | None, SHIFTS_FIELD] = None
-    breakdown: Annotated[Fields | None, BREAKDOWN] = None
+    breakdown: Annotated[Breakdown | None, BREAKDOWN] = None
 
     @property
     def _may_refuse(self) -> bool:
         return True
 
     def _mistakes(self) -> Iterator[Mistake]:
+        yield from deferring_mistakes(self)
         if exceeds(self.pitch, self.length):
             problem = f"{self.pitch} is more than the belt's length of {self.length}"
             yield Mistake(f"{problem}, so no item fits", ("pitch",))

@@ -48,11 +48,15 @@ _BY_TYPE = {
     "server": _table(
         "Servers",
         Column("working", "utilization"),
-        *_rare("blocked", "down"),
+        *_rare("blocked", "down", "maintenance"),
+        Column("setting up", "setting_up", rare=True),
         _QUEUE,
         *_WAIT,
         _COMPLETED,
-        *_rare("reneged", "balked", "overflowed", "failures", "preemptions", "setups"),
+        *_rare("reneged", "balked", "overflowed", "ejected"),
+        Column("pushed out", "pushed_out", rare=True),
+        *_rare("failures", "preemptions", "setups"),
+        Column("batch", "batch_size.mean", rare=True),
     ),
     "resource": _table(
         "Resources",
