@@ -12,6 +12,7 @@ from qsim.lowering.rows.labels import Labels
 from qsim.lowering.rows.nodes import finish_sources, node_row
 from qsim.lowering.rows.ticks import ConstantCollector, Floats, Tick
 from qsim.lowering.rows.values import FieldPath
+from qsim.lowering.rows.transport import add_places
 from qsim.lowering.rows.weights import weights
 from qsim.model import Model, Sink
 from qsim.model.fields.values import Value
@@ -56,6 +57,7 @@ def _network(context: LoweringContext, spare: Sequence[tuple[Value, FieldPath]])
     kinds = [kind_row(context, name) for name in labels.kinds]
     logic = logic_tables(context)
     finish_sources(context, nodes)
+    add_places(context, nodes)
     tables = {
         **logic,
         "nodes": [*nodes, {"type": "sink"}],

@@ -12,6 +12,7 @@ from qsim.model.logic import variables_of
 from qsim.model.measures import Measure, is_formula, is_level, measured_word, number_names
 from qsim.model.nodes.downtime import causes_of
 from qsim.model.rules import Rules
+from qsim.model.trips import senders_by_carrier
 from qsim_core.engine import GAUGE_FIGURES, NODE_FIGURES, NODE_LEVELS, NODE_TALLIES, TALLY_FIGURES
 
 
@@ -119,8 +120,8 @@ _MOST_ENTRIES = 100
 
 def groups(model: Model, kinds: Sequence[str]) -> Iterator[Group]:
     yield Group("", "", _MODEL, ("model",))
-    for index, node in enumerate(model.nodes):
-        yield from _node_groups(index, node, kinds if len(kinds) > 1 else ())
+    for index, (node, type_) in enumerate(_with_core_types(model)):
+        yield from _node_groups(index, node, type_, kinds if len(kinds) > 1 else ())
     for name, feed in _variables(model):
         yield Group(feed[1], f"{name}.", _VARIABLE, feed)
     for name, measure in model.measures.items():
@@ -141,9 +142,16 @@ def _variables(model: Model) -> Iterator[tuple[str, tuple[str, str, int]]]:
                     yield ".".join((name, *steps)), ("variable", name, offset)
 
 
-def _node_groups(index: int, node: Node, kinds: Sequence[str]) -> Iterator[Group]:
+def _with_core_types(model: Model) -> Iterator[tuple[Node, str]]:
+    """A belt that `via` names is a type of its own in the core, with further figures."""
+    named = senders_by_carrier(model)
+    for node in model.nodes:
+        yield node, "station_belt" if node.type == "conveyor" and node.name in named else node.type
+
+
+def _node_groups(index: int, node: Node, type_: str, kinds: Sequence[str]) -> Iterator[Group]:
     name, prefix = node.name, f"{node.name}."
-    shape = _NODES[node.type]
+    shape = _NODES[type_]
     if isinstance(node, Gate) and value_tree(node.open).reads.job:  # open to some jobs only
         shape = shape._replace(cells=tuple(c for c in shape.cells if c.suffix not in _GATE_STATE))
     has_batch = isinstance(node, Server) and node.batch is not None
@@ -154,7 +162,7 @@ def _node_groups(index: int, node: Node, kinds: Sequence[str]) -> Iterator[Group
         if cause["name"] is not None:
             feed = "cause", index, position
             yield Group(name, f"{prefix}causes.{cause['name']}.", _CAUSE, feed)
-    for tally in NODE_TALLIES[node.type]:
+    for tally in NODE_TALLIES[type_]:
         if tally == "batch_size":
             yield from [Group(name, prefix, _SIZES, ("own", index, tally))] * has_batch
         elif tally != "repair" or vars(node)["breakdown"]:
@@ -169,8 +177,8 @@ def levels(model: Model) -> dict[str, tuple[str, Any, str]]:
     """The levels that can be sampled, each as a probe of the core: (section, owner, name).
     The owner of a gauge is its feed."""
     found: dict[str, tuple[str, Any, str]] = {"wip": ("model", 0, "wip")}
-    for index, node in enumerate(model.nodes):
-        for name in NODE_LEVELS[node.type]:
+    for index, (node, type_) in enumerate(_with_core_types(model)):
+        for name in NODE_LEVELS[type_]:
             found[f"{node.name}.{name}"] = "node", index, name
     for name, measure in model.measures.items():
         if is_level(measure):

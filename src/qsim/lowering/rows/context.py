@@ -14,6 +14,7 @@ from qsim.model.fields.trees import route_tree
 from qsim.model.fields.values import BUILT_IN, Value
 from qsim.model.jobs import Use
 from qsim.model.nodes import routes_of
+from qsim.model.trips import Floor
 
 Row = dict[str, Any]
 Assignment = tuple[Slot, int]
@@ -32,7 +33,7 @@ class LoweringContext:
         self.model, self.labels, self.tick, self.stepped = model, labels, tick, stepped
         self.index = {node.name: index for index, node in enumerate(model.nodes)}
         self.values = Values(self.index, labels, tick)
-        self.last_edge = 0.0
+        self.last_edge, self.floor = 0.0, Floor(model)
         steps = (step for kind in model.kinds.values() for step in kind["route"] or ())
         self.timed_by_steps = {step["at"] for step in steps if step["service"] is not None}
         self.leading_to_jobs = labels.rules.leading_to_jobs()

@@ -27,7 +27,8 @@ def lower_field(
         case roles.RouteRole():
             return values.route(value, place)
         case roles.NodeRole():
-            return [context.index[name] for name in value]
+            index = context.index
+            return index[value] if isinstance(value, str) else [index[name] for name in value]
         case roles.AssignmentsRole():
             return context.assignments(value, place, has_built_in=role.has_built_in)
         case roles.NEEDS_ROLE:

@@ -9,7 +9,7 @@ import numpy as np
 
 from qsim import expr
 from qsim.expr import Attribute, Expr, Number
-from qsim.lowering.rows.transport import stop_tree, travel_times
+from qsim.lowering.rows.transport import stop_tree, table_speed, travel_times
 from qsim.model import Agv, Model, Node, Server
 from qsim.model.fields.data import replaced
 from qsim.model.fields.timetables import edges
@@ -17,6 +17,7 @@ from qsim.model.fields.trees import value_tree
 from qsim.model.jobs import Carried, Use
 from qsim.model.logic import variables_of
 from qsim.model.trace import Column
+from qsim.model.trips import Floor
 
 NO_MEAN = "its time has no mean that can be known before the run"
 
@@ -40,17 +41,24 @@ class Means:
     def of_node(self, node: Node) -> float:
         """Only servers and fleets have a mean service."""
         if isinstance(node, Agv):
-            picks, drops = (
-                [int(end.range[0]) for end in stop_tree(node, field).outcomes()]
-                for field in ("pick", "drop")
-            )
-            way = float(travel_times(node, float)[np.ix_(picks, drops)].mean())
-            return 2 * way + self.of(value_tree(node.load)) + self.of(value_tree(node.unload))
+            return 0.0 if node.pick is None else self._round_trip(node)
         if not isinstance(node, Server):
             return 0.0
         if node.service is None or (self._kind is not None and [*self._behind("service")]):
             return fmean(map(self.of, self._steps.get(node.name, [Attribute("service")])))
         return self.of(value_tree(node.service))
+
+    def _round_trip(self, fleet: Agv) -> float:
+        """At the mean speeds, between the places of its own `pick` and `drop`."""
+        stops = Floor(self._model).trips(fleet).stops
+        picks, drops = (
+            [int(end.range[0]) for end in stop_tree(fleet, field, stops).outcomes()]
+            for field in ("pick", "drop")
+        )
+        way = float(travel_times(fleet, stops, float)[np.ix_(picks, drops)].mean())
+        speeds = (self.of(value_tree(it or fleet.speed)) for it in (None, fleet.empty_speed))
+        legs = sum(table_speed(fleet) / speed if speed else math.nan for speed in speeds)
+        return legs * way + self.of(value_tree(fleet.load)) + self.of(value_tree(fleet.unload))
 
     def of(self, tree: Expr) -> float:
         match tree:

@@ -36,7 +36,7 @@ def node_row(context: LoweringContext, node: Node) -> Row:
             and value is not EMPTY
             and value != ()
             and name not in own
-            and name != "discipline"
+            and name not in ("discipline", "place")
         ):
             row[name] = lower_field(context, validator, value, FieldPath(node.name, name))
     if "discipline" in held and "discipline" not in own:
@@ -133,8 +133,8 @@ _SPECIAL: dict[str, tuple[Callable[[LoweringContext, Any, Row], None] | None, tu
     "resource": (_finish_resource, ("capacity", "discipline")),
     "gate": (_finish_gate, ("open", "overtake")),
     "controller": (_finish_controller, ("when", "times")),
-    "conveyor": (finish_conveyor, ("length", "speed", "pitch")),
-    "agv": (finish_fleet, ("graph", "pick", "drop", "home")),
+    "conveyor": (finish_conveyor, ("length", "speed", "pitch", "stations", "loop")),
+    "agv": (finish_fleet, ("graph", "distances", "speed", "empty_speed", "pick", "drop", "home")),
     "combine": (_finish_combine, ("size", "parts", "kind")),
 }
 """By type: what completes its row, and the fields that are not lowered by their roles."""

@@ -35,6 +35,12 @@ _MESSAGES = {
     "not_a_count": "{label} is not a whole number from 0 up",
     "not_a_kind": "{label} is not a kind that the model makes",
     "not_a_place": "no path leads to the place where a job must be fetched or brought",
+    "not_a_stop": (
+        "a job is bound for {destination}, which is at none of its carrier's places; add that "
+        "place, or give the node a `place`"
+    ),
+    "not_a_speed": "{label} is not a speed: it must be above 0",
+    "not_a_pitch": "{label} is not a pitch: it must be above 0, and no more than the belt's length",
     "not_a_part": "a job of kind {label} is not one of the parts",
     "no_service": "a job of kind {label} has no service time from its route or its attributes",
     "no_weight": "a job's weights `p` must not be negative, nor all 0",
@@ -101,6 +107,7 @@ def _problem(context: LoweringContext, error: RunError, tree: Expr | None) -> st
     return _MESSAGES[name].format(
         **vars(model.run),
         number=number,
+        destination=shown(model.nodes[int(number)].name) if name == "not_a_stop" else None,
         span=context.tick.time(number),
         attribute=attribute,
         label=label,

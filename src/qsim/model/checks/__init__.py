@@ -9,6 +9,7 @@ from qsim.model.checks.logic import logic_mistakes
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.checks.references import reference_mistakes
 from qsim.model.checks.room import room_mistakes
+from qsim.model.checks.transport import transport_mistakes
 from qsim.model.errors import Mistake
 
 
@@ -17,3 +18,4 @@ def network_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     yield from logic_mistakes(model)
     yield from claim_mistakes(model)
     yield from room_mistakes(model)
+    yield from transport_mistakes(model)

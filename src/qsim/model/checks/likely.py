@@ -12,6 +12,7 @@ from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Member, Number, Pyth
 from qsim.expr.label_checks import misspelt_options
 from qsim.model.checks.claims import likely_claim_mistakes
 from qsim.model.checks.network import ModelUnderCheck
+from qsim.model.checks.transport import likely_transport_mistakes
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
 from qsim.model.fields.expressions import logic_in
@@ -38,6 +39,7 @@ def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
         () if has_functions else _unread_attributes(model, excused),
         _endless_restarts(model),
         likely_claim_mistakes(model),
+        likely_transport_mistakes(model),
     )
     for mistake in dict.fromkeys(islice(found, MAX_MISTAKES)):
         text = model.with_node_name(mistake).describe(None)

@@ -36,6 +36,8 @@ class Trait(Flag):
     SERVES = auto()
     LENDS = auto()
     """It can be named in `needs`."""
+    CARRIES = auto()
+    """It can be named in `via`."""
     COUNTS_COMPLETED = auto()
     FIGURES_BY_KIND = auto()
     # What a measure can be `of` there:

@@ -3,4 +3,3 @@
 from qsim.model.nodes import controller, flow, server, sources, transport
 from qsim.model.nodes.base import NODE_TYPES, Node, Sender, most_units, needs_of, routes_of
 from qsim.model.nodes.sources import BaseSource, has_an_end
-from qsim.model.nodes.transport import lanes

@@ -16,6 +16,7 @@ from qsim.model.fields.roles import (
     ROUTE_FIELD,
     SET_FIELD,
     Found,
+    NodeRole,
     RouteRole,
     Trait,
     ValueRole,
@@ -29,6 +30,7 @@ from qsim.model.logic import ACTIONS
 Fields = Mapping[str, Any]
 Actions = str | Sequence[str] | Callable[[Any], object]
 ACTIONS_FIELD = ACTIONS.with_role(ValueRole("action"))
+_VIA = NAME.with_role(NodeRole(Trait.CARRIES, "`via` names a fleet (agv) or a conveyor"))
 
 NODE_TYPES: dict[str, type["Node"]] = {}
 """Each class of node that states a `type`, by that word."""
@@ -96,12 +98,14 @@ class Receiver(Node):
     Args:
         set: Attributes, kind or priority to give each job as it enters, in the order written.
         on_enter: Actions to run when a job has entered, after `set`.
+        place: Where it is, for the fleets and belts that carry its jobs; by default its name.
     """
 
     _traits = Trait.TAKES_JOBS | Trait.HOLDS_JOBS
     _states: ClassVar[tuple[str, ...]] = ("waiting", "present", "arrived", "completed")
     set: Annotated[Mapping[str, Value], SET_FIELD] = EMPTY
     on_enter: Annotated[Actions | None, ACTIONS_FIELD] = None
+    place: Annotated[str | None, NAME] = None
 
 
 @part
@@ -111,10 +115,12 @@ class Sender(Receiver):
     Args:
         to: Where jobs go next: a node's name, or a rule that picks one.
         on_leave: Actions to run when a job goes on along `to`.
+        via: The fleet or belt that carries each job from here to where `to` sends it.
     """
 
     to: Annotated[Route, ROUTE_FIELD]
     on_leave: Annotated[Actions | None, ACTIONS_FIELD] = None
+    via: Annotated[str | None, _VIA] = None
 
 
 class Holder(Sender):
