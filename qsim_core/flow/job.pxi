@@ -17,6 +17,11 @@ cdef struct Job:
     int32_t window     # the statistics window in which it entered the model; 0 outside it
     double priority
 
+# What a carrier must do for a job.
+cdef struct Trip:
+    int32_t pick         # the carrier's stop
+    int32_t destination  # a node, or NO_TRIP
+
 # A job of a model that needs more: see `needs_full_jobs`. The model's attributes follow it in
 # memory, with nan for one that it lacks.
 cdef struct FullJob:
@@ -35,10 +40,11 @@ cdef struct FullJob:
     PendingMove* move  # its choice of destination, if it has let another job go first
     RequestQueue* needs
     Request* request
-    double rank        # of its request: the highest priority among the node's needs
+    double rank        # of its request: the highest priority among its needs; at a belt its pitch
     int64_t age        # of its request
     double waited      # in waits that have ended; this and the next only at WATCHED nodes
     double waits_since  # nan while it does not wait
+    Trip trip
 
 cdef struct JobList:
     Job* first
@@ -81,6 +87,7 @@ cdef void init_full_job(Sim* sim, FullJob* job) noexcept nogil:
     sim.jobs_made += 1
     job.step, job.prepared, job.number, job.rank = NULL, NULL, sim.jobs_made, 0
     job.waited, job.waits_since = 0, NAN
+    job.trip.destination = NO_TRIP
     for slot in range(sim.attribute_count):
         attributes_of(&job.job)[slot] = NAN
 
@@ -94,7 +101,7 @@ cdef void copy_attributes(Sim* sim, Job* job, Job* model) noexcept nogil:
     """Copy all that `set` and `next` can change."""
     job.kind, job.priority, full(job).step = model.kind, model.priority, full(model).step
     full(job).prepared, full(job).needs = full(model).prepared, full(model).needs
-    full(job).rank = full(model).rank
+    full(job).rank, full(job).trip = full(model).rank, full(model).trip
     memcpy(attributes_of(job), attributes_of(model), sim.attribute_count * sizeof(double))
 
 

@@ -76,6 +76,9 @@ cdef struct Node:
     bint awaits_end_of_instant
     int64_t rounded_spans      # times in this window that the clock was too coarse for
     bint has_endless_restarts  # it holds work that is longer than any of its shifts
+    int32_t place              # its number, in a model that has carriers
+    Node* via                  # the carrier of its jobs
+    Stops* stops               # if it is a carrier
 
 cdef enum:
     EVERY_RESOURCE = -1
@@ -183,6 +186,8 @@ cdef void prepare(Sim* sim, Node* node, Job* job) noexcept nogil:
     assign(sim, node.changes, node, job)
     if node.on_enter == NULL or node.features & ROOM_DEPENDS_ON_JOB:
         prepare_request(sim, node, job)
+    if node.type.prepare != NULL:
+        node.type.prepare(sim, node, job)
     full(job).prepared = node
 
 

@@ -16,6 +16,7 @@ cdef struct NodeType:
     int features     # that every node of the type has
     bint has_route   # `to`
     bint has_queue   # a Queue follows the Node
+    bint is_carrier  # it can be named in `via`
     bint sets_on_exit  # `set` applies to the jobs that it lets out, not to those that enter
     bint exit_is_not_room  # a job can leave without making room, which matters to deadlocks
     bint moves_take_time   # so its moves cannot go round for ever in one instant
@@ -27,6 +28,7 @@ cdef struct NodeType:
 
     # Moving jobs
     JobTest has_room  # asked if LIMITED. With no job: whether there may be room for any job.
+    JobAction prepare  # if ROOM_DEPENDS_ON_JOB: work out what, other than needs, it depends on
     JobAction enter   # NULL if no job may be sent here. It must send no job on.
     NodeTest send_next  # try to send on a job that is ready; returns whether there was one
     JobAction refused   # the job just sent, which is on no unit, has found no room

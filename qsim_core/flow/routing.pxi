@@ -15,8 +15,10 @@ cdef enum HopKind:
     PASSES
     BALKS
     OVERFLOWS
-    TAKES_STEP   # this and the next have a preview of their own
+    AWAITS       # room at the destination, before a carrier is asked to take it there
+    TAKES_STEP   # this and the next two have a preview of their own
     TAKES_SET
+    TAKES_TRIP
 
 cdef struct Hop:
     Hop* next      # of the same move, in the order of choice
@@ -92,7 +94,7 @@ cdef Node* plan_move(
 ) noexcept nogil:
     cdef PendingMove* move = new_move(sim, sender, job)
     move.on_leave = on_leave
-    cdef Hop* leaf = look_ahead(sim, move, NULL, route, node, 0)
+    cdef Hop* leaf = look_ahead(sim, move, NULL, route, node, 0, NULL)
     if leaf == NULL:
         leaf = overflow(sim, move)
     if leaf == NULL:
@@ -132,21 +134,24 @@ cdef Hop* add_preview(
 
 
 cdef Hop* look_ahead(
-    Sim* sim, PendingMove* move, Hop* parent, Value* route, Node* node, int depth
+    Sim* sim, PendingMove* move, Hop* parent, Value* route, Node* node, int depth, Node* origin
 ) noexcept nogil:
-    """Follow `route`, or go to `node`, and return the first leaf that has room, if any."""
+    """Follow `route`, or go to `node`, and return the first leaf that has room, if any.
+    `origin` is the node whose carrier will take the job to its destination, or NULL."""
     cdef Node* here
     cdef Hop* leaf
     cdef int32_t i
     while True:
         if route != NULL:
             here = move.sender if parent == NULL else parent.node
+            if rarely(here.via != NULL) and route == here.route:
+                origin, route = here, route.branches[0]
             route = select_leaf(sim, route, here, job_at(move, parent))
             if route.form == FIRST:
                 if depth == DEEPEST_FIRST:
                     abort_run(sim, ENDLESS_ROUTE, here, 0)
                 for i in range(route.count):
-                    leaf = look_ahead(sim, move, parent, route.branches[i], NULL, depth + 1)
+                    leaf = look_ahead(sim, move, parent, route.branches[i], NULL, depth + 1, origin)
                     if leaf != NULL:
                         return leaf
                 return NULL
@@ -154,6 +159,10 @@ cdef Hop* look_ahead(
             if route.form == NEXT:
                 parent = add_preview(sim, move, parent, here, TAKES_STEP)
                 node = take_next_step(sim, here, parent.job)
+        if rarely(origin != NULL) and not is_on_the_way(origin, node):
+            if needs_trip(sim, origin, node):
+                parent, node = plan_trip(sim, move, parent, origin, node, depth > 0), origin.via
+            origin = NULL
         if not node.features & LOOKS_AHEAD:
             break
         if node.features & PASSABLE:
@@ -181,12 +190,18 @@ cdef inline bint can_enter(Sim* sim, Hop* leaf) noexcept nogil:
 
 
 cdef inline bint is_gate(const Hop* hop) noexcept nogil:
-    return hop.kind == PASSES and hop.node.features & GUARDED
+    return (hop.kind == PASSES and hop.node.features & GUARDED) or hop.kind == AWAITS
+
+
+cdef inline bint is_open(Sim* sim, Hop* gate) noexcept nogil:
+    if gate.kind == AWAITS:
+        return takes_jobs_now(sim, gate.node)
+    return gate.node.type.lets_pass(sim, gate.node, gate.job)
 
 
 cdef bint gates_open(Sim* sim, Hop* leaf) noexcept nogil:
     cdef Hop* hop = leaf.parent
-    while hop != NULL and (not is_gate(hop) or hop.node.type.lets_pass(sim, hop.node, hop.job)):
+    while hop != NULL and (not is_gate(hop) or is_open(sim, hop)):
         hop = hop.parent
     return hop == NULL
 
@@ -205,7 +220,7 @@ cdef Hop* overflow(Sim* sim, PendingMove* move) noexcept nogil:
             # A job that does not enter does not take the server's `set`.
             turn = hop.parent.parent if hop.node.features & ROOM_DEPENDS_ON_JOB else hop.parent
             hop = turn = add_hop(sim, move, turn, hop.node, OVERFLOWS)
-            leaf = look_ahead(sim, move, turn, overflow_of(turn.node), NULL, 0)
+            leaf = look_ahead(sim, move, turn, overflow_of(turn.node), NULL, 0, NULL)
             if leaf != NULL:
                 return leaf
         hop = hop.next

@@ -32,9 +32,6 @@ cdef struct Unit:
     Entry by_start       # among the server's started or paused units; a vehicle among the idle
     Entry as_victim
     Entry* holdings      # one for each need, among the holders of a pre-emptive resource
-    # Of a vehicle
-    int32_t place        # where it is, or is bound
-    int32_t leg          # of its trip
 
 
 cdef inline void reset_unit(

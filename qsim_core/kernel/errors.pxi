@@ -16,6 +16,9 @@ cpdef enum ErrorCode:
     NOT_A_COUNT
     NOT_A_KIND
     NOT_A_PLACE
+    NOT_A_STOP
+    NOT_A_SPEED
+    NOT_A_PITCH
     NOT_A_PART
     NO_SERVICE
     NO_WEIGHT

@@ -84,6 +84,8 @@ cdef void act_along(Sim* sim, PendingMove* move, Hop* leaf) noexcept nogil:
             full(job).rank = full(hop.job).rank
             if node.features & NEEDS and not node.demand.reads_batch_size:
                 copy_ranks(job, hop.job)
+        elif hop.kind == TAKES_TRIP:
+            full(job).trip = full(hop.job).trip
         elif hop.kind == PASSES:
             act_on_entry(sim, node, job)
             node.entries += 1

@@ -1,10 +1,17 @@
-# The conveyor, on which items accumulate. It has a clock of its own, which stops with the belt.
+# The conveyor, which takes items from one end to the other. It has a clock of its own, which stops
+# with the belt. Lengths are the ticks that it takes to move that far: an item's pitch is a headway.
 
 cdef struct Conveyor:
-    Node node            # `places` are its slots
+    Node node
     double transit
-    double headway
+    double headway       # if `pitch` is NULL
+    Value* pitch         # of a job, in the model's unit of length
+    double length        # in that unit
+    double slots         # this and `max_rate` are nan if the pitch varies
     double max_rate
+    double used          # by the pitches of the items on it
+    bint accumulates
+    int64_t halted       # the refused items that stop it
     JobList items        # each `due` at the end; the first is taken off the list when it is there
     bint first_at_end
     bint in_headway      # the entrance is closed until a timer opens it, first to refused jobs
@@ -20,22 +27,35 @@ cdef struct Conveyor:
     Breakdown breakdown
 
 
-cdef int read_conveyor(Reader reader, Node* node, dict row) except -1:
+cdef int read_belt(Reader reader, Node* node, dict row) except -1:
     cdef Conveyor* belt = <Conveyor*>node
-    node.places = whole(row.pop("slots"), 0, INT64_MAX)
-    belt.transit, belt.headway = amount(row.pop("transit")), amount(row.pop("headway"))
-    belt.max_rate = row.pop("max_rate")
+    belt.transit, belt.accumulates = amount(row.pop("transit")), row.pop("accumulate", True)
+    if "pitch" in row:
+        belt.pitch, belt.length = number_at(reader, row.pop("pitch")), amount(row.pop("length"))
+        belt.slots = belt.max_rate = NAN
+        node.features |= ROOM_DEPENDS_ON_JOB | LOOKS_AHEAD
+    else:
+        belt.slots, belt.headway = amount(row.pop("slots")), amount(row.pop("headway"))
+        belt.max_rate = row.pop("max_rate")
     node.timetable = read_timetable(reader, row.pop("shifts", None), 0, 1)
     return read_breakdown(reader, node, &belt.breakdown, row, 1)
 
 
 cdef void reset_conveyor(Sim* sim, Node* node) noexcept nogil:
     cdef Conveyor* belt = <Conveyor*>node
-    belt.items.first, belt.first_at_end, belt.in_headway, belt.wearing = NULL, False, False, False
-    belt.lag = belt.stopped_at = belt.next_entry = belt.next_exit = 0
-    belt.on_duty = belt.running = available_at_start(sim, node, 1) > 0
+    belt.items.first, belt.first_at_end, belt.in_headway = NULL, False, False
+    belt.next_entry = belt.next_exit = 0
     belt.entry_timer = new_timer(sim, WORK_ENDS, end_headway, belt)
-    reset_unit(sim, &belt.drive, node, 0, item_arrives)
+    reset_belt(sim, belt, item_arrives)
+
+
+cdef void reset_belt(Sim* sim, Conveyor* belt, Handler work_ends) noexcept nogil:
+    cdef Node* node = &belt.node
+    belt.lag = belt.stopped_at = belt.used = 0
+    belt.halted, belt.wearing = 0, False
+    belt.on_duty = belt.running = available_at_start(sim, node, 1) > 0
+    set_breakdown_on_duty(sim, &belt.breakdown, belt.on_duty)
+    reset_unit(sim, &belt.drive, node, 0, work_ends)
     if node.features & BREAKS:
         start_ageing(sim, &belt.drive, &belt.breakdown)
 
@@ -44,9 +64,29 @@ cdef inline double belt_time(Sim* sim, const Conveyor* belt) noexcept nogil:
     return sim.now - belt.lag if belt.running else belt.stopped_at
 
 
-cdef bint belt_has_room(Sim* sim, Node* node, Job* _) noexcept nogil:
+cdef void measure_item(Sim* sim, Node* node, Job* job) noexcept nogil:
+    """Work out a job's pitch, once, before it asks for room."""
     cdef Conveyor* belt = <Conveyor*>node
-    return belt.running and not belt.in_headway and belt.node.present < belt.node.places
+    if belt.pitch == NULL:
+        full(job).rank = belt.headway
+        return
+    cdef double pitch = evaluate_number(sim, belt.pitch, node, job)
+    if not 0 < pitch <= belt.length * (1 + GRAIN):
+        abort_at(sim, NOT_A_PITCH, node, pitch, belt.pitch)
+    full(job).rank = whole_if_near(pitch * belt.transit / belt.length)
+
+
+cdef inline bint fits_on(const Conveyor* belt, double headway) noexcept nogil:
+    if belt.pitch == NULL:
+        return belt.node.level.value < belt.slots
+    return belt.used + headway <= belt.transit * (1 + 1e-12)
+
+
+cdef bint belt_has_room(Sim* sim, Node* node, Job* job) noexcept nogil:
+    cdef Conveyor* belt = <Conveyor*>node
+    if not belt.running or belt.in_headway:
+        return False
+    return fits_on(belt, 0 if job == NULL else full(job).rank)
 
 
 cdef void await_belt_time(Sim* sim, Conveyor* belt, int32_t timer, double time) noexcept nogil:
@@ -65,9 +105,11 @@ cdef void enter_conveyor(Sim* sim, Node* node, Job* job) noexcept nogil:
     cdef Conveyor* belt = <Conveyor*>node
     take_in(sim, &belt.node, job)
     full(job).start, full(job).due = sim.now, belt_time(sim, belt) + belt.transit
-    belt.next_entry, belt.in_headway = belt_time(sim, belt) + belt.headway, True
-    if sim.now + belt.headway == sim.now:
-        abort_run(sim, LOST_TO_ROUNDING, &belt.node, belt.headway)
+    job.service = belt.headway if belt.pitch == NULL else full(job).rank
+    belt.used += job.service
+    belt.next_entry, belt.in_headway = belt_time(sim, belt) + job.service, True
+    if sim.now + job.service == sim.now:
+        abort_run(sim, LOST_TO_ROUNDING, &belt.node, job.service)
     await_belt_time(sim, belt, belt.entry_timer, belt.next_entry)
     append(&belt.items, job)
     if belt.items.first == job:
@@ -90,19 +132,35 @@ cdef void item_arrives(Sim* sim, void* drive, int32_t timer) noexcept nogil:
     send_out(sim, &belt.node, job)
 
 
+cdef void hold_first_item(Sim* sim, Node* node, Job* job) noexcept nogil:
+    cdef Conveyor* belt = <Conveyor*>node
+    hold_refused(sim, node, job)
+    if not belt.accumulates:
+        belt.halted = 1
+        drive_belt(sim, &belt.drive)
+
+
 cdef void leave_conveyor(Sim* sim, Node* node, Unit* _, Job* job, Node* destination) noexcept nogil:
     cdef Conveyor* belt = <Conveyor*>node
     let_go(sim, node, job, COMPLETED)
     node.completed += 1
-    belt.first_at_end, belt.next_exit = False, belt_time(sim, belt) + belt.headway
+    belt.first_at_end, belt.next_exit = False, belt_time(sim, belt) + job.service
+    belt.used = belt.used - job.service if node.present else 0
     await_first_item(sim, belt)
+    if belt.halted:
+        belt.halted = 0
+        drive_belt(sim, &belt.drive)
     wear_belt(sim, belt)
+    if node.features & BREAKS:
+        end_job(sim, &belt.drive)
     deliver_to(sim, destination, job)
 
 
 cdef void set_belt_on_duty(Sim* sim, Node* node, int64_t amount) noexcept nogil:
-    (<Conveyor*>node).on_duty = amount > 0
-    drive_belt(sim, &(<Conveyor*>node).drive)
+    cdef Conveyor* belt = <Conveyor*>node
+    belt.on_duty = amount > 0
+    set_breakdown_on_duty(sim, &belt.breakdown, belt.on_duty)
+    node.type.failure_changed(sim, &belt.drive)
 
 
 cdef inline void cancel_unless_due(Sim* sim, int32_t timer) noexcept nogil:
@@ -110,17 +168,26 @@ cdef inline void cancel_unless_due(Sim* sim, int32_t timer) noexcept nogil:
         cancel(sim, WORK_ENDS, timer)
 
 
-cdef void drive_belt(Sim* sim, Unit* drive) noexcept nogil:
-    """Start or stop the belt, as its shift and its drive now allow."""
-    cdef Conveyor* belt = <Conveyor*>drive.node
-    if belt.running == (belt.on_duty and not belt.drive.failed):
-        return
+cdef bint switch_belt(Sim* sim, Conveyor* belt) noexcept nogil:
+    """Start or stop the belt's clock, as its shift, its drive and its items now allow. Returns
+    whether that is a change."""
+    if belt.running == (belt.on_duty and not belt.drive.failed and not belt.halted):
+        return False
     if belt.running:
         belt.stopped_at, belt.running = belt_time(sim, belt), False
+    else:
+        belt.lag, belt.running = sim.now - belt.stopped_at, True
+    return True
+
+
+cdef void drive_belt(Sim* sim, Unit* drive) noexcept nogil:
+    cdef Conveyor* belt = <Conveyor*>drive.node
+    if not switch_belt(sim, belt):
+        return
+    if not belt.running:
         cancel_unless_due(sim, belt.entry_timer)
         cancel_unless_due(sim, belt.drive.timer)
     else:
-        belt.lag, belt.running = sim.now - belt.stopped_at, True
         if belt.in_headway and not is_set(sim, WORK_ENDS, belt.entry_timer):
             await_belt_time(sim, belt, belt.entry_timer, belt.next_entry)
         if not is_set(sim, WORK_ENDS, belt.drive.timer):
@@ -130,7 +197,7 @@ cdef void drive_belt(Sim* sim, Unit* drive) noexcept nogil:
 
 cdef void wear_belt(Sim* sim, Conveyor* belt) noexcept nogil:
     """A belt is busy while it runs with something on it."""
-    cdef bint busy = belt.running and belt.node.present > 0
+    cdef bint busy = belt.running and belt.node.level.value > 0
     if not belt.node.features & BREAKS or busy == belt.wearing:
         return
     belt.wearing = busy
@@ -146,7 +213,11 @@ cdef void add_belt_waits(Sim* sim, Node* node) noexcept nogil:
     cdef int64_t leaving = exit_vertex(sim, node), repair = repair_vertex(&belt.drive)
     vertex_at(sim, node.index).lacks = 2
     add_wait(sim, node.index, repair, 1, belt.drive.wear.failed_at)
-    add_wait(sim, node.index, CAN_MOVE if node.present < node.places else leaving, 1, 0)
+    cdef Hop* hop = node.first_refused
+    cdef bint fits = hop == NULL and fits_on(belt, 0)
+    while hop != NULL:
+        fits, hop = fits or fits_on(belt, full(hop.job).rank), hop.later
+    add_wait(sim, node.index, CAN_MOVE if fits and not belt.halted else leaving, 1, 0)
     if not belt.first_at_end:
         add_wait(sim, leaving, repair, 1, belt.drive.wear.failed_at)
 
@@ -155,17 +226,21 @@ cdef int64_t item_vertex(Sim* sim, Node* node, Job* _) noexcept nogil:
     return exit_vertex(sim, node)
 
 
+cdef NodeType* belt_type(str name, Conveyor* belt, size_t size, int features) except NULL:
+    cdef NodeType* type = node_type(name, belt, size, LIMITED | FULL_JOBS | features)
+    type.exit_is_not_room, type.prepare, type.set_available = True, measure_item, set_belt_on_duty
+    figure(type, "slots", "count", read_number, &belt.slots)
+    figure(type, "max_rate", "rate", read_number, &belt.max_rate)
+    figure(type, "moved", "count", read_count, &belt.node.completed)
+    counter(type, "failures", &belt.breakdown.failures)
+    level_figures(type, "on_belt", &belt.node.level)
+    tally(type, "repair", &belt.breakdown.repairs)
+    return type
+
+
 cdef Conveyor a_belt
-cdef NodeType* BELT = node_type(
-    "conveyor", &a_belt, sizeof(Conveyor), LIMITED | SENDS_IN_ORDER | FULL_JOBS
-)
-BELT.exit_is_not_room, BELT.add_waits, BELT.job_waits_on = True, add_belt_waits, item_vertex
-BELT.read, BELT.reset = read_conveyor, reset_conveyor
+cdef NodeType* BELT = belt_type("conveyor", &a_belt, sizeof(Conveyor), SENDS_IN_ORDER)
+BELT.add_waits, BELT.job_waits_on = add_belt_waits, item_vertex
+BELT.read, BELT.reset, BELT.refused = read_belt, reset_conveyor, hold_first_item
 BELT.has_room, BELT.enter, BELT.leave = belt_has_room, enter_conveyor, leave_conveyor
-BELT.set_available, BELT.failure_changed = set_belt_on_duty, drive_belt
-figure(BELT, "slots", "count", read_count, &a_belt.node.places)
-figure(BELT, "max_rate", "rate", read_number, &a_belt.max_rate)
-figure(BELT, "moved", "count", read_count, &a_belt.node.completed)
-counter(BELT, "failures", &a_belt.breakdown.failures)
-level_figures(BELT, "on_belt", &a_belt.node.level)
-tally(BELT, "repair", &a_belt.breakdown.repairs)
+BELT.failure_changed = drive_belt

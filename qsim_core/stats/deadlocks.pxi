@@ -126,12 +126,14 @@ cdef void add_pending_move(Sim* sim, PendingMove* move) noexcept nogil:
     cdef Node* sender = move.sender
     cdef int64_t vertex = add_vertex(sim, sender, 1)
     cdef Hop* hop = move.hops
+    cdef Node* awaited
     cdef bint has_way
     while hop != NULL:
         if hop.kind == ENTERS:
             has_way = hop.node == move.job.node or has_room(sim, hop.node, hop.job)
             has_way |= overflow_of(hop.node) != NULL
-            add_wait(sim, vertex, CAN_MOVE if has_way else hop.node.index, 1, move.since)
+            awaited = refusing_destination(sim, hop) if has_way else hop.node
+            add_wait(sim, vertex, CAN_MOVE if awaited == NULL else awaited.index, 1, move.since)
         hop = hop.next
     add_wait(sim, exit_vertex(sim, sender), vertex, 1, move.since)
     place_job(move.job, CAN_MOVE if will_renege(sender, move.job) else vertex, move.since)

@@ -38,6 +38,7 @@ cdef int read_node(Reader reader, Node* node, dict row) except -1:
     node.on_leave = read_action(reader, node, row, "on_leave")
     if node.on_leave != NULL:
         node.target, node.targets.value = NULL, NULL
+    read_via(reader, node, row)
     node.changes = read_assignments(reader, row.pop("set", ()), True)
     if node.changes != NULL and not type.sets_on_exit:
         node.features |= SETS

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from qsim.expr import CalledRoute, Expr, targets
+from qsim.expr import CalledRoute, Expr, First, targets
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, shown
 from qsim.model.fields.roles import Trait
@@ -12,6 +12,8 @@ from qsim.model.fields.routes import NEXT
 from qsim.model.fields.trees import route_tree, value_tree
 from qsim.model.nodes import Node
 from qsim.model.nodes.sources import Source
+from qsim.model.nodes.transport import Carrier
+from qsim.model.trips import Floor
 from qsim.model.walks import reachable
 
 _NAMES_SHOWN = 8
@@ -23,6 +25,7 @@ NodeRoute = tuple[Path, Node, list[str]]
 def room_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     aside: list[NodeRoute] = []
     through: list[NodeRoute] = []
+    floor = Floor(model)
     for path, role, tree in model.routes:
         node = model.node_at(path)
         if node and path[1] not in model.broken:
@@ -40,7 +43,8 @@ def room_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     for path, node in model.sound:
         if isinstance(node, Source) and _never_runs_dry(node):
             is_judged = model.is_whole and not model.broken
-            is_unchecked = is_judged and refusing.isdisjoint(_targets(model, route_tree(node.to)))
+            entered = _entered(model, floor, node, route_tree(node.to))
+            is_unchecked = is_judged and refusing.isdisjoint(entered)
             if node.on_full == "lose" or is_unchecked:
                 yield Mistake(
                     "a gap of 0 makes jobs for ever in one instant; give the source a max, "
@@ -56,6 +60,20 @@ def _never_runs_dry(source: Source) -> bool:
 
 def _targets(model: ModelUnderCheck, route: Expr) -> list[str]:
     return [NEXT if model.is_next(name) else name for name in dict.fromkeys(targets(route))]
+
+
+def _entered(model: ModelUnderCheck, floor: Floor, node: Node, route: Expr) -> list[str]:
+    """The nodes that a job asks for room as it leaves. A carrier stands in for its destinations,
+    unless `first` chooses among them."""
+    names, carrier = _targets(model, route), model.sound_node(vars(node)["via"])
+    if not isinstance(carrier, Carrier):
+        return names
+    trips, kept = floor.trips(carrier), [carrier.name] * (carrier.queue is not None)
+    for name in names:
+        end = model.sound_node(name)
+        if not end or route.find(First) or trips.is_on_the_way(end) or not trips.is_needed(node, end):
+            kept.append(name)
+    return kept or [""]  # which is no node, so the route has a way out
 
 
 def _known_targets(model: ModelUnderCheck, route: Expr) -> list[str]:
