@@ -32,7 +32,9 @@ def room_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
             if not role.can_wait:
                 aside.append((path, node, _known_targets(model, tree)))
             elif Trait.PASSES_THROUGH in node._traits:
-                through.append((path, node, _known_targets(model, tree)))
+                through.append(
+                    (path, node, _entered(model, floor, node, _known_targets(model, tree)))
+                )
     overflows = [each for each in aside if each[0][-1] == "overflow"]
     yield from _circle_mistakes(sorted([*through, *overflows], key=lambda each: each[0]))
     refusing = _may_refuse(model, through)
@@ -43,7 +45,7 @@ def room_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     for path, node in model.sound:
         if isinstance(node, Source) and _never_runs_dry(node):
             is_judged = model.is_whole and not model.broken
-            entered = _entered(model, floor, node, route_tree(node.to))
+            entered = _entered(model, floor, node, _targets(model, route_tree(node.to)))
             is_unchecked = is_judged and refusing.isdisjoint(entered)
             if node.on_full == "lose" or is_unchecked:
                 yield Mistake(
@@ -62,16 +64,17 @@ def _targets(model: ModelUnderCheck, route: Expr) -> list[str]:
     return [NEXT if model.is_next(name) else name for name in dict.fromkeys(targets(route))]
 
 
-def _entered(model: ModelUnderCheck, floor: Floor, node: Node, route: Expr) -> list[str]:
+def _entered(model: ModelUnderCheck, floor: Floor, node: Node, names: list[str]) -> list[str]:
     """The nodes that a job asks for room as it leaves. A carrier stands in for its destinations,
     unless `first` chooses among them."""
-    names, carrier = _targets(model, route), model.sound_node(vars(node)["via"])
+    carrier = model.sound_node(vars(node)["via"])
     if not isinstance(carrier, Carrier):
         return names
     trips, kept = floor.trips(carrier), [carrier.name] * (carrier.queue is not None)
+    chooses = route_tree(vars(node)["to"]).find(First)
     for name in names:
         end = model.sound_node(name)
-        if not end or route.find(First) or trips.is_on_the_way(end) or not trips.is_needed(node, end):
+        if not end or chooses or trips.is_on_the_way(end) or not trips.is_needed(node, end):
             kept.append(name)
     return kept or [""]  # which is no node, so the route has a way out
 

@@ -74,10 +74,14 @@ def _place_mistakes(trips: Trips, paths: dict[str, Path]) -> Iterator[Mistake]:
         if (place := place_of(node)) not in known:
             hint = did_you_mean(place, known) or "; add it there, or give this node a `place`"
             problem = f"{carrier} carries {jobs}, but has no place {shown(place)}{hint}"
-            yield Mistake(problem, (*paths[node.name], "place" if vars(node).get("place") else "name"))
+            yield Mistake(
+                problem, (*paths[node.name], "place" if vars(node).get("place") else "name")
+            )
 
 
-def _way_mistakes(trips: Trips, fleet: Agv, path: Path, paths: dict[str, Path]) -> Iterator[Mistake]:
+def _way_mistakes(
+    trips: Trips, fleet: Agv, path: Path, paths: dict[str, Path]
+) -> Iterator[Mistake]:
     if len(trips.stops) > MAX_STOPS + 1:
         yield Mistake(f"a fleet may pick and drop at {MAX_STOPS:,} places at most", path)
     elif fleet.graph is None:
