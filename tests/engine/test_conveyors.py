@@ -1,3 +1,6 @@
+import pytest
+
+import qsim as q
 from tests.engine.plant import departures, expect, job, node, play, server, shifts, source
 
 
@@ -48,3 +51,39 @@ def test_the_blocked_first_item_leaves_a_stopped_belt():
         server(10, queue=0),
     )
     assert departures(result) == {"holder": 10, "rider": 20}
+
+
+def test_a_belt_that_does_not_accumulate_stands_still_with_its_entrance_closed():
+    # The second item is refused from 8 to 11, so the third gets to the end at 7 + 6 + 3.
+    nodes = belt("desk", accumulate=False), server(5, queue=0)
+    result = play(source("belt", times=[0, 2, 7, 9]), *nodes)
+    expect(result, "door", lost=1)
+    expect(result, "desk", utilization=0.15)
+    expect(play(source("belt", times=[0, 2, 7]), *nodes, until=15.9), "belt", moved=2)
+
+
+def sized(*sizes):
+    jobs = [job(f"item{at}", 0, "line", size=size) for at, size in enumerate(sizes)]
+    return *jobs, node("buffer", "line", "belt")
+
+
+def test_an_item_keeps_the_next_away_for_its_own_pitch():
+    result = play(*sized(3, 1, 1), belt(pitch={"attr": "size"}))
+    assert departures(result) == {"item0": 6, "item1": 9, "item2": 10}
+
+
+def test_a_belt_holds_items_whose_pitches_add_up_to_its_length():
+    closed = node("gate", "late", queue=0, open=False)
+    for sizes, count in (((3, 2, 1, 1), 3), ((3, 2, 2), 2)):
+        result = play(*sized(*sizes), belt("late", pitch="size"), closed)
+        expect(result, "belt", on_belt__now=count)
+
+
+def test_an_item_longer_than_the_belt_stops_the_run():
+    with pytest.raises(q.ModelError, match=r"'pitch': .*not a pitch"):
+        play(*sized(7), belt(pitch={"attr": "size"}))
+
+
+def test_a_belt_stops_after_so_many_items():
+    stopping = belt(breakdown={"clock": "jobs", "mtbf": 2, "mttr": 10})
+    expect(play(feed(3), stopping), "out", last=10 + 10)

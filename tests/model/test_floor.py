@@ -15,4 +15,4 @@ def test_distances_follow_one_way_lanes_and_the_shorter_of_parallel_ones():
         "edges": [["a", "b"], ["a", "b", 9], ["b", "c"], ["c", "a", 0, {"oneway": True}]],
     }
     fleet = q.Agv("cart", graph=graph, speed=1, pick="a", drop="c", to="out")
-    assert distances(fleet.graph, "abc").tolist() == [[0, 5, 9], [4, 0, 4], [0, 4, 0]]
+    assert distances(fleet, "abc").tolist() == [[0, 5, 9], [4, 0, 4], [0, 4, 0]]

@@ -9,6 +9,7 @@ from qsim.lowering.outputs.block import Block
 from qsim.model import Model, Node, Source
 from qsim.model.errors import shown
 from qsim.model.fields.data import to_data
+from qsim.model.fields.floors import capacities
 from qsim.model.fields.roles import ValueRole
 from qsim.model.nodes.base import needs_of, roles_in
 from qsim_core.engine import PROBLEMS
@@ -37,6 +38,8 @@ def problems(model: Model, block: Block) -> Iterator[Problem]:
         listed = ", ".join(map(shown, names[:_NAMED]))
         listed += f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
         message = f"From time {time:.10g}, jobs wait on each other in a circle at {listed}."
+        if len(names) == 1 and any(capacities(vars(model.nodes[indices[0]]).get("graph"))):
+            message = f"From time {time:.10g}, vehicles of {listed} wait for each other's lanes."
         yield Problem("deadlock", names, message, count, time)
     for row, index in np.argwhere(block.troubled[:, :-1]).tolist():
         node = model.nodes[index]
