@@ -18,6 +18,7 @@ SPEED_UPS = {
         "short": 150,
         "crowd": 60,
         "calls": 150,
+        "skills": 50,
     },
     "cimba": {"single": 5, "wide": 5, "short": 5},
 }
@@ -107,6 +108,18 @@ ROWS = [
             at_most=5,
         )
         for feature in BACKLOG_FEATURES
+    ),
+    *(
+        Row(
+            f"skills/{name}",
+            f"{title}: cost of a call against `skills`",
+            (f"qsim/skills/{name}", "qsim/skills"),
+            at_most=5,
+        )
+        for name, title in [
+            ("50-kinds", "50 kinds and 50 groups"),
+            ("100000-waiting", "100,000 callers waiting"),
+        ]
     ),
     Row(
         "sweep",

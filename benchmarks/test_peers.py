@@ -17,6 +17,7 @@ SMALL = {
     "short": resized(WORKLOADS["short"], replications=5),
     "crowd": crowd(200, until=20),
     "calls": resized(WORKLOADS["calls"], replications=3),
+    "skills": resized(WORKLOADS["skills"], replications=3),
 }
 PEER_SAMPLES, OWN_REPLICATIONS = 30, 2000
 

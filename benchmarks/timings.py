@@ -18,7 +18,7 @@ import numpy as np
 import qsim as q
 from benchmarks import parts
 from benchmarks.parts import Work
-from benchmarks.workloads import WORKLOADS, Workload, backlog, queue, resized, ring
+from benchmarks.workloads import WORKLOADS, Workload, backlog, many_skills, queue, resized, ring
 from qsim.lowering import lower
 
 SINGLE, SHORT = WORKLOADS["single"], WORKLOADS["short"]
@@ -34,6 +34,7 @@ PEER_RUNS = {
         "short": {"replications": 250},
         "crowd": {"until": 2},
         "calls": {"replications": 25},
+        "skills": {"replications": 50},
     },
     "ciw": {
         "single": {"until": 15_000},
@@ -172,6 +173,8 @@ TIMINGS: dict[str, Callable[[], Work]] = {
         for feature in BACKLOG_FEATURES
         for waiting in (1000, 100_000)
     },
+    "qsim/skills/50-kinds": partial(simulate, many_skills(50, visits=1_000_000)),
+    "qsim/skills/100000-waiting": partial(simulate, many_skills(2, 1_000_000, waiting=100_000)),
     "qsim/sweep": partial(sweep, points=1000, replications=200),
     "qsim/validate-10000": partial(validate, 10_000),
     "qsim/load-1000": partial(load_and_lower, 1000),

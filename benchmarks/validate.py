@@ -130,6 +130,22 @@ def published_cases() -> Iterator[Case]:
         ]
         yield Case(title, "SSJ", examples.load("call-centre").with_values(changes), references)
 
+    # SSJ divides the time that a group works by its five days of nine hours.
+    occupancy = "100 * bilingual.average_in_use * run.window / (4 * 5 * 540)"
+    changes = {"measures.occupancy": {"formula": occupancy}, "run.replications": 1000}
+    references = [
+        Reference("calls.completed", "4967.2", 2.2),
+        Reference("calls.reneged", "142.9", 0.85),
+        Reference("on hold.count_within.1", "4896.9", 2.1),
+        Reference("occupancy", "63.25", 0.029),
+    ]
+    centre = examples.load("bilingual-centre").with_values(changes)
+    yield Case("`bilingual-centre`", "SSJ's ContactCenters", centre, references)
+
+    loads = {"diffusion": "0.879", "implant": "0.778", "lithography": "0.913"}
+    references = [Reference(f"{name}_load", load) for name, load in loads.items()]
+    yield Case("`minifab`", "Kempf", examples.load("minifab"), references)
+
     mm2 = q.Model(
         q.Source("INPUT", arrival=q.Exp(mean=0.75), to="DESK"),
         q.Server("DESK", units=2, service=q.Exp(mean=1), to="out"),

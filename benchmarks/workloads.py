@@ -105,6 +105,56 @@ def call_centre(days: int) -> Workload:
     return workload(calls, agents, SINK, until="empty", replications=days, measures=measures)
 
 
+def skills_centre(days: int) -> Workload:
+    """The bilingual centre of github.com/umontreal-simul/contactcenters, in minutes."""
+    sizes = {"english": 7, "spanish": 7, "bilingual": 4}
+    callers = {
+        "type": "source",
+        "name": "callers",
+        "rate": {"steps": [[0, 60, 200], [60, 540, 100]]},
+        "per": 60,
+        "stop": 540,
+        "kind": {"choice": {"english": 1, "spanish": 1}},
+        "to": "calls",
+    }
+    calls = {
+        "type": "server",
+        "name": "calls",
+        "units": "unlimited",
+        "needs": by_kind({kind: {"any": [kind, "bilingual"]} for kind in ("english", "spanish")}),
+        "service": by_kind({"english": {"uniform": [3, 7]}, "spanish": {"uniform": [4, 6]}}),
+        "renege": {"after": {"exp": 2}, "to": [{"to": "again", "p": 3}, {"to": "out", "p": 1}]},
+        "to": "out",
+    }
+    again = {"type": "delay", "name": "again", "time": 20, "to": "calls"}
+    return workload(callers, calls, again, *groups(sizes), SINK, until="empty", replications=days)
+
+
+def by_kind(entries: dict[str, Any]) -> dict:
+    return {"by": "kind", "map": entries}
+
+
+def groups(sizes: dict[str, int]) -> list[dict]:
+    return [{"type": "resource", "name": name, "capacity": size} for name, size in sizes.items()]
+
+
+def many_skills(kinds: int, visits: int, waiting: int = 0) -> Workload:
+    """Each kind has five agents of its own, the next kind's, and the first group, which knows all.
+    The load is 0.9; or else `waiting` callers wait all the time, as each rings again."""
+    names, agents = [f"g{index}" for index in range(kinds)], 5 * kinds
+    needs = {
+        name: {"first": list(dict.fromkeys([name, names[(index + 1) % kinds], names[0]]))}
+        for index, name in enumerate(names)
+    }
+    kind = {"choice": dict.fromkeys(names, 1)}
+    door = poisson_source(0.9 * agents, "calls", kind=kind)
+    if waiting:
+        door = {"type": "burst", "name": "door", "count": waiting, "kind": kind, "to": "calls"}
+    calls = server("calls", 1, "calls" if waiting else "out", needs=by_kind(needs))
+    nodes = door, calls | {"units": "unlimited"}, *groups(dict.fromkeys(names, 5)), SINK
+    return workload(*nodes, until=visits / agents)
+
+
 def backlog(feature: str, waiting: int, visits: int) -> Workload:
     """A closed loop that keeps `waiting` jobs at one server while it exercises a feature."""
     ranked = {"discipline": "priority"}
@@ -136,4 +186,5 @@ WORKLOADS = {
     "short": queue(3, 0.8, until=85, replications=10_000),
     "crowd": crowd(100_000, until=20),
     "calls": call_centre(days=1000),
+    "skills": skills_centre(days=1000),
 }

@@ -4,6 +4,7 @@ A Resource with a process for each job reads better, but is slower.
 """
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from random import Random
 
@@ -192,6 +193,79 @@ def call_centre(workload: Workload, rng: Random) -> Figures:
     }
 
 
+@replicated
+def skills_centre(workload: Workload, rng: Random) -> Figures:
+    """Agents are only counted, and calls are timeouts with callbacks, so there is one process."""
+    env = Environment()
+    timeout, exponential, uniform = env.timeout, rng.expovariate, rng.random
+    source, calls, again, *groups, _ = workload["nodes"]
+    free, both = [group["capacity"] for group in groups], 2
+    talk = [entry["uniform"] for entry in calls["service"]["map"].values()]
+    hang_up_rate = 1 / calls["renege"]["after"]["exp"]
+    back, gone = (way["p"] for way in calls["renege"]["to"])
+    lines: list[deque[Event]] = [deque(), deque()]
+    waiting: dict[Event, float] = {}
+    completed = reneged = rang_back = 0
+    waited = 0.0
+
+    def talk_to(kind: int, group: int) -> None:
+        low, high = talk[kind]
+        timeout(low + (high - low) * uniform(), group).callbacks.append(finish)
+
+    def call(kind: int) -> None:
+        if idle := free[kind] + free[both]:
+            group = kind if uniform() * idle < free[kind] else both
+            free[group] -= 1
+            talk_to(kind, group)
+        else:
+            patience = timeout(exponential(hang_up_rate), kind)
+            patience.callbacks.append(hang_up)
+            waiting[patience] = env.now
+            lines[kind].append(patience)
+
+    def finish(event: Event) -> None:
+        nonlocal completed, waited
+        completed += 1
+        group = event.value
+        known = waiting and [line for line in (lines if group == both else [lines[group]]) if line]
+        if known:
+            caller = min(known, key=lambda line: waiting[line[0]]).popleft()
+            waited += env.now - waiting.pop(caller)
+            talk_to(caller.value, group)
+        else:
+            free[group] += 1
+
+    def hang_up(caller: Event) -> None:
+        nonlocal reneged
+        if waiting.pop(caller, None) is not None:
+            reneged += 1
+            lines[caller.value].remove(caller)
+            if uniform() * (back + gone) < back:
+                timeout(again["time"], caller.value).callbacks.append(ring_back)
+
+    def ring_back(event: Event) -> None:
+        nonlocal rang_back
+        rang_back += 1
+        call(event.value)
+
+    def ring() -> Process:
+        for _, end, expected in source["rate"]["steps"]:
+            rate = expected / source["per"]
+            while env.now + (gap := exponential(rate)) < end:
+                yield timeout(gap)
+                call(uniform() < 0.5)
+            yield timeout(end - env.now)
+
+    env.process(ring())
+    env.run()
+    return {
+        "calls.completed": completed,
+        "calls.reneged": reneged,
+        "calls.wait.mean": waited / completed,
+        "again.completed": rang_back,
+    }
+
+
 MODELS = {
     "single": network,
     "wide": network,
@@ -200,4 +274,5 @@ MODELS = {
     "short": network,
     "crowd": crowd,
     "calls": call_centre,
+    "skills": skills_centre,
 }
