@@ -11,7 +11,7 @@ cdef bint fits(Sim* sim, RequestQueue* queue, double rank, int64_t age) noexcept
         best = resource.queues.first
         if rank < resource.lowest_rank:
             return False
-        if not resource.overtake and best != NULL:
+        if not resource.overtake and best != NULL and best.order >> PREFERENCE_BITS != age:
             if -best.key > rank or (-best.key == rank and best.order >> PREFERENCE_BITS < age):
                 return False
         lacking = resource.in_use + queue.needs[i].amount - resource.capacity
@@ -33,6 +33,10 @@ cdef bint would_fit(Sim* sim, Demand* demand, Job* job) noexcept nogil:
     return job == NULL or queue != NULL
 
 
+cdef inline bint first_has_choice(Resource* resource) noexcept nogil:
+    return (<RequestQueue*>resource.queues.first.item).demand.chooses
+
+
 cdef inline RequestQueue* best_that_fits(Sim* sim) noexcept nogil:
     """Only a resource that has changed can have a request that now fits."""
     cdef Resource* resource
@@ -48,7 +52,8 @@ cdef inline RequestQueue* best_that_fits(Sim* sim) noexcept nogil:
                     break
             if fits(sim, <RequestQueue*>entry.item, -entry.key, entry.order >> PREFERENCE_BITS):
                 best = entry
-            entry = entry.next if resource.overtake else NULL
+            # Where nobody may overtake, only the first request's own alternatives can follow it.
+            entry = entry.next if resource.overtake or first_has_choice(resource) else NULL
     return NULL if best == NULL else <RequestQueue*>best.item
 
 

@@ -61,8 +61,12 @@ cdef void stop_after_job(Sim* sim, Server* server, Unit* unit) noexcept nogil:
     """A stop for all may take free units, for which jobs must then no longer request."""
     cdef int64_t stopped = server.breakdown.stopped
     end_job(sim, unit)
-    if server.node.features & NEEDS and server.breakdown.stopped != stopped:
+    if server.breakdown.stopped == stopped:
+        return
+    if server.node.features & NEEDS:
         match_requests_to_units(sim, server)
+    else:
+        grant_requests(sim)  # to the crew, which with needs comes once those are returned
 
 
 cdef void fail_or_recover_at_server(Sim* sim, Unit* unit) noexcept nogil:
