@@ -77,7 +77,7 @@ def test_rng_and_state_start_afresh_with_each_replication():
         return 10 * sim.state.calls + sim.rng.random()
 
     model = shop(door={"times": [0, 99]}, desk={"service": service})
-    three = q.run(model, replications=3, workers=1)["desk.service.sum"].values
+    three = q.replicate(model, replications=3, workers=1)["desk.service.sum"].values
     assert all(30 < total < 32 for total in three)
     assert len(set(three)) == 3
     assert q.run(model, seed=3)["desk.service.sum"] == three[2]

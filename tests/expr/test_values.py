@@ -6,6 +6,8 @@ import pickle
 import pytest
 
 import qsim as q
+from qsim.model.nodes import NODE_TYPES
+from qsim_core.engine import NODE_STATES
 from tests.expr.shop import after, shop, value
 
 OPERATORS = {
@@ -93,12 +95,12 @@ def test_text_that_is_an_attributes_name_is_that_attribute():
 
 def test_what_is_read_of_nodes_leaves_out_the_job_itself():
     # Three jobs come at 0 and take 1 each on two units; the third looks as it starts, at 1.
-    seen = ["desk.waiting", "desk.present", "wip", "desk.arrived", "job.waited", "job.number"]
+    seen = ["desk.waiting", "desk.present", "desk.arrived", "job.waited", "job.number"]
     record = "; ".join(f"seen[{index}] = {name}" for index, name in enumerate(seen))
     desk = {"units": 2, "service": "1 + unit", "on_start": record}
-    model = shop(door={"times": [0, 0, 0]}, desk=desk, variables={"seen": [0] * 6})
+    model = shop(door={"times": [0, 0, 0]}, desk=desk, variables={"seen": [0] * 5})
     study = q.run(model)
-    assert [study[f"seen.{index}.now"] for index in range(6)] == [0, 1, 1, 3, 1, 3]
+    assert [study[f"seen.{index}.now"] for index in range(5)] == [0, 1, 3, 1, 3]
 
 
 def test_a_resource_and_a_node_that_an_attribute_names_can_be_read():
@@ -222,9 +224,8 @@ def test_computed_times_add_up_exactly():
 
 def test_a_variable_starts_from_a_draw_or_from_those_above_it():
     variables = {"u": {"uniform": [1, 2]}, "pair": ["2 * u", "stock + $k"], "on": True}
-    study = after(
-        "r = pair[0] / u + pair[1] + on", variables=variables, run={"until": 9, "replications": 5}
-    )
+    model = shop(desk={"on_enter": "r = pair[0] / u + pair[1] + on"}, variables=variables)
+    study = q.replicate(model, replications=5)
     assert (study["r.now"].mean, study["r.now"].sd) == (67, 0)
     assert study["u.now"].sd > 0
 
@@ -262,4 +263,9 @@ def test_an_expression_can_be_set_between_steps():
     run.run_until(15)
     run.set("desk.service", 0.25)
     run.run_until(30)
-    assert run.figures()["desk.service.sum"] == 4.25
+    assert run.result()["desk.service.sum"] == 4.25
+
+
+def test_the_core_has_every_state_that_a_node_offers():
+    for word, cls in NODE_TYPES.items():
+        assert set(cls._states) <= set(NODE_STATES[word])

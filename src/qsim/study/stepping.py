@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
-from qsim.expr import Expr, Number
 from qsim.lowering import Stepper
 from qsim.model import Gate, Model, ModelError, Node, Resource, Server, Source, did_you_mean
 from qsim.model.errors import shown
@@ -78,11 +77,10 @@ class Simulation:
                 raise self._model._error("a time is needed here", node.name, field)
             else:
                 changed = self._model.with_values({path: value})
-                if _is_logic(
-                    value_tree(vars(changed.nodes[list(self._nodes).index(node.name)])[field])
-                ):
-                    advice = "have the model's own expression read a variable, and set that"
-                    problem = f"an expression cannot be set during a run; {advice}"
+                time = vars(changed.nodes[list(self._nodes).index(node.name)])[field]
+                if value_tree(time).reads.calls:
+                    advice = "have the model's own function read a variable, and set that"
+                    problem = f"a function cannot be set during a run; {advice}"
                     raise self._model._error(problem, node.name, field)
                 self._stepper.replace_time(changed, node.name, field)
                 self._model = changed
@@ -129,12 +127,6 @@ class Simulation:
             "service, a resource's capacity, a source's arrival and a variable can, and not where a "
             f"timetable or an expression decides{did_you_mean(path, paths)}"
         )
-
-
-def _is_logic(tree: Expr) -> bool:
-    return tree.reads.calls or any(
-        piece.span and not isinstance(piece, Number) for piece in tree.walk()
-    )
 
 
 def _settable(node: Node) -> tuple[str, ...]:

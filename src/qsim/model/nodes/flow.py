@@ -79,7 +79,7 @@ class Sink(Receiver):
     """Removes jobs, and measures the time since their birth."""
 
     type = "sink"
-    _states = ("count",)
+    _states = ("count", *Receiver._states)
     _traits = Trait.TAKES_JOBS | Trait.COUNTS_COMPLETED | Trait.FIGURES_BY_KIND | Trait.CYCLE
 
 
