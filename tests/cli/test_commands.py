@@ -3,6 +3,7 @@ import csv
 import pytest
 
 import qsim as q
+from tests.study.models import shop
 
 
 def test_run_reports_what_replicate_finds(qsim):
@@ -106,3 +107,11 @@ def test_the_shell_completes_flags_and_examples(qsim, monkeypatch):
     for typed, offered in [("run --prec", "--precision"), ("example ban", "bank")]:
         monkeypatch.setenv("COMP_WORDS", f"qsim {typed}")
         assert qsim("").out.split() == [offered]
+
+
+def test_a_variable_is_set_and_swept_by_its_path(qsim, folder):
+    shop().save(folder / "shop.yaml")
+    metrics = qsim("run shop.yaml --set variables.stock=40 --format json").json["metrics"]
+    assert metrics["stock.now"]["mean"] == 40 - 2 * 8
+    line = "sweep shop.yaml --vary variables.stock=9,40 --require review.fired<1 --format json"
+    assert qsim(line).json["best"]["values"] == {"variables.stock": 40}

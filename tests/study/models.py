@@ -60,3 +60,30 @@ def assert_covers(estimates, truth, level=0.95):
     and a point more, since t intervals are exact only for normal figures."""
     hits = [each.low <= truth <= each.high for each in estimates]
     assert abs(np.mean(hits) - level) < 0.01 + 3 * math.sqrt(level * (1 - level) / len(hits))
+
+
+def shop(**changes):
+    """A sale of 2 at times 1, 2, 3... At 3 and 6 the stock is 4 or less, and 6 come 1.5 later."""
+    data = {
+        "variables": {"stock": 9, "mode": {"label": "day"}, "sold": {"table": {"a": [0, 0]}}},
+        "nodes": [
+            {"type": "source", "name": "door", "arrival": 1, "to": "till"},
+            {"type": "buffer", "name": "till", "to": "out"},
+            {"type": "sink", "name": "out", "on_enter": "stock -= 2; sold['a'][1] += 1"},
+            {"type": "controller", "name": "review", "when": "stock <= 4", "do": "make(order)"},
+            {"type": "source", "name": "order", "to": "lead"},
+            {"type": "delay", "name": "lead", "time": 1.5, "to": "shelf"},
+            {"type": "sink", "name": "shelf", "on_enter": "stock += 6"},
+        ],
+        "measures": {
+            "low": {"level": "stock < 4"},
+            "left": {"of": "stock", "at": ["out"]},
+            "cost": {"formula": "stock.average + 10 * review.fired"},
+        },
+        "run": {"until": 8},
+    }
+    return q.Model.from_dict(data).with_values(changes)
+
+
+def with_function(service, **run):
+    return queue(**run).with_values({"desk.service": service})

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import qsim as q
-from tests.study.models import clockwork
+from tests.study.models import clockwork, shop
 
 
 def test_the_clock_takes_durations():
@@ -34,3 +34,21 @@ def test_a_second_thread_is_refused_while_the_first_is_stepping(monkeypatch):
         with pytest.raises(RuntimeError, match="another thread"):
             simulation.run_until(5)
     assert simulation.result()["door.made"] == 0
+
+
+def test_variables_are_read_and_set_between_steps():
+    sim = q.Simulation(shop())
+    sim.run_until(2)
+    assert sim.variables == {"stock": 5, "mode": "day", "sold": {"a": [0, 2]}}
+    sim.set("variables.stock", 1)  # which sets off an order, to come at 3.5
+    sim.set("variables.mode", "night")
+    sim.run_until(3.5)
+    assert (sim.variables["stock"], sim.variables["mode"]) == (1 - 2 + 6, "night")
+
+
+def test_the_clock_stays_where_an_action_stopped_the_run():
+    sim = q.Simulation(shop(**{"review.do": "make(order); stop()"}))
+    sim.run_until(2)
+    assert not sim.stopped
+    sim.run_until(8)
+    assert (sim.stopped, sim.now, sim.result()["out.count"]) == (True, 3, 3)

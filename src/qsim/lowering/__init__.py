@@ -5,6 +5,7 @@ import sys
 from qsim.lowering.outputs import catalog, problems
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.catalog import Figure
+from qsim.lowering.outputs.formulas import solved_formulas
 from qsim.lowering.outputs.patterns import UnknownMetric, matching, unknown_metric
 from qsim.lowering.outputs.problems import Problem
 from qsim.lowering.running.program import Program, lower
@@ -24,6 +25,7 @@ __all__ = [
     "UnknownMetric",
     "lower",
     "matching",
+    "solved_formulas",
     "unknown_metric",
 ]
 

@@ -1,11 +1,12 @@
 """Results as strict JSON."""
 
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
 from pydantic_core import to_json
 
-from qsim.report.text import as_data
+from qsim.report.text import as_data, as_typed
 from qsim.report.tidy import Figures, Reportable, Simulated, estimate_of
 from qsim.study.analysis.estimates import Estimate
 from qsim.study.analysis.series import Series
@@ -32,8 +33,13 @@ def as_json(thing: Reportable) -> str:
 
 def dump(data: Json) -> str:
     """Indented ASCII, with null for what is not a finite number."""
-    text = to_json(data, indent=2, ensure_ascii=True, inf_nan_mode="null", fallback=dict)
+    text = to_json(data, indent=2, ensure_ascii=True, inf_nan_mode="null", fallback=_unknown)
     return text.decode() + "\n"
+
+
+def _unknown(value: object) -> object:
+    """A mapping that is no dict, or a Python function among the values of a sweep."""
+    return dict(value) if isinstance(value, Mapping) else as_typed(value)
 
 
 def _content(thing: Reportable) -> Json:

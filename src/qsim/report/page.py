@@ -14,7 +14,6 @@ from qsim.report.text import printable
 from qsim.report.tidy import Reportable, Simulated
 from qsim.study.comparison import Comparison
 from qsim.study.errors import StudyError
-from qsim.study.result import Result
 from qsim.study.sweeps import Sweep
 from qsim.study.warmup import WarmupAdvice
 
@@ -23,7 +22,6 @@ def as_html(thing: Reportable) -> str:
     """Findings, plots, tables, and what is needed to repeat the result."""
     from qsim.report.reproduction import reproduction
 
-    stepped = isinstance(thing, Result) and thing._stepped
     return (
         _templates()
         .get_template("page.html")
@@ -32,7 +30,7 @@ def as_html(thing: Reportable) -> str:
             description=description(_model(thing)),
             plots=list(_plots(thing)),
             reproduction=reproduction(thing)
-            if isinstance(thing, Simulated | Comparison | Sweep) and not stepped
+            if isinstance(thing, Simulated | Comparison | Sweep)
             else None,
         )
     )

@@ -26,8 +26,13 @@ class Reproduction(NamedTuple):
     command: str
 
 
-def reproduction(thing: Simulated | Comparison | Sweep) -> Reproduction:
-    """How to repeat a result. The files hold the run settings, and name their traces."""
+def reproduction(thing: Simulated | Comparison | Sweep) -> Reproduction | None:
+    """How to repeat a result. The files hold the run settings, and name their traces.
+
+    None if no file can: for a stepped simulation, or a model with Python functions.
+    """
+    if getattr(thing, "_stepped", False) or any(model._functions for model in _models(thing)):
+        return None
     first: Simulated
     match thing:
         case Comparison():
@@ -42,6 +47,13 @@ def reproduction(thing: Simulated | Comparison | Sweep) -> Reproduction:
             files = [_file("model", thing.model, thing.settings)]
             words = ["run", files[0].name]
     return Reproduction(first.version, files, shlex.join(["qsim", *words, *_flags(first.settings)]))
+
+
+def _models(thing: Simulated | Comparison | Sweep) -> list[Model]:
+    if isinstance(thing, Comparison):
+        return [study.model for study in thing.scenarios.values()]
+    points = thing.points if isinstance(thing, Sweep) else ()
+    return [thing.model, *(point.metrics.model for point in points)]
 
 
 def _file(stem: str, model: Model, settings: Settings) -> ModelFile:

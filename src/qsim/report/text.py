@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from qsim.model.fields.data import to_data
+from qsim.model.fields.expressions import Call
 
 # Control codes, line separators, and the marks that reorder or cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -34,6 +35,8 @@ def as_data(value: object) -> Any:
 def as_typed(value: object) -> str:
     """A value from a model, much as it is written in a YAML file."""
     value = as_data(value)
+    if callable(value) or isinstance(value, Call):
+        return (value if isinstance(value, Call) else Call(value)).name
     if value is None:
         return "null"
     if isinstance(value, Mapping):

@@ -17,7 +17,7 @@ def errors_labelled(label: str | None) -> Iterator[None]:
     """Add to an error which of several scenarios or points it came from."""
     try:
         yield
-    except (ValueError, KeyError) as error:
+    except Exception as error:
         if label is not None:
             error.add_note(f"this was for {label}")
         raise

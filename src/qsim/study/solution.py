@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from qsim.lowering import matching
+from qsim.lowering import matching, solved_formulas
 from qsim.model import Model
 from qsim.study.analysis.metrics import Metrics, reported_name
 from qsim.study.display import Displayed
@@ -34,6 +34,7 @@ class Solution(Metrics[float], Displayed):
 def solve(model: Model, *, metrics: Patterns | None = None) -> Solution:
     """Solve a model by queueing theory; `ModelError` gives the reason where no formula applies."""
     figures = closed_forms(require_model(model))
+    figures |= solved_formulas(model, figures)
     if (patterns := as_list(metrics)) is not None:
         wanted = [reported_name(pattern, model) for pattern in patterns]
         figures = {name: figures[name] for name in matching(wanted, list(figures))}

@@ -1,9 +1,10 @@
 """A simulation that stops wherever the caller likes, for control logic written in Python."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from threading import Lock
+from types import MappingProxyType
 from typing import Any
 
 from qsim.lowering import Stepper
@@ -45,6 +46,18 @@ class Simulation:
     def now(self) -> float:
         """The time on the clock."""
         return self._stepper.time or 0.0
+
+    @property
+    def variables(self) -> Mapping[str, Any]:
+        """A copy of each variable's value: a number, a label, or a list or dict of such."""
+        with self._exclusive():
+            declared = self._model._declared.items()
+            return MappingProxyType({n: self._stepper.variable(n, d.shape) for n, d in declared})
+
+    @property
+    def stopped(self) -> bool:
+        """Whether an action has ended the run with `stop()`. The clock then stays where it is."""
+        return self._stepper.is_stopped
 
     def run_until(self, time: float | str) -> None:
         """Go on to `time`, such as 480 or "8 h", and through the events at that time."""
@@ -97,7 +110,7 @@ class Simulation:
             run = self._model.run
             start = max(self._last_reset, 0 if exceeds(run.warmup, self.now) else run.warmup)
             settings = Settings(self.now, start, 1, run.seed, CONFIDENCE)
-            return Result._from_block(self._stepper.program, self._stepper.block(), settings)
+            return Result._from_block(self._stepper.program, self._stepper.block(start), settings)
 
     def __repr__(self) -> str:
         return f"<Simulation at time {self.now:g}>"

@@ -107,4 +107,6 @@ def _axis(path: str, values: Iterable[Any]) -> list[Any]:
 
 
 def _label(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{path}={value}" for path, value in values.items())
+    return ", ".join(
+        f"{path}={getattr(value, '__name__', value)}" for path, value in values.items()
+    )

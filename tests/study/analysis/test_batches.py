@@ -1,7 +1,7 @@
 import pytest
 
 import qsim as q
-from tests.study.models import assert_covers, queue
+from tests.study.models import assert_covers, queue, shop
 
 
 def test_batches_share_out_one_long_run():
@@ -41,3 +41,10 @@ def test_short_batches_of_a_busy_queue_are_called_correlated():
 def test_long_batches_seldom_are():
     model = queue(until=20_100, warmup=100)
     assert sum(bool(q.replicate(model, batches=20, seed=k).notes) for k in range(100)) <= 10
+
+
+def test_batches_share_the_time_until_an_action_stops_the_run():
+    study = q.replicate(shop(**{"review.do": "make(order); stop()"}), batches=3)
+    assert study.samples("run.time").tolist() == [1, 2, 3]
+    assert study.samples("out.count").tolist() == [1, 1, 1]
+    assert "until 8" in str(study)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import qsim as q
-from tests.study.models import clockwork, queue
+from tests.study.models import clockwork, queue, shop
 
 
 def test_a_series_follows_a_worked_timeline():
@@ -71,3 +71,10 @@ def test_a_series_of_a_tally_is_told_what_can_be_sampled(name):
 def test_a_figure_of_a_level_is_pointed_to_the_level():
     with pytest.raises(KeyError, match=r"did you mean 'desk\.queue'"):
         q.replicate(queue(), series="desk.queue.average")
+
+
+def test_variables_and_levels_by_expression_are_series():
+    series = q.replicate(shop(), series=["stock", "sold.a.1", "low"], grid=1).series
+    assert series["stock"].mean.tolist() == [9, 7, 5, 3, 1, 5, 3, 1, 5]
+    assert series["sold.a.1"].mean.tolist() == list(range(9))
+    assert series["low"].mean.tolist() == [0, 0, 0, 1, 1, 0, 1, 1, 0]

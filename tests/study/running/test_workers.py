@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 
 import qsim as q
 from qsim.study.running.workers import run_chunk
-from tests.study.models import assert_same_bits, queue, traced
+from tests.study.models import assert_same_bits, queue, shop, traced, with_function
 
 LOOPBACK = "127.0.0.1"
 
@@ -86,3 +86,12 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
         address = f"tcp://{LOOPBACK}:{deaf.getsockname()[1]}"
         with pytest.raises(ValueError, match=f"cannot reach a Dask scheduler at {address}"):
             q.replicate(queue(), executor=address)
+
+
+def test_logic_and_lambdas_give_the_same_bits_on_dask(client):
+    for model in (
+        shop(**{"door.arrival": {"exp": 1}}),
+        with_function(lambda sim: sim.rng.random()),
+    ):
+        remote = q.replicate(model, replications=20, executor=client)
+        assert_same_bits(remote, q.replicate(model, replications=20, workers=1))

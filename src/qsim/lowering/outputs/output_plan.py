@@ -5,9 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.catalog import Figure, FigureSpec, Group, groups, levels
+from qsim.lowering.outputs.formulas import Formulas, formula_trees
 from qsim.lowering.outputs.patterns import Patterns, matching, unknown_level
 from qsim.lowering.rows.context import LoweringContext, Row
+from qsim.lowering.rows.ticks import Floats
 from qsim.lowering.rows.values import FieldPath
 from qsim.model import Model
 from qsim.model.errors import shown
@@ -45,9 +48,14 @@ class OutputPlan:
             or "." in "".join(kinds)
         ):
             self._refuse_clashes(model)
+        self._formulas = None
+        if formula_trees(model):
+            self._formulas = Formulas(model, _names(self.chosen), metrics)
+            metrics = None if metrics is None else self._formulas.inputs
         if metrics is not None:
             self._keep(Patterns(model._synonyms.get(name, [name])[0] for name in metrics))
-        self.names = _names(self.chosen)
+        self._observed = _names(self.chosen)
+        self.names = self._formulas.names if self._formulas else self._observed
         self._levels = levels(model) if series else {}
         self.series_names = tuple(matching(series or (), list(self._levels), unknown_level))
 
@@ -73,7 +81,7 @@ class OutputPlan:
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
-        return tuple(
+        observed = tuple(
             Figure(
                 group.prefix + cell.suffix,
                 group.owner or cell.suffix.partition(".")[0],
@@ -83,6 +91,11 @@ class OutputPlan:
             for group, cells in self.chosen
             for cell in cells
         )
+        return self._formulas.figures(observed) if self._formulas else observed
+
+    def finish(self, block: Block, starts: float | Floats) -> Block:
+        """The core's rows as rows of `names`. `starts` is when each row's window began."""
+        return self._formulas.apply(block, self._observed, starts) if self._formulas else block
 
     def tallies(self) -> list[Chosen]:
         """In the order of the core's table of tallies."""

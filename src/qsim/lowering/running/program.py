@@ -45,10 +45,11 @@ class Program:
 
     def runner(self, most_jobs: int | None = None) -> Runner:
         """A new engine, for one thread."""
-        return Runner(self.context, self.tables, most_jobs)
+        return Runner(self.context, self.tables, self._outputs, most_jobs)
 
     def pooled(self, block: Block) -> dict[str, float]:
-        return pooled_figures(self._outputs.tallies(), block)
+        pooled = pooled_figures(self._outputs.tallies(), block)
+        return {name: pooled[name] for name in self.names if name in pooled}
 
     def problems(self, block: Block) -> list[Problem]:
         return list(problems(self.model, block))

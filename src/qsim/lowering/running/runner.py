@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from qsim.lowering.logic.callbacks import bound_callbacks
 from qsim.lowering.outputs.block import Block
+from qsim.lowering.outputs.output_plan import OutputPlan
 from qsim.lowering.rows.context import LoweringContext, Row
 from qsim.lowering.running.run_errors import run_errors_in_words
 from qsim_core.engine import Engine, RunError
@@ -31,8 +33,14 @@ class Outgrown(Exception):
 class Runner:
     """An engine for one thread. `most_jobs` may hold it to less than the model's `max_jobs`."""
 
-    def __init__(self, context: LoweringContext, tables: Row, most_jobs: int | None = None) -> None:
-        self._context, self._tables = context, tables
+    def __init__(
+        self,
+        context: LoweringContext,
+        tables: Row,
+        outputs: OutputPlan,
+        most_jobs: int | None = None,
+    ) -> None:
+        self._context, self._tables, self._outputs = context, tables, outputs
         limit = min(most_jobs or tables["max_jobs"], tables["max_jobs"])
         self._is_rationed = limit < tables["max_jobs"]
         self._engine = new_engine(context, tables | {"max_jobs": limit})
@@ -67,7 +75,7 @@ class Runner:
                 if progress:
                     progress(engine.progress - told)
                     told = engine.progress
-        return Block(*engine.take_rows())
+        return self._outputs.finish(Block(*engine.take_rows()), self._context.model.run.warmup)
 
     def batches(
         self,
@@ -76,27 +84,41 @@ class Runner:
         stop: ShouldStop | None = None,
         progress: Progress | None = None,
     ) -> Block:
-        """A row for each of `count` equal stretches of one run's window."""
-        engine, warmup, end = self._engine, self._tables["warmup"], self._tables.get("until")
+        """A row for each of `count` equal stretches of one run's window.
+
+        If the run's end is not known, or `stop()` comes before it, a first run finds the end.
+        """
+        end = self._tables.get("until")
         if end is None:
             self.run(range(seed, seed + 1), stop)
-            end = engine.now
+            end = self._engine.now
+        block = self._batches(seed, count, end, stop, progress)
+        if self._engine.now < end:
+            block = self._batches(seed, count, self._engine.now, stop, None)
+        return block
+
+    def _batches(
+        self, seed: int, count: int, end: float, stop: ShouldStop | None, progress: Progress | None
+    ) -> Block:
+        engine, warmup = self._engine, self._tables["warmup"]
         if end <= warmup:
             raise self._context.model._error("the run ends within its warm-up", field="run.warmup")
+        edges = [end - (end - warmup) * left / count for left in reversed(range(count))]
         engine.open_rows(count)
         with self._errors():
             engine.start(seed)
-            for left in reversed(range(count)):
+            for edge in edges:
                 is_done = False
                 while not is_done:
                     _check(stop)
                     before = engine.now
-                    is_done = engine.step(end - (end - warmup) * left / count, SLICE)
+                    is_done = engine.step(edge, SLICE)
                     if progress:
                         progress((engine.now - before) / end)
                 engine.record()
                 engine.reset_statistics()
-        return Block(*engine.take_rows())
+        starts = np.array([*map(self._context.tick.time, (warmup, *edges[:-1]))])
+        return self._outputs.finish(Block(*engine.take_rows()), starts)
 
 
 def new_engine(context: LoweringContext, tables: Row) -> Engine:

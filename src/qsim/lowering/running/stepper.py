@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from qsim.expr import Shape, Type
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.output_plan import OutputPlan
 from qsim.lowering.rows.labels import Labels
@@ -58,11 +60,26 @@ class Stepper:
         finally:
             self.time = time if engine.now == ticks else tick.time(engine.now)
 
-    def block(self) -> Block:
+    def block(self, start: float) -> Block:
+        """The figures so far, of the window that began at `start`."""
         self._engine.open_rows(1)
         with run_errors_in_words(self._context):
             self._engine.record()
-        return Block(*self._engine.take_rows())
+        return self._outputs.finish(Block(*self._engine.take_rows()), start)
+
+    def variable(self, name: str, shape: Shape, offset: int = 0) -> Any:
+        """The value of a variable now: a number, a label, or a list or dict of such."""
+        if shape.items:
+            placed = zip(shape.items, shape.offsets, strict=False)
+            items = [self.variable(name, item, offset + at) for item, at in placed]
+            return items if shape.keys is None else dict(zip(shape.keys, items, strict=True))
+        memory = self._context.values.memory
+        number = self._engine.cell(memory.cell(name, offset))
+        return number if shape.type is Type.NUMBER else self._labels.text(number)
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._engine.stopped
 
     def reset_statistics(self) -> None:
         self._change(lambda: self._engine.reset_statistics())

@@ -69,6 +69,7 @@ _BY_TYPE = {
         Column("wait", "wait.mean"),
         Column("trip", "trip.mean"),
         Column("trips", "trips"),
+        *_rare("reneged"),
     ),
     "conveyor": _table(
         "Conveyors",
@@ -76,8 +77,15 @@ _BY_TYPE = {
         Column("slots", "slots"),
         Column("moved", "moved"),
     ),
-    "gate": _table("Gates", _QUEUE, Column("open", "open_fraction"), Column("passed", "passed")),
-    "seize": _table("Seizes", _QUEUE, *_WAIT),
+    "gate": _table(
+        "Gates",
+        _QUEUE,
+        Column("open", "open_fraction"),
+        Column("passed", "passed"),
+        Column("wait", "wait.mean"),
+        *_rare("reneged"),
+    ),
+    "seize": _table("Seizes", _QUEUE, *_WAIT, *_rare("reneged")),
     "combine": _table("Combines", _QUEUE),
     "delay": _table("Delays", _INSIDE, Column("time", "time.mean"), _COMPLETED),
     "junction": _table("Junctions", Column("entered", "entered"), _INSIDE._replace(rare=True)),
@@ -85,6 +93,9 @@ _BY_TYPE = {
     "burst": _table("Bursts", Column("made", "made"), *_rare("waiting")),
     "sink": _table("Sinks", Column("count", "count"), Column("rate", "throughput"), *_CYCLE),
 }
+_VARIABLES = _table(
+    "Variables", *(Column(f, f) for f in ("average", "min", "max", "now", "change"))
+)
 _BY_KIND = {
     "server": _table("Servers by kind of job", _COMPLETED, *_WAIT),
     "sink": _table("Sinks by kind of job", Column("count", "count"), *_CYCLE),
@@ -104,6 +115,8 @@ def has_all_figures(outcome: Simulated) -> bool:
 def table_specs(*outcomes: Simulated) -> Iterator[TableSpec]:
     """The tables of the first outcome, with the columns that matter in any of them."""
     model = outcomes[0].model
+    if entries := _variable_entries(outcomes[0]):
+        yield _VARIABLES._replace(owners=entries)
     for node_type in dict.fromkeys((*_BY_TYPE, *(node.type for node in model.nodes))):
         if not (names := [node.name for node in model.nodes if node.type == node_type]):
             continue
@@ -114,6 +127,13 @@ def table_specs(*outcomes: Simulated) -> Iterator[TableSpec]:
             yield TableSpec(title, names, [c for c in columns if _matters(c, names, outcomes)])
         if node_type in _BY_KIND and (owners := _kinds_seen(names, node_type, outcomes[0])):
             yield _BY_KIND[node_type]._replace(owners=owners, by_kind=True)
+
+
+def _variable_entries(outcome: Simulated) -> list[str]:
+    """The variables that have figures, or their entries, such as `seats.a`."""
+    variables = outcome.model.variables
+    names = (each.name for each in outcome._record.figures if each.owner in variables)
+    return [n.removesuffix(".change") for n in names if n.endswith(".change")] if variables else []
 
 
 def _own_table(node_type: str, name: str, outcome: Simulated) -> TableSpec:
@@ -138,13 +158,14 @@ def highest_nodes(outcome: Simulated, figure: str, most: int) -> list[str]:
 
 
 def measure_metrics(outcome: Simulated) -> list[str]:
-    """The mean of each declared measure, and the percentiles and shares that it asks for."""
+    """The value or mean of each measure, and the percentiles and shares that it asks for."""
     measures: Mapping[str, Mapping[str, Any]] = outcome.model.measures
     asked = {
         f"{name}.{figure}"
         for name, measure in measures.items()
         for figure in ("mean", "average", *(f"p{p:g}" for p in measure["percentiles"]))
     }
+    asked.update(measures)  # a formula's metric is its name
     shares = tuple(f"{name}.within." for name in measures)
     return [m for m in outcome if m in asked or m.startswith(shares)] if measures else []
 

@@ -17,7 +17,7 @@ def headline_metrics(*studies: Study) -> list[str]:
     if not has_all_figures(first):
         return list(first)[:MOST_HEADLINES]
     nodes = first.model.nodes
-    wanted = [*(first.settings.precision or ()), *measure_metrics(first)[:3]]
+    wanted = [*(first.settings.precision or ()), *_foremost_measures(first)]
     if use := bottleneck(first):
         wanted += [f"{use.node}.wait.mean", f"{use.node}.utilization"]
     for sink in _largest(studies, [f"{node.name}.count" for node in nodes]):
@@ -25,6 +25,11 @@ def headline_metrics(*studies: Study) -> list[str]:
     wanted += _largest(studies, [f"{node.name}.{loss}" for node in nodes for loss in _LOSSES])
     shared = (m for m in (*wanted, "wip.average") if all(m in study for study in studies))
     return list(dict.fromkeys(shared))[:MOST_HEADLINES]
+
+
+def _foremost_measures(study: Study) -> list[str]:
+    """Formulas come first, since one usually sums up the others."""
+    return sorted(measure_metrics(study), key=lambda name: name not in study.model.measures)[:3]
 
 
 def _largest(studies: Sequence[Study], metrics: list[str]) -> list[str]:

@@ -97,8 +97,8 @@ def problems(outcomes: Iterable[tuple[str, Simulated]], noun: str = "") -> Itera
 
 
 def _severity(occurrences: list[_Occurrence]) -> tuple[bool, int]:
-    is_deadlock = occurrences[0].problem.kind == "deadlock"
-    return is_deadlock, sum(occurrence.problem.replications for occurrence in occurrences)
+    stops_jobs = occurrences[0].problem.kind in ("deadlock", "stuck")
+    return stops_jobs, sum(occurrence.problem.replications for occurrence in occurrences)
 
 
 def note_findings(notes: Iterable[str]) -> Iterator[Finding]:

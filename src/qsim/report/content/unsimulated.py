@@ -14,6 +14,7 @@ from qsim.theory import Load, Loads
 
 _MOST_WARNINGS = 10
 _LONGEST_FIELD = 60
+_LONGEST_LINE = 2000
 
 
 def model(described: Model) -> Document:
@@ -31,8 +32,14 @@ def model(described: Model) -> Document:
     return Document(
         method.title(described),
         method.description(described) or counted(len(described.nodes), "node"),
-        [Finding("Parameters", as_typed(described.params)[1:-1], "normal")]
-        * bool(described.params),
+        [
+            Finding(label, shortened(as_typed(values)[1:-1], _LONGEST_LINE), "normal")
+            for label, values in (
+                ("Parameters", described.params),
+                ("Variables", described.variables),
+            )
+            if values
+        ],
         [Table("Nodes", ["", "type", "fields"], rows, notes, labels=3)],
     )
 
@@ -82,7 +89,10 @@ def solution(solved: Solution) -> Document:
         owner = metric.rpartition(".")[0]
         while owner not in types and "." in owner:
             owner = owner.rpartition(".")[0]
-        tables[types.get(owner, "Overall")][owner][metric[len(owner) + 1 :]] = value
+        if metric in solved.model.measures:
+            tables["Formulas"][metric]["value"] = value
+        else:
+            tables[types.get(owner, "Overall")][owner][metric[len(owner) + 1 :]] = value
     unit = solved.model.time_unit
     return Document(
         method.title(solved.model, "closed forms"),

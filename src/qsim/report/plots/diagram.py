@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, pairwise
 
 import numpy as np
@@ -11,7 +11,9 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Rectangle
 from matplotlib.path import Path
 from rich.cells import cell_len
 
+from qsim.expr import Make
 from qsim.model import Agv, Model, Node, Server
+from qsim.model.jobs import uses
 from qsim.model.nodes import most_units, needs_of
 from qsim.report.content.bottleneck import capacity_uses
 from qsim.report.plots import canvas
@@ -24,6 +26,7 @@ from qsim.theory import loads
 _MOST_NODES = 40
 _MOST_LABELLED_LINKS = 40
 _ENDS = ("source", "burst", "sink")
+_NO_JOBS = ("resource", "controller")
 _MARGIN = 0.3
 
 
@@ -39,11 +42,11 @@ def network(thing: Simulated | Model) -> Plot:
         shares = {each.node: each.load for each in offered.stations if each.load >= 0}
         meaning = "offered load"
     else:
-        shares = {use.node: use.share for use in capacity_uses(thing)}
+        shares = {each.node: each.share for each in capacity_uses(thing)}
         meaning = "share of capacity used"
     busiest = max(shares, key=shares.__getitem__, default=None)
     needs = [(need["resource"], node.name) for node in model.nodes for _, need in needs_of(node)]
-    links = [*offered.flows, *needs]
+    links = list(dict.fromkeys([*offered.flows, *needs, *_orders(model)]))
     names = _surroundings(busiest or model.nodes[0].name, links, model)
     nodes = [node for node in model.nodes if node.name in names]
     links = [link for link in links if names.issuperset(link)]
@@ -57,6 +60,14 @@ def network(thing: Simulated | Model) -> Plot:
     for node in nodes:
         _draw_node(axes, layout.boxes[node.name], node, shares.get(node.name), node.name == busiest)
     return plot
+
+
+def _orders(model: Model) -> Iterator[Link]:
+    """From each node whose actions `make` jobs to the source that makes them."""
+    for use in uses(model):
+        if use.path[0] == "nodes":
+            name = model.nodes[int(use.path[1])].name
+            yield from ((name, order.source) for order in use.tree.find(Make))
 
 
 def _surroundings(centre: str, links: Iterable[Link], model: Model) -> set[str]:
@@ -100,14 +111,14 @@ def _draw_node(axes: Axes, place: Place, node: Node, share: float | None, busies
         f"round,pad=0,rounding_size={height / 2 if is_end else 0.04}",
         facecolor="#f1f4f7" if is_end else "white",
         edgecolor=colour,
-        linestyle="--" if node.type == "resource" else "-",
+        linestyle="--" if node.type in _NO_JOBS else "-",
         linewidth=1.6 if busiest else 1,
         zorder=3,
     )
     axes.add_patch(box)
     units = most_units(node) if isinstance(node, Server) else 1
     units = node.vehicles if isinstance(node, Agv) else units
-    detail = node.type + f" ×{units:,}" * (units > 1)
+    detail = node.type + f" ×{units:,}".replace("inf", "∞") * (units > 1)
     if share is not None:
         detail += f" · {share:.0%}"
         gauge = Rectangle((left, y + height / 2), width * min(share, 1), -0.06, color=colour, lw=0)

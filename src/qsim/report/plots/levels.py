@@ -28,11 +28,14 @@ def queues(outcome: Simulated) -> Plot:
     else:
         longest = highest_nodes(outcome, "queue.average", _MOST_QUEUES)
         levels = replay.levels(outcome, [f"{name}.queue" for name in longest] or ["wip"])
-    subject = "Queues" if all(name.endswith(".queue") for name in levels) else "Jobs"
+    own = (*outcome.model.variables, *outcome.model.measures)
+    counts = {name for name in levels if name not in own and name.partition(".")[0] not in own}
+    subject = "Jobs" if len(counts) == len(levels) else "Levels"
+    subject = "Queues" if all(name.endswith(".queue") for name in levels) else subject
     plot, grid = canvas.panels(f"{subject} over time", len(levels), 2.3, across=2)
     for axes, (name, level) in zip(grid, levels.items(), strict=True):
         axes.set_title(canvas.label(name))
-        axes.set_ylabel("jobs")
+        axes.set_ylabel("jobs" if name in counts else "")
         _draw(axes, level, outcome.model, outcome.settings.warmup)
     key = _key(next(iter(levels.values())), outcome.settings.confidence)
     canvas.legend(plot, key | ({"warm-up": canvas.RULE} if outcome.settings.warmup else {}))
@@ -59,10 +62,18 @@ def _draw(axes: Axes, level: Series, model: Model, warmup: float) -> None:
     # The few replications that last longest are not typical, and would show as a late rise.
     typical = level.n >= level.n.max() / 2
     times, low, high = level.times[typical], level.low[typical], level.high[typical]
-    axes.fill_between(times, np.maximum(low, 0), high, color=canvas.PALE, alpha=0.8, linewidth=0)
+    floor = None if (level.mean < 0).any() else 0  # a variable may be negative
+    axes.fill_between(
+        times,
+        low if floor is None else np.maximum(low, 0),
+        high,
+        color=canvas.PALE,
+        alpha=0.8,
+        linewidth=0,
+    )
     axes.plot(times, level.mean[typical], color=canvas.BLUE, linewidth=1.3)
     axes.margins(x=0)
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(bottom=floor)
     axes.set_xlabel(canvas.timed("time", model))
     axes.grid(axis="y")
 

@@ -21,6 +21,7 @@ from qsim.study.errors import StudyError, StudyWarning, errors_labelled
 from qsim.study.running.experiment import Chunk, Experiment, RunSpec
 from qsim.study.running.replay import agree, agree_in_order
 from qsim.study.storage.archive import UNREADABLE
+from qsim.study.storage.functions import fingerprint
 from qsim.version import __version__
 
 _MANIFEST = "checkpoint.json"
@@ -51,7 +52,7 @@ class Checkpoint:
             raise StudyError(f"{folder}: cannot use this checkpoint folder: {error}") from None
         except UNREADABLE as error:
             raise self._refusal(str(error)) from None
-        if not maker.items() <= found.items():
+        if not maker.items() <= found.items() or any(e.spec.model._functions for e in experiments):
             self._adopt(experiments)
             with suppress(OSError):
                 self._write_manifest(identity | maker)
@@ -111,7 +112,7 @@ class Checkpoint:
         return manifest
 
     def _adopt(self, experiments: Sequence[Experiment]) -> None:
-        """Take over the chunks of another version, if it gave the same figures."""
+        """Take over chunks that other code may have made, if it gave the same figures."""
         outdated = [each for each in experiments if not self._has_all_figures(each)]
         for experiment in outdated:
             for seeds in self._stored.pop(self._numbers[experiment]):
@@ -126,7 +127,8 @@ class Checkpoint:
                 with errors_labelled(experiment.label):
                     new = experiment.spec.run(experiment.spec.lower().runner(), seeds[:1])
                 if not agree_in_order(old.values[0], new.values[0]):
-                    raise self._refusal("another version of qsim made it, with other figures")
+                    maker = "qsim or of a function" if experiment.spec.model._functions else "qsim"
+                    raise self._refusal(f"another version of {maker} made it, with other figures")
                 return (
                     agree(old.values[0], new.values[0])
                     and agree(old.series[0], new.series[0])
@@ -166,4 +168,4 @@ def _identity(specs: Sequence[RunSpec]) -> dict[str, str]:
 
 
 def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(data, default=fingerprint).encode()).hexdigest()

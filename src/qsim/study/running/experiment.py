@@ -8,7 +8,8 @@ from functools import cached_property
 from qsim.lowering import Block, Program, Runner, lower
 from qsim.model import Model
 from qsim.study.analysis.estimates import Floats
-from qsim.study.errors import errors_labelled
+from qsim.study.errors import StudyError, errors_labelled
+from qsim.study.storage.functions import require_functions
 from qsim.study.storage.record import FreshRecord
 
 
@@ -24,13 +25,21 @@ class RunSpec:
     batches: int | None = None
 
     def lower(self) -> Program:
+        require_functions(self.model)
         return lower(
             self.model, self.metrics, self.series, self.grid, native_streams=self.native_streams
         )
 
     @cached_property
     def pickled(self) -> bytes:
-        return pickle.dumps(self)
+        if not self.model._functions:
+            return pickle.dumps(self)
+        import cloudpickle  # which also takes lambdas and closures
+
+        try:
+            return bytes(cloudpickle.dumps(self))
+        except Exception as error:
+            raise StudyError(f"a function of the model cannot be pickled: {error}") from error
 
     def run(
         self,

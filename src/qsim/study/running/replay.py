@@ -7,6 +7,7 @@ from qsim.model import Model
 from qsim.study.analysis.estimates import Floats
 from qsim.study.running.experiment import RunSpec
 from qsim.study.settings import Settings
+from qsim.study.storage.functions import require_functions
 from qsim.study.storage.record import Record
 
 
@@ -25,6 +26,7 @@ def agree_in_order(stored: Floats, fresh: Floats) -> bool:
 
 def repeats(model: Model, settings: Settings, record: Record) -> bool:
     """Run the first replication again, and compare the figures that both versions have."""
+    require_functions(model)
     program = lower(model, native_streams=settings.replications > 1)
     seeds = range(settings.seed, settings.seed + 1)
     fresh = RunSpec(model, batches=settings.batches).run(program.runner(), seeds).values[0]

@@ -21,6 +21,7 @@ from qsim.lowering.rows.ticks import Floats
 from qsim.model import Model
 from qsim.study.errors import StudyError
 from qsim.study.settings import Settings, check_confidence
+from qsim.study.storage import functions
 from qsim.study.storage.record import MOST_ROW_BYTES, Record, StoredRecord
 from qsim.study.storage.rows import ChunkedRows
 
@@ -68,7 +69,7 @@ def write_study(
         arrays |= {"grid": ChunkedRows(record.grid), "series": record.series}
     with whole_file(path, "wb") as file, ZipFile(file, "w") as archive:
         with TextIOWrapper(archive.open(_HEADER, "w", force_zip64=True), "ascii") as text:
-            json.dump(header, text, indent=1, default=float)
+            json.dump(header, text, indent=1, default=functions.as_json)
         for name, rows in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 layout = {"descr": np.dtype(float).str, "fortran_order": False, "shape": rows.shape}
@@ -100,7 +101,7 @@ def _read(archive: ZipFile) -> tuple[Model, Settings, Record, list[str]]:
         raise ValueError("it unpacks to more than any study may hold")
     if _HEADER not in archive.namelist():
         raise KeyError(_HEADER)
-    header = json.loads(archive.read(_HEADER))
+    header = json.loads(archive.read(_HEADER), object_hook=functions.from_json)
     if header["format"] != FORMAT:
         raise ValueError(f"its format is {header['format']!r}, and this qsim reads {FORMAT}")
     settings = Settings(**{key: header["settings"][key] for key in _SETTINGS})
