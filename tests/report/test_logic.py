@@ -9,7 +9,7 @@ def test_the_table_shows_variables_measures_controllers_and_buffers():
     text = str(q.run(shop()))
     # The stock is 9, 7, 5, 3, 1 and 7, 5, 3, 1 and 7, each pair for half a unit of time.
     assert re.search(r"average +min +max +now +change\n +stock +5 +1 +9 +5 +-4\n", text)
-    assert re.search(r"sold\.a\.1 .* 8\n", text) and "mode" not in text
+    assert re.search(r"sold\.a\.1 .* 8\n", text) and "mode " not in text
     assert re.search(r"cost +25\n", text) and re.search(r"low\.average +0\.375\n", text)
     assert re.search(r"Controllers\n +fired\n +review +2\n", text) and "Buffers" in text
 

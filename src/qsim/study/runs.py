@@ -50,11 +50,11 @@ def run_studies(
             pool.fill(counts)
         return [_study(each, plan) for each in experiments]
 
-    targets = {
-        each: PrecisionTargets(each, plan.precision, plan.confidence) for each in experiments
-    }
+    for each in experiments:  # a mistyped target must not claim a checkpoint folder
+        PrecisionTargets(each, plan.precision, plan.confidence)
     counts_checked = _schedule(experiments, plan)
     with open_pool(plan, experiments) as pool:
+        targets = {e: PrecisionTargets(e, plan.precision, plan.confidence) for e in experiments}
         _run_to_precision(targets, pool, counts_checked, paired)
     return [_study(each, plan, targets[each]) for each in experiments]
 
@@ -129,7 +129,7 @@ def _study(experiment: Experiment, plan: Plan, targets: PrecisionTargets | None 
         run.until, run.warmup, run.replications, run.seed, plan.confidence, plan.batches, precision
     )
     record = experiment.record
-    notes = [*model._warnings, *(targets.missed() if targets else ())]
+    notes = [*model._warnings, *experiment.notes, *(targets.missed() if targets else ())]
     if plan.batches:
         notes += correlation_notes(record)
     if experiment.spec.native_streams:

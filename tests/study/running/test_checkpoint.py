@@ -102,10 +102,24 @@ def test_a_version_with_other_figures_is_refused(tmp_path):
         q.replicate(queue(), checkpoint=tmp_path)
 
 
-def test_a_version_with_fewer_figures_is_run_again(tmp_path):
+def test_a_study_goes_on_with_the_figures_that_its_checkpoint_has(tmp_path):
+    first = q.replicate(queue(), replications=9, checkpoint=tmp_path)
+    as_by_another_version(tmp_path, lambda values: np.delete(values, [6], axis=1))
+    manifest = json.loads((tmp_path / "checkpoint.json").read_text())
+    lacking = manifest["metrics"].pop(6)
+    (tmp_path / "checkpoint.json").write_text(json.dumps(manifest))
+    stored, kept = chunks(tmp_path), [name for name in first if name != lacking]
+    for count in (12, 15):
+        with pytest.warns(q.StudyWarning, match=f"such as {lacking}, are left out"):
+            study = q.replicate(queue(), replications=count, checkpoint=tmp_path)
+        assert_same_bits(study, q.replicate(queue(), replications=count, metrics=kept))
+    assert stored.items() < chunks(tmp_path).items()
+
+
+def test_rows_that_cannot_be_matched_to_names_are_run_again(tmp_path):
     first = q.replicate(queue(), replications=9, checkpoint=tmp_path)
     as_by_another_version(tmp_path, lambda values: np.delete(values, [8, 9], axis=1))
-    with pytest.warns(q.StudyWarning, match="further figures"):
+    with pytest.warns(q.StudyWarning, match="stored runs are repeated"):
         assert_same_bits(q.replicate(queue(), replications=9, checkpoint=tmp_path), first)
 
 

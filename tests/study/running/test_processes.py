@@ -20,7 +20,8 @@ def test_a_closure_gives_the_same_bits_in_other_processes():
         sim.variables.process = os.getpid()
 
     model = with_function(service, replications=40)
-    model = model.with_values({"variables": {"process": 0}, "out.on_enter": sign})
+    model = q.Model.from_dict(model.to_dict() | {"variables": {"process": 0}})
+    model = model.with_values({"out.on_enter": sign})
     shared = q.replicate(model, workers=2)
     assert len(set(shared.samples("process.now"))) == 2
     alone = q.replicate(model, workers=1)

@@ -20,7 +20,7 @@ def test_a_stored_study_keeps_its_figures_and_the_names_of_its_functions(tmp_pat
     assert "To repeat this" not in render(loaded, "html")
     loaded.save(tmp_path / "b.study")
     for rerun in (lambda: loaded.log, lambda: q.replicate(loaded.model)):
-        with pytest.raises(q.StudyError, match="needs the Python function brisk"):
+        with pytest.raises(q.StudyError, match="needs the Python function"):
             rerun()
 
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +22,12 @@ from qsim.study.errors import StudyError, StudyWarning, errors_labelled
 from qsim.study.running.experiment import Chunk, Experiment, RunSpec
 from qsim.study.running.replay import agree, agree_in_order
 from qsim.study.storage.archive import UNREADABLE
+from qsim.study.storage.first_release import first_release_names
 from qsim.study.storage.functions import fingerprint
 from qsim.version import __version__
 
 _MANIFEST = "checkpoint.json"
+_VERSION, _NAMES = "version of qsim", "metrics"
 _CHUNK = re.compile(r"(\d+)-(\d+)-(\d+)\.npz")  # experiment, first seed, last seed + 1
 
 
@@ -37,10 +40,9 @@ class Checkpoint:
         self._stored: dict[int, list[range]] = defaultdict(list)
         self._is_writable = True
         identity = _identity([experiment.spec for experiment in experiments])
-        maker = {"version of qsim": __version__, "figures": _figures(experiments)}
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            found = self._manifest() or self._write_manifest(identity | maker)
+            found = self._manifest() or self._write_manifest(identity, experiments)
             for part, value in identity.items():
                 if found.get(part) != value:
                     raise ValueError(f"it was made with another {part}")
@@ -52,10 +54,11 @@ class Checkpoint:
             raise StudyError(f"{folder}: cannot use this checkpoint folder: {error}") from None
         except UNREADABLE as error:
             raise self._refusal(str(error)) from None
-        if not maker.items() <= found.items() or any(e.spec.model._functions for e in experiments):
-            self._adopt(experiments)
+        is_ours = found.get(_VERSION) == __version__ and found.get(_NAMES) == _names(experiments)
+        if not is_ours or any(each.spec.model._functions for each in experiments):
+            self._adopt(experiments, found.get(_NAMES))
             with suppress(OSError):
-                self._write_manifest(identity | maker)
+                self._write_manifest(identity, experiments)
 
     def restore(self, experiment: Experiment, seeds: range) -> Iterator[Chunk]:
         """Give the experiment what is stored of `seeds`, and yield what remains to be run."""
@@ -93,7 +96,7 @@ class Checkpoint:
     def _path(self, experiment: Experiment, seeds: range) -> Path:
         return self._folder / f"{self._numbers[experiment]}-{seeds.start}-{seeds.stop}.npz"
 
-    def _manifest(self) -> dict[str, str] | None:
+    def _manifest(self) -> dict[str, Any] | None:
         """What the folder says of its study; None if it is not in use yet."""
         path = self._folder / _MANIFEST
         with suppress(FileNotFoundError, ValueError):
@@ -106,21 +109,39 @@ class Checkpoint:
             )
         return None
 
-    def _write_manifest(self, manifest: dict[str, str]) -> dict[str, str]:
+    def _write_manifest(
+        self, identity: dict[str, str], experiments: Sequence[Experiment]
+    ) -> dict[str, Any]:
+        manifest = {_VERSION: __version__, **identity, _NAMES: _names(experiments)}
         with whole_file(self._folder / _MANIFEST) as file:
             json.dump(manifest, file, indent=2)
         return manifest
 
-    def _adopt(self, experiments: Sequence[Experiment]) -> None:
-        """Take over chunks that other code may have made, if it gave the same figures."""
-        outdated = [each for each in experiments if not self._has_all_figures(each)]
+    def _adopt(self, experiments: Sequence[Experiment], names: object) -> None:
+        """Take over chunks that other code may have made, if it gave the same figures.
+
+        The study goes on with the figures that they have, of which `names` is the list.
+        """
+        listed = set(map(str, names)) if isinstance(names, list) else None
+        for each in experiments if self._stored else ():
+            figures = each.record.figures
+            had = listed or set(first_release_names(each.spec.model, figures))
+            if added := [figure.name for figure in figures if figure.name not in had]:
+                each.keep_only(
+                    [figure.name for figure in figures if figure.name in had],
+                    f"an earlier qsim began this checkpoint, so the figures that it lacked, such "
+                    f"as {added[0]}, are left out; start a new one to get them",
+                )
+        outdated = [each for each in experiments if not self._fits(each)]
         for experiment in outdated:
             for seeds in self._stored.pop(self._numbers[experiment]):
                 self._path(experiment, seeds).unlink()
         if outdated:
-            _warn(f"{self._folder}: this qsim has further figures, so the stored runs are repeated")
+            _warn(
+                f"{self._folder}: this qsim records its runs differently, so the stored runs are repeated"
+            )
 
-    def _has_all_figures(self, experiment: Experiment) -> bool:
+    def _fits(self, experiment: Experiment) -> bool:
         """Run one stored replication again. A difference beyond rounding is an error."""
         for seeds in sorted(self._stored[self._numbers[experiment]], key=len):
             if (old := self._load(experiment, seeds)) is not None:
@@ -148,8 +169,9 @@ def _warn(message: str) -> None:
     warnings.warn(message, StudyWarning, stacklevel=1)
 
 
-def _figures(experiments: Sequence[Experiment]) -> str:
-    return _digest(list(dict.fromkeys(experiment.record.names for experiment in experiments)))
+def _names(experiments: Sequence[Experiment]) -> list[str]:
+    distinct = dict.fromkeys(experiment.record.names for experiment in experiments)
+    return list(dict.fromkeys(name for names in distinct for name in names))
 
 
 def _identity(specs: Sequence[RunSpec]) -> dict[str, str]:

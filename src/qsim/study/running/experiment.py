@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from qsim.lowering import Block, Program, Runner, lower
@@ -62,10 +62,17 @@ class Experiment:
         with errors_labelled(label):
             self.record = FreshRecord(spec.lower())
         self.replications = 0
+        self.notes: list[str] = []
 
     @property
     def program(self) -> Program:
         return self.record.program
+
+    def keep_only(self, metrics: Sequence[str], reason: str) -> None:
+        """Leave out the other figures, and say why. No replication may have been recorded."""
+        self.spec = replace(self.spec, metrics=metrics)
+        self.record = FreshRecord(self.spec.lower())
+        self.notes.append(reason)
 
     def extend(self, replications: int) -> range:
         """The seeds that bring the experiment up to `replications`."""
