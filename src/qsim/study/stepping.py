@@ -137,8 +137,8 @@ class Simulation:
         paths = [f"{n.name}.{field}" for n in self._nodes.values() for field in _settable(n)]
         raise self._model._error(
             f"{shown(path)} cannot be set during a run: only a gate's open, a server's units or "
-            "service, a resource's capacity, a source's arrival and a variable can, and not where a "
-            f"timetable or an expression decides{did_you_mean(path, paths)}"
+            "service, a resource's capacity, a source's arrival and a variable can, and not where "
+            f"a timetable or an expression decides{did_you_mean(path, paths)}"
         )
 
 

@@ -137,9 +137,7 @@ class Checkpoint:
             for seeds in self._stored.pop(self._numbers[experiment]):
                 self._path(experiment, seeds).unlink()
         if outdated:
-            _warn(
-                f"{self._folder}: this qsim records its runs differently, so the stored runs are repeated"
-            )
+            _warn(f"{self._folder}: its rows have another layout, so the stored runs are repeated")
 
     def _fits(self, experiment: Experiment) -> bool:
         """Run one stored replication again. A difference beyond rounding is an error."""
