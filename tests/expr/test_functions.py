@@ -77,10 +77,10 @@ def test_rng_and_state_start_afresh_with_each_replication():
         return 10 * sim.state.calls + sim.rng.random()
 
     model = shop(door={"times": [0, 99]}, desk={"service": service})
-    three = q.replicate(model, replications=3, workers=1)["desk.service.sum"].values
-    assert all(30 < total < 32 for total in three)
+    three = q.replicate(model, replications=3, workers=1)["desk.service.mean"].values
+    assert all(15 < mean < 16 for mean in three)
     assert len(set(three)) == 3
-    assert q.run(model, seed=3)["desk.service.sum"] == three[2]
+    assert q.run(model, seed=3)["desk.service.mean"] == three[2]
 
 
 def test_an_exception_comes_out_as_itself_with_a_note():

@@ -133,10 +133,12 @@ SOUND = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.soak) for n in range(1, 12))]
+)
 def test_any_text_loads_and_runs_or_gives_a_model_error(seed):
     rng, loaded = random.Random(seed), 0
-    for _ in range(250):
+    for _ in range(150):
         words = rng.choice(SOUND).replace("\n ", "\n", rng.random() < 0.5).split(" ")
         for _ in range(rng.choice([1, 1, 1, 2, 9])):
             at = rng.randrange(len(words) + 1)

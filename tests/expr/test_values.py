@@ -263,7 +263,7 @@ def test_an_expression_can_be_set_between_steps():
     run.run_until(15)
     run.set("desk.service", 0.25)
     run.run_until(30)
-    assert run.result()["desk.service.sum"] == 4.25
+    assert run.result()["desk.service.mean"] == pytest.approx((1 + 3 + 0.25) / 3)
 
 
 def test_the_core_has_every_state_that_a_node_offers():
