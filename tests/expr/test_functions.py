@@ -77,7 +77,7 @@ def test_rng_and_state_start_afresh_with_each_replication():
         return 10 * sim.state.calls + sim.rng.random()
 
     model = shop(door={"times": [0, 99]}, desk={"service": service})
-    three = q.replicate(model, replications=3, workers=1)["desk.service.mean"].values
+    three = q.replicate(model, replications=3, workers=1).samples("desk.service.mean")
     assert all(15 < mean < 16 for mean in three)
     assert len(set(three)) == 3
     assert q.run(model, seed=3)["desk.service.mean"] == three[2]

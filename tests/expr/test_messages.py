@@ -27,8 +27,8 @@ EXPRESSIONS = [
     ("colour == 'rde'", "no job's 'colour' is 'rde'; did you mean 'red'?", "'rde'"),
     ("colour in ['teal', 'pink']", "no job's 'colour' is 'teal'", "'teal'"),
     ("kind != 'rush'", "no job's 'kind' is 'rush'; it can be 'item'", "'rush'"),
-    ("previous == 'rush'", "'previous' is at no time 'rush'", "'rush'"),
-    ("mode == 'night'", "'mode' is at no time 'night'", "'night'"),
+    ("previous == 'rush'", "'previous' is never 'rush'", "'rush'"),
+    ("inf if size else 1", "takes no inf", "inf if size else 1"),
     ("size == 'big'", "it is a number", "'big'"),
     ("now == 'late'", "'now' is a number", "'late'"),
     ("2 * colour", "'colour' holds a label ('red'), and a number is needed", "colour"),
@@ -152,6 +152,9 @@ def gate(condition):
         ({"desk": {"on_enter": {"if stock": "r = 1"}}}, "needs quotes"),
         ({"desk": {"service": "size" + " + 1" * 500}}, "at most 2,000 characters"),
         ({"desk": {"on_enter": "r += 1\n" * 3000}}, "at most 20,000 characters"),
+        ({"desk": {"to": "out if size else desk"}}, "a route picks with {if: condition"),
+        ({"desk": {"service": {"by": "mdoe", "map": {"day": 1}}}}, "did you mean 'mode'?"),
+        ({"desk": {"service": {"by": "wating", "at": [0], "values": [1]}}}, "mean 'waiting'?"),
         ({"desk": {"units": "size"}}, "expected a number, not 'size'"),
     ],
     ids=lambda case: case if isinstance(case, str) else "",
@@ -178,6 +181,18 @@ def test_a_list_may_have_idle_labels_but_a_misspelt_one_gets_a_warning():
     assert shop(door=door, desk={"service": "colour in ['red', 'blue']"})._warnings == ()
     [warning] = shop(door=door, desk={"service": "colour in ['red', 'gren']"})._warnings
     assert "no job's 'colour' is 'gren'; did you mean 'green'?" in warning
+
+
+def test_a_variable_or_a_scenario_may_bring_a_label_from_outside():
+    assert shop(desk={"service": "mode == 'night'"})._warnings == ()
+    scenarios = {"cold": {"door.attrs.colour": "blue"}}
+    assert shop(desk={"service": "colour == 'blue'"}, scenarios=scenarios)._warnings == ()
+
+
+@pytest.mark.parametrize("service", ["mode == 'dya'", {"by": "mode", "map": {"dya": 1}}])
+def test_a_misspelt_label_of_a_variable_gets_a_warning(service):
+    [warning] = shop(desk={"service": service})._warnings
+    assert "'mode' is never 'dya'; did you mean 'day'?" in warning
 
 
 def test_a_long_line_is_cut_round_the_carets():

@@ -4,9 +4,11 @@ import math
 import pickle
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import qsim as q
 from qsim.model.nodes import NODE_TYPES
+from qsim.model.schema import json_schema
 from qsim_core.engine import NODE_STATES
 from tests.expr.shop import after, shop, value
 
@@ -159,6 +161,15 @@ def test_routes_take_conditions_and_scores():
     assert [study[f"{name}.arrived"] for name in "ab"] == [1, 3]
 
 
+def test_a_score_may_pass_over_what_is_down():
+    lanes = [
+        {"type": "server", "name": name, "service": 1, "on_duty": up, "to": "out"}
+        for name, up in (("a", "stock < 0"), ("b", 1))
+    ]
+    to = {"least": ["a", "b"], "score": "there.present", "available": True}
+    assert q.run(shop(door={"to": to}, more=lanes))["b.arrived"] == 1
+
+
 def test_the_candidate_can_be_the_key_of_a_table():
     lanes = [{"type": "delay", "name": name, "time": 1, "to": "out"} for name in ("blue", "red")]
     door = {"to": {"least": ["blue", "red"], "score": "price[there]"}}
@@ -250,6 +261,7 @@ def test_a_model_with_logic_is_saved_as_it_was_written(suffix, tmp_path):
     }
     model = shop(desk=desk)
     model.save(path := tmp_path / f"shop.{suffix}")
+    assert Draft202012Validator(json_schema()).is_valid(model.to_dict())
     assert model.to_dict()["nodes"][1]["on_enter"] == desk["on_enter"]
     for copy in (q.load(path), pickle.loads(pickle.dumps(model))):
         assert copy == model

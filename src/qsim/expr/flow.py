@@ -22,6 +22,8 @@ class Contents(NamedTuple):
     has_other_numbers: bool
     is_known: bool
     """Not where a Python function has a say."""
+    is_variable: bool
+    """Whether it comes from a variable, which may be set from outside."""
 
 
 class Flow:
@@ -53,16 +55,16 @@ class Flow:
         holder = self.holder(tree)
         return self._given.get(holder, []) if holder else []
 
-    def ends(self, tree: Expr) -> Iterator[Expr]:
+    def _ends(self, tree: Expr, seen: set[Holder]) -> Iterator[Expr]:
         """The outcomes of a tree, with each attribute and variable followed to what it is given."""
-        pending, seen = [tree], set[Holder | None]()
+        pending = [tree]
         for each in pending:  # grows
             for end in each.outcomes():
                 holder = self.holder(end)
                 if holder is None and not (isinstance(end, Local) and end.source):
                     yield end
                 elif holder is None or holder not in seen:
-                    seen.add(holder)
+                    seen.update([holder] if holder else ())
                     pending += self.given(end)
                 if isinstance(end, Builtin) and holder:
                     yield Label("")  # before a unit's first job
@@ -71,7 +73,8 @@ class Flow:
         holder = None if isinstance(tree, Builtin) else self.holder(tree)
         if holder in self._contents:
             return self._contents[holder]
-        ends = list(self.ends(tree))
+        passed = set[Holder]()
+        ends = list(self._ends(tree, passed))
         others = {end.type for end in ends if not isinstance(end, Label | Number | SomeNode)}
         nodes = [name for end in ends if isinstance(end, SomeNode) for name in end.candidates]
         contents = Contents(
@@ -79,6 +82,7 @@ class Flow:
             frozenset(end.text for end in ends if isinstance(end, Number)),
             bool(others),
             not self.is_open and others <= {Type.NUMBER},
+            any(cls is Variable for cls, _ in passed),
         )
         if holder:
             self._contents[holder] = contents

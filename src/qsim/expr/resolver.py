@@ -86,6 +86,8 @@ class Resolver:
 
     def untaken(self, resolve: Callable[[Syntax], Expr], syntax: Syntax) -> None:
         """Check the names in a branch that a constant rules out."""
+        labels = (str(each.span)[1:-1] for each in syntax.walk() if each.kind == "label")
+        self.symbols.untaken_labels.update(labels)
         try:
             with self.uncertain():
                 resolve(syntax)

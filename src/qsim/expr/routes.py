@@ -50,6 +50,7 @@ class Lowest(Selection):
 
     options: tuple[Target, ...]
     score: Expr
+    available: bool = False
 
     @property
     def children(self) -> tuple[Expr, ...]:

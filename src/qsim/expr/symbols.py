@@ -40,6 +40,8 @@ class Symbols:
     labels: Collection[str] = ()
     """Those that the model mentions, to suggest in messages."""
     draws: Mapping[str, MakeDraw] = field(default_factory=dict)
+    untaken_labels: set[str] = field(default_factory=set)
+    """Those that resolving has found in branches which only other parameters would take."""
 
     def attribute(self, name: str) -> str | None:
         """The attribute that a name stands for, if any."""

@@ -108,11 +108,9 @@ class Values:
 
     def _nodes_read(self, tree: Expr) -> Iterable[str | None]:
         if isinstance(tree, expr.SomeNodeState) and isinstance(tree.node.which, Expr):
-            labels, numbers, has_others, is_known = self.labels.carried.flow.contents(
-                tree.node.which
-            )
-            if is_known and not has_others:
-                return (labels | numbers).intersection(tree.node.candidates)
+            held = self.labels.carried.flow.contents(tree.node.which)
+            if held.is_known and not (held.has_other_numbers or held.is_variable):
+                return (held.labels | held.numbers).intersection(tree.node.candidates)
         return tree.own_reads.nodes
 
     @cached_property
@@ -195,8 +193,8 @@ class Values:
             case expr.If(condition, options):
                 subject = self.condition(condition, place.at(_KEY))
                 row = "steps", each(options)[::-1], (-inf, 1), subject
-            case expr.Lowest(options, score):
-                row = "lowest", each(options), self.number(score, place.at(_KEY))
+            case expr.Lowest(options, score, available):
+                row = "lowest", each(options), self.number(score, place.at(_KEY)), available
             case expr.PythonCall():
                 row = self._call(tree, place)
             case expr.CalledRoute(expr.PythonCall() as call, options):

@@ -92,5 +92,6 @@ def _unknown_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
                 or (piece.name, path[2]) == ("previous", "setup")
             )
             if not is_known:
-                hint = did_you_mean(piece.name, {*BUILT_IN, *carried.given, *carried.headers})
+                known = {*BUILT_IN, *carried.given, *carried.headers, *model.variables}
+                hint = did_you_mean(piece.name, known)
                 yield Mistake(f"no job has an attribute {shown(piece.name)}{hint}", path)

@@ -8,8 +8,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Member, Number, PythonCall
-from qsim.expr.label_checks import misspelt_options
+from qsim.expr import Attribute, Comparison, Draw, Expr, Label, Lookup, Member, Number, PythonCall
+from qsim.expr.label_checks import misspelt_labels
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
@@ -28,11 +28,12 @@ from qsim.model.trace import Column
 def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
     """A sentence for each, from the fields of a model that has passed its checks. A word that a
     scenario mentions may come into use there, so it gives no warning."""
-    model, excused = ModelUnderCheck(fields, (), ()), set(_words(fields["scenarios"]))
+    model = ModelUnderCheck(fields, (), ())
+    excused = model.scenario_words
     has_functions = any(isinstance(piece, PythonCall) for _, piece in model.pieces)
     found = chain(
         _doubtful_labels(model),
-        _misspelt_options(model),
+        _misspelt_labels(model, excused),
         () if has_functions else _idle_entries(model, excused),
         () if has_functions else _unread_attributes(model, excused),
         _endless_restarts(model),
@@ -51,20 +52,11 @@ def _doubtful_labels(model: ModelUnderCheck) -> Iterator[Mistake]:
                 yield Mistake(text._warning, path)
 
 
-def _misspelt_options(model: ModelUnderCheck) -> Iterator[Mistake]:
+def _misspelt_labels(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mistake]:
     for path, piece in model.pieces:
-        for problem in misspelt_options(piece, model.carried.flow) if type(piece) is Member else ():
-            yield Mistake(problem, path)
-
-
-def _words(data: object) -> Iterator[str]:
-    if isinstance(data, Mapping):
-        for key, entry in data.items():
-            yield from (key, *key.split("."), *_words(entry))
-    elif isinstance(data, tuple):
-        yield from chain.from_iterable(map(_words, data))
-    elif data is not None:
-        yield as_text(data)
+        if isinstance(piece, Comparison | Member | Lookup) and piece.children[0].span:
+            problems = misspelt_labels(piece, model.carried.flow, excused)
+            yield from (Mistake(problem, path) for problem in problems)
 
 
 class _Possible:
@@ -122,7 +114,9 @@ def _idle_entries(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mistake
                     problem = f"no job has the {name} {shown(key)}, so that entry is never used"
                     yield Mistake(problem + hint, path)
         elif name not in excused:
-            hint = did_you_mean(name, [*BUILT_IN, *carried.given, *carried.headers])
+            hint = did_you_mean(
+                name, [*BUILT_IN, *carried.given, *carried.headers, *model.variables]
+            )
             problem = f"no job has an attribute {shown(name)}, so all get the default"
             yield Mistake(problem + hint, path)
     for name, hint in possible("kind").lacking(model.kinds):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from qsim.expr import Expr
@@ -9,6 +10,7 @@ from qsim.model.errors import Mistake, Path, did_you_mean, shown
 from qsim.model.fields.roles import Found, NodeRole, RouteRole
 from qsim.model.fields.routes import NEXT
 from qsim.model.fields.trees import route_tree
+from qsim.model.fields.validators import as_text
 from qsim.model.jobs import Carried, Use, roles, uses
 from qsim.model.logic.variables import Declared, declare
 from qsim.model.nodes import Node
@@ -45,6 +47,7 @@ class ModelUnderCheck:
         self.variables: Mapping[str, Any] = fields["variables"]
         self.params: Mapping[str, float] = fields["params"]
         self.time_unit: str | None = fields["time_unit"]
+        self._scenarios = fields["scenarios"]
         self.run: Run = fields["run"]
         self.generator: str = fields["generator"]
         self.broken, self.is_whole = broken, not any(map(self._may_hide_something, mistakes))
@@ -72,6 +75,11 @@ class ModelUnderCheck:
     @cached_property
     def _declared(self) -> Mapping[str, Declared]:
         return {name: declare(variable) for name, variable in self.variables.items()}
+
+    @cached_property
+    def scenario_words(self) -> set[str]:
+        """Names and labels that may come into use in a scenario."""
+        return set(_words(self._scenarios))
 
     @cached_property
     def roles(self) -> list[Found]:
@@ -126,3 +134,13 @@ class ModelUnderCheck:
             yield Mistake(f"there is no node {shown(name)}{hint}", path)
         elif not fits(node):
             yield Mistake(f"{shown(name)} is of type {node.type}, but {role.demand}", path)
+
+
+def _words(data: object) -> Iterator[str]:
+    if isinstance(data, Mapping):
+        for key, entry in data.items():
+            yield from (key, *key.split("."), *_words(entry))
+    elif isinstance(data, tuple):
+        yield from chain.from_iterable(map(_words, data))
+    elif data is not None:
+        yield as_text(data)

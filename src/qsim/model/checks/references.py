@@ -1,9 +1,10 @@
 """Names must lead to nodes and kinds that exist and suit the field."""
 
 import math
+import re
 from collections.abc import Iterator
 
-from qsim.expr import Least, NodeState, Target
+from qsim.expr import Least, Lowest, NodeState, Target
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
 from qsim.model.fields.roles import NEED_ROLE, NodeRole, Trait
@@ -57,11 +58,14 @@ def _tree_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     can_follow = not model.is_whole or any(kind["route"] for kind in model.kinds.values())
     for path, piece in model.pieces:
         match piece:
+            case Target(name) if name not in model.named and re.search(r" if |^node\(", name):
+                forms = "{if: condition, then: a, else: b} or {by: attribute, map: {...}}"
+                yield Mistake(f"there is no node {shown(name)}; a route picks with {forms}", path)
             case Target(name) if not model.is_next(name):
                 yield from model.name_mistakes(path, name, _TARGET)
             case Target() if not can_follow:
                 yield Mistake("'next' follows the route of a job's kind, but no kind has one", path)
-            case Least():
+            case Least() | Lowest():
                 yield from _least_mistakes(model, path, piece)
             case NodeState(str(name)) if not piece.span:
                 yield from model.name_mistakes(path, name, _COUNTED)
@@ -72,13 +76,16 @@ def _tree_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
                     yield Mistake(problem, path)
 
 
-def _least_mistakes(model: ModelUnderCheck, path: Path, route: Least) -> Iterator[Mistake]:
+def _least_mistakes(model: ModelUnderCheck, path: Path, route: Least | Lowest) -> Iterator[Mistake]:
     for name in (option.name for option in route.options):
         node = model.sound_node(name)
         if model.is_next(name):
             yield Mistake("least compares nodes, so it cannot list 'next'", path)
         elif (
-            route.jockey and node and (not isinstance(node, Server) or node.discipline == "sharing")
+            isinstance(route, Least)
+            and route.jockey
+            and node
+            and (not isinstance(node, Server) or node.discipline == "sharing")
         ):
             problem = "jockey moves jobs between servers' waiting lines"
             yield Mistake(f"{problem}, and {shown(name)} has none", path)

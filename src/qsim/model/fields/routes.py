@@ -8,7 +8,7 @@ The canonical forms, in which a route may hold routes:
     a Call
     {"least": ({"to": node, "extra": time}, ...), "count": "work" | "present" | "waiting",
      "available": bool, "jockey": int | None}
-    {"least": ({"to": node}, ...), "score": Expression}
+    {"least": ({"to": node}, ...), "score": Expression, "available": bool}
     {"cycle": (route, ...)}
     {"first": (route, ...)}
 """
@@ -79,6 +79,7 @@ _AT_RANDOM = listing(
     lambda route: some_weight([each["p"] for each in route]) if has_fixed_weights(route) else ()
 )
 
+_AVAILABLE = RecordField(FLAG, "Pass over servers with no unit up, unless all are so.", False)
 _CANDIDATE = record(
     to=RecordField(NAME, "A node."),
     extra=RecordField(QUANTITY, "Added to the node's score, such as the time to walk there.", 0),
@@ -90,7 +91,7 @@ _RULES = {
             listing(or_name(_CANDIDATE, "to")), "The nodes; the first listed wins a tie."
         ),
         count=RecordField(keyword("work", "present", "waiting"), "What is compared.", "work"),
-        available=RecordField(FLAG, "Pass over servers with no unit up, unless all are so.", False),
+        available=_AVAILABLE,
         jockey=RecordField(
             POSITIVE_COUNT, "The gap in jobs present at which one changes line.", None
         ),
@@ -114,6 +115,7 @@ _SCORED = record(
         "The nodes; the first listed wins a tie.",
     ),
     score=RecordField(EXPRESSION, "What is compared, with `there` for the candidate."),
+    available=_AVAILABLE,
 ).then(_with_candidates)
-_RULE_NAMES = Vocabulary(_RULES)
+_RULE_NAMES = Vocabulary([*_RULES, "if"])
 ROUTE.schema = {"anyOf": [NAME, _AT_RANDOM, *_RULES.values(), _SCORED]}

@@ -65,7 +65,7 @@ def route_tree(route: Any) -> Expr:
     if "least" in route:
         nodes = tuple(expr.Target(each["to"]) for each in route["least"])
         if "score" in route:
-            return expr.Lowest(nodes, value_tree(route["score"]))
+            return expr.Lowest(nodes, value_tree(route["score"]), route["available"])
         extras = tuple(each["extra"] for each in route["least"])
         return expr.Least(nodes, extras, route["count"], route["available"], route["jockey"])
     if "cycle" in route:

@@ -78,8 +78,9 @@ class _Resolution:
             setattr(model, part, FrozenDict(owners[part]))
         if changed or model.variables:
             model.refresh()
+        excused = model.scenario_words | self._symbols.untaken_labels
         for path, tree in self._trees if model.is_whole and not self._mistakes else ():
-            errors = label_mistakes(tree, model.carried.flow)
+            errors = label_mistakes(tree, model.carried.flow, excused)
             self._mistakes += (Mistake(str(error), path) for error in errors)
         return self._mistakes
 
@@ -152,10 +153,10 @@ class _Resolution:
         except ExpressionError as error:
             if path[0] == "variables" and isinstance(error, UnknownNameError):
                 error = self._in_variable(error)
-            if path[::2] == ("measures", "of") and (near := did_you_mean(logic, MEASURED_WORDS)):
-                error = (
-                    error if ";" in error.problem else type(error)(error.problem + near, error.span)
-                )
+            words = MEASURED_WORDS if path[::2] == ("measures", "of") else ()
+            near = did_you_mean(logic, ("waiting", "present") if path[-1] == "by" else words)
+            if near and ";" not in error.problem:  # a keyword of the field
+                error = type(error)(error.problem + near, error.span)
             if model.is_whole or not isinstance(error, UnknownNameError):
                 self._mistakes.append(Mistake(str(error), path))
             return logic._with(_tree=Unresolved())

@@ -17,6 +17,7 @@ from qsim.expr.resolver import Resolver, check_finite
 from qsim.expr.symbols import Place, Symbols
 from qsim.expr.tokens import tokens
 from qsim.model.fields.expressions import Expression, Reading, Wanted
+from qsim.model.limits import MAX_MAGNITUDE
 
 _NAME_LIKE = re.compile(r"\w+([ -]\w+)*")
 _RECKONING = re.compile(r"[\w)] *(?:[+*^<>]|[=!<>]=) *[\w($']|[\w)] [-+*/%](?: |$)|\w\(.*\d| if ")
@@ -61,7 +62,7 @@ def _expression(text: str, wanted: Wanted, symbols: Symbols, place: Place) -> Ex
         check_finite(tree)
     if wanted.type is Type.NUMBER:
         tree = resolver.as_number(tree)
-    if tree.type is Type.NUMBER:
+    if tree.type is Type.NUMBER and wanted.bounds[0] != -MAX_MAGNITUDE:
         _check_bounds(tree, *wanted.bounds)
     return tree
 
@@ -74,6 +75,8 @@ def _check_bounds(tree: Expr, least: float, most: float) -> None:
         gives = "can give" if is_draw else "is" if low == high else "is at most"
         problem = f"must be at least {least:g}, but this {gives} {low if is_draw else high:g}"
         raise ExpressionError(problem, tree.span)
+    if most < math.inf and expr.Number(math.inf) in tree.outcomes():
+        raise ExpressionError("this field takes no inf", tree.span)
     if low > most or (is_draw and high > most == 1):
         raise ExpressionError(f"must be at most {most:g}, but this can give more", tree.span)
 
