@@ -1,5 +1,7 @@
 import re
 
+from matplotlib.patches import FancyArrowPatch
+
 import qsim as q
 from qsim.report import render
 from tests.study.models import shop
@@ -34,3 +36,13 @@ def test_the_page_draws_a_controller_and_keeps_expressions_as_text():
 def test_a_negative_variable_is_not_cut_off_in_its_plot():
     study = q.replicate(shop(**{"variables.stock": -20}), series="stock")
     assert study.plot("queues").axes[0].get_ylim()[0] < -20
+
+
+def test_the_diagram_links_the_nodes_behind_a_source_for_make():
+    patches = q.run(shop()).plot("network").axes[0].patches
+    links = [each for each in patches if isinstance(each, FancyArrowPatch)]
+    assert len(links) == 5  # door, till, order and lead send jobs on, and review makes them
+
+
+def test_warm_up_advice_says_that_it_did_not_judge_variables():
+    assert "Variables were not judged" in q.suggest_warmup(shop(), until=1000).message

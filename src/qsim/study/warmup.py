@@ -23,6 +23,7 @@ _POINTS = 1000
 _REPLICATIONS = 20  # the least by default: the curve of a few runs is mostly noise
 _MARGIN = 4  # correlation times, after which some 2% of the start is left
 _MOST_CORRELATED = 500  # replications from which the correlation time is estimated
+_VARIABLES = " Variables were not judged: look at their series too."
 _TERMINATING = " If the real system also starts and ends empty, use no warm-up at all."
 
 
@@ -100,6 +101,7 @@ def suggest_warmup(
         warmup = span * min(cut, _POINTS // 2) / _POINTS
         message = _advice(warmup, span * cut / _POINTS, level)
     message += _TERMINATING * (model.run.until == "empty")
+    message += _VARIABLES * bool(model.variables and warmup is not None)
     warn(model._warnings)
     return WarmupAdvice(warmup, message, level, curve, study.model, study.settings)
 

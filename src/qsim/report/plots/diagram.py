@@ -11,8 +11,9 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Rectangle
 from matplotlib.path import Path
 from rich.cells import cell_len
 
-from qsim.expr import Make
+from qsim.expr import Make, targets
 from qsim.model import Agv, Model, Node, Server
+from qsim.model.fields.trees import route_tree
 from qsim.model.jobs import uses
 from qsim.model.nodes import most_units, needs_of
 from qsim.report.content.bottleneck import capacity_uses
@@ -46,7 +47,8 @@ def network(thing: Simulated | Model) -> Plot:
         meaning = "share of capacity used"
     busiest = max(shares, key=shares.__getitem__, default=None)
     needs = [(need["resource"], node.name) for node in model.nodes for _, need in needs_of(node)]
-    links = list(dict.fromkeys([*offered.flows, *needs, *_orders(model)]))
+    flows = dict(offered.flows) | dict.fromkeys(_other_routes(model, offered.flows), math.nan)
+    links = list(dict.fromkeys([*flows, *needs, *_orders(model)]))
     names = _surroundings(busiest or model.nodes[0].name, links, model)
     nodes = [node for node in model.nodes if node.name in names]
     links = [link for link in links if names.issuperset(link)]
@@ -56,10 +58,18 @@ def network(thing: Simulated | Model) -> Plot:
     per = canvas.label(model.time_unit or "unit of time")
     key = f"Stations: {meaning}, the highest in red. Links: jobs offered per {per}."
     plot, axes = _blank_plot(layout, f"The network{part}", key)
-    _draw_links(axes, layout, links, offered.flows)
+    _draw_links(axes, layout, links, flows)
     for node in nodes:
         _draw_node(axes, layout.boxes[node.name], node, shares.get(node.name), node.name == busiest)
     return plot
+
+
+def _other_routes(model: Model, flows: Iterable[Link]) -> Iterator[Link]:
+    """The links out of the nodes for which theory gives no flow, as behind a source for `make`."""
+    names, followed = {node.name for node in model.nodes}, {start for start, _ in flows}
+    for node in model.nodes:
+        if node.name not in followed and (route := vars(node).get("to")) is not None:
+            yield from ((node.name, end) for end in targets(route_tree(route)) if end in names)
 
 
 def _orders(model: Model) -> Iterator[Link]:
