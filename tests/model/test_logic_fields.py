@@ -75,8 +75,8 @@ def test_a_mistake_is_refused_once_with_its_cause(parts, words):
     assert all(line.startswith(" ") for line in lines[1:])
 
 
-VARIABLES = """variables: {n: 1, mode: {label: day}, slots: [1, 2], seats: {table: {a: 1, b: [2, 3]}},
-    rush: {timetable: {step: 1, values: [0, 1]}}}"""
+VARIABLES = """variables: {n: 1, mode: {label: day}, slots: [1, 2],
+    seats: {table: {a: 1, b: [2, 3]}}, rush: {timetable: {step: 1, values: [0, 1]}}}"""
 
 
 @pytest.mark.parametrize(

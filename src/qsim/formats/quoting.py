@@ -38,22 +38,19 @@ def _with_quotes(line: str) -> str:
     """The line, with quotes round each value that YAML would split."""
     at = len(line) - len(line.lstrip(" -"))
     out, may_be_key = line[:at], True
-    # A line that closes more than it opens, or ends in a comma, goes on with an earlier one.
-    depth = int(
-        (line.rstrip().endswith(",") and "{" not in line) or line.count("}") > line.count("{")
-    )
+    goes_on = (line.rstrip().endswith(",") and "{" not in line) or line.count("}") > line.count("{")
+    inside = ["{"] if goes_on else []  # the brackets that are open
     while at < len(line) and line[at] != "#":
-        end, letter = at + 1, line[at]
-        piece = letter
-        if letter in "{[}],":
-            depth += (letter in "{[") - (letter in "}]")
+        end, piece = at + 1, line[at]
+        if piece in "{[}],":
+            inside = [*inside, piece] if piece in "{[" else inside if piece == "," else inside[:-1]
             may_be_key = True
-        elif letter != " ":
-            key = _KEY.match(line, at) if may_be_key else None
-            whole = key or _STRING.match(line, at)
-            end = whole.end() if whole else _end_of_value(line, at, is_inline=depth > 0)
+        elif piece != " ":
+            whole = (may_be_key and _KEY.match(line, at)) or _STRING.match(line, at)
+            end = whole.end() if whole else _end_of_value(line, at, is_inline=bool(inside))
+            is_value = not (whole or (may_be_key and inside[-1:] == ["{"]))
             piece, may_be_key = line[at:end], False
-            if not whole and _is_split(piece, is_inline=depth > 0):
+            if is_value and _is_split(piece, is_inline=bool(inside)):
                 piece = json.dumps(piece, ensure_ascii=False)
         out, at = out + piece, end
     return out + line[at:]

@@ -65,7 +65,9 @@ def _network(context: LoweringContext, spare: Sequence[tuple[Value, FieldPath]])
         "attributes": len(labels.slots),
         "weights": weights(model, labels, values.extras),
         "exact": ((), ()),
-        "latest_stop": max((row.get("stop", 0) for row in nodes), default=0),
+        "latest_stop": max(
+            (row.get("stop", 0) for row in nodes if row.get("makes", True)), default=0
+        ),
         "last_edge": context.last_edge,
         "cycle": context.cycle(),
         "has_sinks": any(isinstance(node, Sink) for node in model.nodes),

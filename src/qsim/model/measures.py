@@ -57,6 +57,16 @@ def is_formula(measure: Measure) -> bool:
     return measure.get("formula") is not None
 
 
+def with_keyword_hint(mistake: Mistake, measures: Mapping[str, Measure]) -> Mistake:
+    """A mistake in an expression, with the nearest keyword if that is what a measure is `of`."""
+    match mistake.path:
+        case ("measures", str(name), "of") if str(word := measures[name]["of"]).isalpha():
+            first, *rest = mistake.message.split("\n")
+            first += "" if first.endswith("?") else _WORDS.hint(str(word))
+            return mistake._replace(message="\n".join((first, *rest)))
+    return mistake
+
+
 def _is_word(data: object) -> bool:
     return type(data) is str and _WORDS.find(data) is not None
 

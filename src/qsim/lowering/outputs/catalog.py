@@ -122,7 +122,7 @@ def groups(model: Model, kinds: Sequence[str]) -> Iterator[Group]:
 
 
 def _variables(model: Model) -> Iterator[tuple[str, tuple[str, str, int]]]:
-    """The numbers, and those in the small lists and tables that are assigned to, with their feeds."""
+    """The name and feed of each number, also in a small list or table that is assigned to."""
     declared = variables_of(model)
     has_lists = any(each.shape.items for each in declared.values())
     rules = Rules(model.nodes, uses(model) if has_lists else ())

@@ -39,7 +39,7 @@ def lower_field(
     if role == roles.NEED_ROLE:  # whose streams are named by the resource, not by the position
         name = value["resource"]
         place = place._replace(within=name)
-        places = {"n": place.at("n")}
+        places: dict[object, FieldPath] = {"n": place.at("n")}
         need = {k: lower_field(context, inner, v, places.get(k, place)) for k, inner, v in entries}
         return need | {"resource": context.index[name]}
     if isinstance(value, Mapping):
