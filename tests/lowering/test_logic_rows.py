@@ -55,17 +55,18 @@ def test_a_job_leaves_a_line_after_its_patience_or_on_its_condition(type):
     assert (result["line.reneged"], result["all.sum"]) == (2, 9 + 3 + 12)
 
 
-def test_a_seize_grants_by_its_discipline_an_amount_that_depends_on_the_job():
+def test_a_seize_grants_by_its_discipline_the_amount_that_a_job_needs():
     need = [{"resource": "crew", "n": "size"}]
     result = play(
-        job("a", 0, "take", size=3),
-        job("b", 1, "take", size=1),
-        job("c", 2, "take", size=3),
+        job("a", 0, "take", size=3, due=0),
+        job("b", 1, "take", size=2, due=1),
+        job("c", 2, "take", size=2, due=2),
+        job("d", 3, "take", size=1, due=3),
         resource("crew", 3),
-        node("seize", "take", "work", needs=need, discipline={"highest": "size"}),
+        node("seize", "take", "work", needs=need, discipline={"highest": "due"}),
         node("delay", "work", time=10),
     )
-    assert departures(result) == {"a": 10, "c": 20, "b": 30}
+    assert departures(result) == {"a": 10, "c": 20, "d": 20, "b": 30}
 
 
 def test_capacity_and_units_on_duty_follow_a_variable():

@@ -39,6 +39,7 @@ def measure(fields):
         ({"desk": "renege: {when: job.waited > 1}"}, "field 'renege.when'"),
         ({"desk": "discipline: {lowest: priority, highest: priority}"}, "one of lowest, highest"),
         ({"door": "arrival: null"}, "or an action that says make(door)"),
+        ({"door": "arrival: null, start: 5"}, "field 'start': a source needs one of"),
         ({"door": "arrival: null, rate: 1 + now"}, "field 'rate'"),
         ({"door": "arrival: null, rate: wip", "top": "run: {until: empty}"}, "never ends"),
         (controller("do: n = 1"), "one of every, times and when"),

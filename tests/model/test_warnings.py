@@ -72,6 +72,12 @@ def test_a_log_may_lack_a_label_but_not_misspell_it(tmp_path):
     assert "did you mean 'north'?" in warning
 
 
+def test_a_variable_named_like_a_flag_does_not_switch_a_gate_in_silence():
+    gate = "type: gate, name: g, to: out, open: on"
+    assert "'open: on == 1'" in model(more=[gate], top="variables: {on: 0}")._warnings[0]
+    assert model(more=[f"{gate} == 1"], top="variables: {on: 0}")._warnings == ()
+
+
 def test_a_changed_model_is_judged_anew():
     before = model(f"service: 9, {DAY}")
     assert before._warnings

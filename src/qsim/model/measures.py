@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from qsim.model.errors import Mistake
+from qsim.model.errors import Mistake, shown
 from qsim.model.fields.frozen import Record
 from qsim.model.fields.numbers import QUANTITY, Formula, number
 from qsim.model.fields.roles import ValueRole
@@ -62,7 +62,7 @@ def with_keyword_hint(mistake: Mistake, measures: Mapping[str, Measure]) -> Mist
     match mistake.path:
         case ("measures", str(name), "of") if str(word := measures[name]["of"]).isalpha():
             first, *rest = mistake.message.split("\n")
-            first += "" if first.endswith("?") else _WORDS.hint(str(word))
+            first += _WORDS.hint(str(word)) if first.endswith(f"name {shown(str(word))}") else ""
             return mistake._replace(message="\n".join((first, *rest)))
     return mistake
 

@@ -1,5 +1,6 @@
 """The problems that a run reports beside its figures."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -82,4 +83,5 @@ def _conditions(node: Node, model: Model) -> Iterator[str]:
             if isinstance(role, ValueRole) and role.is_watched:
                 field = ".".join(map(str, path if owner is node else (owner.name, *path)))
                 if field == "on_duty" or not isinstance(value, int | float):
-                    yield f"{field} {shown(to_data(value))}"
+                    text = data if isinstance(data := to_data(value), str) else json.dumps(data)
+                    yield f"{field} {shown(text)}"

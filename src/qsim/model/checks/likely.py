@@ -8,8 +8,19 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from qsim.expr import Attribute, Comparison, Draw, Expr, Label, Lookup, Member, Number, PythonCall
-from qsim.expr.label_checks import misspelt_labels
+from qsim.expr import (
+    Attribute,
+    Comparison,
+    Draw,
+    Expr,
+    Label,
+    Lookup,
+    Member,
+    Number,
+    PythonCall,
+    Variable,
+)
+from qsim.expr.label_checks import misspelt_labels, misspelt_options
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
@@ -37,6 +48,7 @@ def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
         () if has_functions else _idle_entries(model, excused),
         () if has_functions else _unread_attributes(model, excused),
         _endless_restarts(model),
+        _hidden_switches(model),
     )
     for mistake in dict.fromkeys(islice(found, MAX_MISTAKES)):
         text = model.with_node_name(mistake).describe(None)
@@ -150,6 +162,16 @@ def _unread_attributes(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mi
         problem = "an attribute of this name does not rank the job; give priority beside attrs"
         given = carried.given.get("priority", [])
         yield from (Mistake(problem, use.path) for use in given if use.sets_attribute)
+
+
+def _hidden_switches(model: ModelUnderCheck) -> Iterator[Mistake]:
+    """A gate's `open: on` means true, even where a variable has that name."""
+    names = [name for name in model.variables if name.casefold() in ("on", "off", "yes", "no")]
+    read = {piece.name for _, piece in model.pieces if isinstance(piece, Variable)}
+    for name in names if any(type(vars(n).get("open")) is bool for n in model.nodes) else ():
+        if name not in read:
+            problem = f"nothing reads this variable, and a gate's 'open: {name}' is a constant"
+            yield Mistake(f"{problem}; write 'open: {name} == 1'", ("variables", name))
 
 
 def _endless_restarts(model: ModelUnderCheck) -> Iterator[Mistake]:

@@ -48,6 +48,7 @@ _TRACE = Validator(_read_trace, {"type": ["string", "object"]})
 INSTANTS = listing(TIME, may_be_empty=True).then(lambda times: tuple(sorted(times)))
 _RATE = either(is_timetable, RATES, watched(AMOUNT_VALUE))
 _WAYS = ("arrival", "rate", "times", "trace")
+_OF_ARRIVALS = ("per", "rate_factor", "batch", "start", "stop")
 NO_ARRIVALS = "a source needs one of arrival, rate, times and trace"
 
 
@@ -116,7 +117,7 @@ class Source(BaseSource):
     def _mistakes(self) -> Iterator[Mistake]:
         ways = [way for way in _WAYS if vars(self)[way] is not None]
         if not ways:
-            for name in written_fields(self).keys() & ("per", "rate_factor", "batch"):
+            for name in sorted(written_fields(self).keys() & _OF_ARRIVALS):
                 yield Mistake(f"{NO_ARRIVALS} to have this field", (name,))
         elif len(ways) > 1 or self.per != 1 or self.rate_factor is not None:
             for_rates = () if self.rate is not None else ("per", "rate_factor")
