@@ -112,6 +112,8 @@ nodes:
   - {type: combine, name: pack, parts: {a: 1, b: 2}, timeout: 30, kind: box, to: unpack}
   - {type: separate, name: unpack, to: out}
   - {type: sink, name: out}
+  - {type: controller, name: clock, every: 1 h, do: hours += 1}
+variables: {hours: 0}
 run: {until: 1 d, warmup: 1 h, replications: 2, seed: 7}
 """
 

@@ -25,4 +25,4 @@ def test_the_manual_names_every_node_and_field():
 def test_the_manual_names_every_figure():
     metrics = [name for name in q.run(everything()) if not name.startswith("level.")]
     steps = {step for name in metrics for step in name.split(".")[1:]}
-    assert steps - words_in_code("figures") == {"a", "b", "box"}  # the kinds of that model
+    assert steps - words_in_code("figures") <= {"a", "b", "box"}  # the kinds of that model

@@ -1,7 +1,7 @@
 """The mean service times and extras that `least` compares."""
 
 from collections.abc import Sequence
-from math import copysign, isfinite
+from math import copysign, isnan
 
 from qsim.expr import Least, targets
 from qsim.lowering.rows.labels import Labels
@@ -9,6 +9,7 @@ from qsim.lowering.rows.means import NO_MEAN, Means
 from qsim.lowering.rows.ticks import ConstantCollector
 from qsim.model import Model
 from qsim.model.fields.trees import route_tree
+from qsim.model.limits import MAX_MAGNITUDE
 from qsim.model.nodes import routes_of
 
 
@@ -18,11 +19,9 @@ def weights(model: Model, labels: Labels, extras: Sequence[tuple[float, bool]]) 
     if not extras:
         return []
     means = [*map(Means(model, labels.carried).of_node, model.nodes), 0.0]
-    if unknown := {
-        n.name for n, mean in zip(model.nodes, means, strict=False) if not isfinite(mean)
-    }:
+    if unknown := {n.name for n, mean in zip(model.nodes, means, strict=False) if isnan(mean)}:
         _refuse_comparing(model, unknown)
-    times = [max(mean, 0.0) if isfinite(mean) else 0.0 for mean in means]
+    times = [0.0 if isnan(mean) else min(max(mean, 0.0), MAX_MAGNITUDE) for mean in means]
     collector = ConstantCollector()
     for time in (*times, *(extra for extra, is_time in extras if is_time)):
         collector.count(abs(time))
