@@ -20,7 +20,7 @@ from qsim.expr import (
     PythonCall,
     Variable,
 )
-from qsim.expr.label_checks import misspelt_labels, misspelt_options
+from qsim.expr.label_checks import misspelt_labels
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
