@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from qsim.model.errors import Mistake, shown
+from qsim.model.errors import Mistake
 from qsim.model.fields.frozen import Record
 from qsim.model.fields.numbers import QUANTITY, Formula, number
 from qsim.model.fields.roles import ValueRole
@@ -55,16 +55,6 @@ def is_level(measure: Measure) -> bool:
 
 def is_formula(measure: Measure) -> bool:
     return measure.get("formula") is not None
-
-
-def with_keyword_hint(mistake: Mistake, measures: Mapping[str, Measure]) -> Mistake:
-    """A mistake in an expression, with the nearest keyword if that is what a measure is `of`."""
-    match mistake.path:
-        case ("measures", str(name), "of") if str(word := measures[name]["of"]).isalpha():
-            first, *rest = mistake.message.split("\n")
-            first += _WORDS.hint(str(word)) if first.endswith(f"name {shown(str(word))}") else ""
-            return mistake._replace(message="\n".join((first, *rest)))
-    return mistake
 
 
 def _is_word(data: object) -> bool:

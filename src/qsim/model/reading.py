@@ -27,7 +27,6 @@ from qsim.model.fields.validators import (
 )
 from qsim.model.limits import MAX_MISTAKES, MAX_NODES
 from qsim.model.logic.resolving import resolve
-from qsim.model.measures import with_keyword_hint
 from qsim.model.nodes import NODE_TYPES, Node
 from qsim.model.settings import PARAMETER_NAME
 
@@ -109,7 +108,6 @@ def _read(
         network = ModelUnderCheck(fields, broken, mistakes)
         is_changed = not {"nodes", "kinds", "measures", "variables"}.isdisjoint(data)
         unresolved = resolve(network) if is_changed else []
-        unresolved = [with_keyword_hint(mistake, network.measures) for mistake in unresolved]
         checks = [mistakes, unresolved, run_mistakes(network)]
         if is_changed:
             checks += [() if unresolved else settle_attributes(network), network_mistakes(network)]
