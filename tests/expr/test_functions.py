@@ -37,7 +37,7 @@ def test_an_action_assigns_and_makes():
     study = after(
         [act, "r = job.fresh + price.red + (mode == 'night')"],
         more=[{"type": "source", "name": "spare", "to": "out"}],
-        kinds={"rush": {}},
+        kinds={"rush": {"priority": lambda sim: 1}},
     )
     names = "stock.now", "r.now", "out.count", "out.kinds.rush.count"
     assert [study[name] for name in names] == [57, 9, 3, 1]

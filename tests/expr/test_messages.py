@@ -155,6 +155,7 @@ def gate(condition):
         ({"desk": {"to": "out if size else desk"}}, "a route picks with {if: condition"),
         ({"desk": {"service": {"by": "mdoe", "map": {"day": 1}}}}, "did you mean 'mode'?"),
         ({"desk": {"service": {"by": "wating", "at": [0], "values": [1]}}}, "mean 'waiting'?"),
+        ({"desk": {"to": {"least": ["next"], "score": "there.present"}}}, "cannot list 'next'"),
         ({"desk": {"units": "size"}}, "expected a number, not 'size'"),
     ],
     ids=lambda case: case if isinstance(case, str) else "",
@@ -187,6 +188,8 @@ def test_a_variable_or_a_scenario_may_bring_a_label_from_outside():
     assert shop(desk={"service": "mode == 'night'"})._warnings == ()
     scenarios = {"cold": {"door.attrs.colour": "blue"}}
     assert shop(desk={"service": "colour == 'blue'"}, scenarios=scenarios)._warnings == ()
+    by_parameter = {"set": {"x": "'a' if $k else 'b'"}, "service": "x == 'b'"}
+    assert shop(desk=by_parameter)._warnings == ()
 
 
 @pytest.mark.parametrize("service", ["mode == 'dya'", {"by": "mode", "map": {"dya": 1}}])

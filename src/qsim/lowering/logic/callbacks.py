@@ -27,6 +27,7 @@ _NUMBERS: Any = float, int, np.bool_, Real
 class Callback(NamedTuple):
     call: PythonCall
     stream: int
+    is_action: bool
     targets: Sequence[str] = ()
     """Those of a route, for which the core is given the position among them."""
 
@@ -45,19 +46,29 @@ class Session:
         self._spare = [self.labels.slots[-1 - number] for number in range(MAX_NEW_ATTRIBUTES)]
         self.frame: Any = None
         self._run: object = None
-        self._current = values.callbacks[0]
-        self._generators: dict[int, np.random.Generator] = {}
+        self.current = values.callbacks[0]
+        self.generators: dict[int, np.random.Generator] = {}
         self._sim = Sim(self)
 
     def bind(self, callback: Callback) -> Callable[[Any], float]:
         function, sim, convert = callback.call.function, self._sim, self._converter(callback)
+        is_action, numbers = callback.is_action, () if callback.targets else (float, int)
+        least, most = (
+            max(callback.call.bounds[0], -MAX_MAGNITUDE),
+            min(callback.call.bounds[1], MAX_MAGNITUDE),
+        )
 
         def call(frame: Any) -> float:
             if frame.run != self._run:
-                self.frame, self._run, self._generators = frame, frame.run, {}
+                self.frame, self._run, self.generators = frame, frame.run, {}
                 sim.state = SimpleNamespace()
-            self._current = callback
-            return convert(function(sim))
+            self.current = callback
+            result = function(sim)
+            if is_action:
+                return 0.0
+            if type(result) in numbers and least <= result <= most:
+                return result  # type: ignore[no-any-return]
+            return convert(result)
 
         return call
 
@@ -74,8 +85,6 @@ class Session:
             raise BadResultError(f"{call.name} returned {shown(result)}, which is {what}{hint}")
 
         def to_double(result: Any) -> float:
-            if type(result) in (float, int) and least <= result <= most:
-                return result  # type: ignore[no-any-return]
             try:
                 code = self.encode(result, takes_labels=call.type is not Type.NUMBER)
             except (TypeError, ValueError) as error:
@@ -85,8 +94,6 @@ class Session:
             bound = f"at least {least:g}" if code < least else f"at most {most:g}"
             raise BadResultError(f"{call.name} returned {result}, and this must be {bound}")
 
-        if call.type is Type.ACTION:
-            return lambda _: 0.0
         return to_position if call.type is Type.ROUTE else to_double
 
     def encode(self, value: Any, *, takes_labels: bool) -> float:
@@ -118,15 +125,14 @@ class Session:
             raise KeyError(f"there is no node {shown(node)}{did_you_mean(str(node), self._nodes)}")
         return self._nodes[node]
 
-    def generator(self) -> np.random.Generator:
-        stream = self._current.stream
-        if stream not in self._generators:
-            self._generators[stream] = np.random.default_rng([self.frame.seed, stream])
-        return self._generators[stream]
+    def new_generator(self) -> np.random.Generator:
+        stream = self.current.stream
+        self.generators[stream] = np.random.default_rng([self.frame.seed, stream])
+        return self.generators[stream]
 
     def acting(self) -> Any:
         """The frame, to change something with."""
-        if self._current.call.type is not Type.ACTION:
+        if not self.current.is_action:
             raise TypeError("only an action, such as on_enter, may change anything")
         return self.frame
 
@@ -139,7 +145,9 @@ class Session:
         elif name == "kind":
             if (kind := self.labels.text(code)) not in self.labels.kind_index:
                 raise ValueError(f"{shown(kind)} is no kind of this model; list it in 'kinds'")
-            frame.set_kind(code)
+            action = self.current
+            frame.set_kind(code)  # whose defaults may be functions too
+            self.current = action
         else:
             frame.set_attribute(self._slot(name), code)
 

@@ -3,7 +3,8 @@
 A number that is whole comes as an int, so that it can be an index or a count.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,9 @@ import numpy as np
 
 from qsim.expr import Shape, Type
 from qsim.expr.state import JOB_FIELDS
+from qsim.lowering.rows.labels import HIGHEST_LABEL
 from qsim.model.errors import did_you_mean, shown
+from qsim.model.limits import MAX_MAGNITUDE
 
 if TYPE_CHECKING:
     from qsim.lowering.logic.callbacks import Session
@@ -20,10 +23,11 @@ if TYPE_CHECKING:
 class Sim:
     """The running replication, as the one argument of a function. Valid only during the call."""
 
-    __slots__ = ("_session", "job", "params", "state", "variables")
+    __slots__ = ("_session", "_views", "job", "params", "state", "variables")
 
     def __init__(self, session: "Session") -> None:
         self._session = session
+        self._views: dict[str, NodeView] = {}
         self.job: Any = _job_class(session)()
         """Its attributes, `kind`, `priority`, `born` and the rest, by name or in [ ]."""
         self.variables: Any = _variables_class(session)()
@@ -33,7 +37,8 @@ class Sim:
 
     @property
     def now(self) -> float:
-        return float(self._session.frame.now)
+        now: float = self._session.frame.now
+        return now
 
     @property
     def wip(self) -> int:
@@ -61,15 +66,20 @@ class Sim:
         return self._node_at("there")
 
     def _node_at(self, word: str) -> "NodeView":
-        return NodeView(self._session, int(self._session.read(word, f"{word!r}")))
+        return self.node(self._session.model.nodes[int(self._session.read(word, repr(word)))].name)
 
     def node(self, name: str) -> "NodeView":
-        return NodeView(self._session, self._session.position(name))
+        if name not in self._views:
+            position = self._session.position(name)
+            states = self._session.model.nodes[position]._states
+            self._views[name] = _view_class(states)(self._session, position)
+        return self._views[name]
 
     @property
     def rng(self) -> np.random.Generator:
         """A stream of its own for this field and this replication's seed."""
-        return self._session.generator()
+        session = self._session
+        return session.generators.get(session.current.stream) or session.new_generator()
 
     def make(self, source: str, count: float = 1) -> None:
         session = self._session
@@ -87,24 +97,33 @@ class Sim:
 class NodeView:
     """A node's `name`, and what expressions can read of it, such as `waiting`."""
 
-    __slots__ = ("_position", "_session")
+    __slots__ = ("_node", "_position", "_session", "name")
 
     def __init__(self, session: "Session", position: int) -> None:
         self._session, self._position = session, position
-
-    @property
-    def name(self) -> str:
-        return self._session.model.nodes[self._position].name
+        self._node = session.model.nodes[position]
+        self.name = self._node.name
 
     def __getattr__(self, field: str) -> float:
-        node = self._session.model.nodes[self._position]
-        if field not in node._states:
-            hint = did_you_mean(field, node._states)
-            raise AttributeError(f"the {node.type} {shown(node.name)} has no {shown(field)}{hint}")
-        return _tidy(self._session.frame.state(self._position, field))
+        hint = did_you_mean(field, self._node._states)
+        raise AttributeError(
+            f"the {self._node.type} {shown(self.name)} has no {shown(field)}{hint}"
+        )
 
     def __repr__(self) -> str:
         return f"<node {self.name!r}>"
+
+
+@cache
+def _view_class(states: tuple[str, ...]) -> type[NodeView]:
+    def reader(field: str) -> property:
+        def read(view: NodeView) -> float:
+            found: float = view._session.frame.state(view._position, field)
+            return int(found) if found.is_integer() else found
+
+        return property(read)
+
+    return type("NodeView", (NodeView,), {"__slots__": (), **{s: reader(s) for s in states}})
 
 
 def _tidy(number: float) -> float:
@@ -126,62 +145,77 @@ class _Named:
 def _job_class(session: "Session") -> type:
     """Known attributes are properties, which are several times faster than __getattr__."""
 
-    def read(name: str, slot: int | None) -> Any:
-        found = np.nan if slot is None else session.frame.attribute(slot)
+    def built_in(name: str) -> Any:
+        found = np.nan
+        if name in ("kind", "priority", *JOB_FIELDS):
+            found = session.frame.read("job_number" if name == "number" else name)
         if found == found:
-            return session.decode(found)
+            return session.labels.text(found) if name == "kind" else _tidy(found)
         session.read("born", "job")
-        if name == "kind":
-            return session.labels.text(session.frame.read(name))
-        if name == "priority" or name in JOB_FIELDS:
-            return _tidy(session.read("job_number" if name == "number" else name, name))
         hint = did_you_mean(name, {*session.slots, "kind", "priority", *JOB_FIELDS} - {name})
         raise AttributeError(f"this job has no attribute {shown(name)}{hint}")
 
-    def reader(name: str, slot: int | None) -> property:
-        return property(lambda _: read(name, slot))
+    def reader(name: str, slot: int | None) -> Callable[[object], Any]:
+        def read(_: object) -> Any:
+            found = session.frame.attribute(slot)
+            if found > HIGHEST_LABEL:
+                return int(found) if found.is_integer() else found
+            return session.decode(found) if found == found else built_in(name)
+
+        return read if slot is not None else lambda _: built_in(name)
 
     class Job(_Named):
         __slots__ = ()
 
         def __getattr__(self, name: str) -> Any:
-            return read(name, session.slots.get(session.labels.attribute(name)))
+            return reader(name, session.slots.get(session.labels.attribute(name)))(self)
 
         def __setattr__(self, name: str, value: object) -> None:
             session.set_attribute(name, value)
 
     for name in (*session.slots, "kind", "priority", *JOB_FIELDS):
         if not name.startswith("__"):
-            setattr(Job, name, reader(name, session.slots.get(name)))
+            setattr(Job, name, property(reader(name, session.slots.get(name))))
     return Job
 
 
 def _variables_class(session: "Session") -> type:
     declared = session.memory.variables
 
-    def missing(name: str) -> AttributeError:
-        return AttributeError(f"there is no variable {shown(name)}{did_you_mean(name, declared)}")
+    def accessor(name: str) -> property:
+        shape, cell, index = (
+            declared[name].shape,
+            session.memory.cell(name),
+            session.memory.index(name),
+        )
+        view = _view(session, name, shape, 0) if shape.items else None
+        is_number = shape.type is Type.NUMBER and not declared[name].timetable
 
-    def reader(name: str) -> property:
-        shape, cell = declared[name].shape, session.memory.cell(name)
-        if shape.items:
-            return property(lambda _: _view(session, name, shape, 0))
-        return property(lambda _: session.decode(session.frame.cell(cell)))
+        def read(_: object) -> Any:
+            found = session.frame.cell(cell)
+            if found > HIGHEST_LABEL:
+                return int(found) if found.is_integer() else found
+            return session.decode(found)
+
+        def write(_: object, value: Any) -> None:
+            is_usual = type(value) in (int, float) and -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE
+            if is_number and is_usual and session.current.is_action:
+                session.frame.store(index, 0, value)
+            else:
+                _store(session, name, shape, 0, value)
+
+        return property(read if view is None else lambda _: view, write)
 
     class Variables(_Named):
         __slots__ = ()
 
         def __getattr__(self, name: str) -> Any:
-            raise missing(name)
-
-        def __setattr__(self, name: str, value: object) -> None:
-            if name not in declared:
-                raise missing(name)
-            _store(session, name, declared[name].shape, 0, value)
+            hint = did_you_mean(name, declared)
+            raise AttributeError(f"there is no variable {shown(name)}{hint}")
 
     for name in declared:
         if not name.startswith("__"):
-            setattr(Variables, name, reader(name))
+            setattr(Variables, name, accessor(name))
     return Variables
 
 

@@ -218,7 +218,9 @@ class Values:
     def _call(
         self, call: expr.PythonCall, place: FieldPath, targets: Sequence[str] = ()
     ) -> tuple[Any, ...]:
-        self.callbacks.append(Callback(call, self.stream(place), targets))
+        self.callbacks.append(
+            Callback(call, self.stream(place), call.type is expr.Type.ACTION, targets)
+        )
         return "call", len(self.callbacks) - 1
 
     def _draw(self, sampler: Sampler, place: FieldPath, is_time: bool) -> tuple[Any, ...]:

@@ -14,8 +14,8 @@ import numpy as np
 from qsim.expr import Expr, Label, Number, Shape, Type
 from qsim.expr.tokens import KEYWORDS, PARAMETER
 from qsim.model.errors import Mistake, ModelError, shown
-from qsim.model.fields.frozen import FrozenDict
 from qsim.model.fields.numbers import QUANTITY, or_infinite
+from qsim.model.fields.size import SCALARS
 from qsim.model.fields.timetables import LEVELS, Timetable, edges
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import (
@@ -33,7 +33,7 @@ from qsim.model.fields.validators import (
 from qsim.model.fields.values import FORM_KEYS, value_of
 from qsim.model.limits import MAX_MAGNITUDE, MAX_VARIABLE_ENTRIES
 
-_SCALARS = {type_: Shape(type_) for type_ in Type}
+_LONE = {type_: Shape(type_) for type_ in Type}
 
 
 class Declared(NamedTuple):
@@ -55,7 +55,7 @@ def variables_of(model: HasVariables) -> Mapping[str, Declared]:
 def declare(variable: Any) -> Declared:
     if isinstance(variable, Mapping) and "timetable" in variable:
         timetable = variable["timetable"]
-        return Declared(_SCALARS[Type.NUMBER], (Number(edges(timetable).values[0]),), timetable)
+        return Declared(_LONE[Type.NUMBER], (Number(edges(timetable).values[0]),), timetable)
     initial: list[Expr] = []
     return Declared(_shape(variable, initial), tuple(initial))
 
@@ -70,10 +70,12 @@ def _shape(variable: Any, initial: list[Expr]) -> Shape:
         return Shape(Type.COLLECTION, shapes, tuple(items))
     initial.append(tree := value_tree(variable))
     is_numeral = all(isinstance(end, Label) and end.is_numeral for end in tree.outcomes())
-    return _SCALARS[Type.NUMBER if is_numeral else tree.type]
+    return _LONE[Type.NUMBER if is_numeral else tree.type]
 
 
 def _read_item(data: Any) -> Any:
+    if type(data) is int:  # the commonest entry of a long list
+        return QUANTITY.read(data)
     if is_list(data):
         return _LIST.read(data)
     if isinstance(data, bool | np.bool_):
@@ -117,17 +119,25 @@ def _variable_name(name: str) -> str:
     return name
 
 
-def _entry_count(variable: Any) -> int:
-    if isinstance(variable, Mapping) and "table" in variable:
-        variable = tuple(variable["table"].values())
-    return sum(map(_entry_count, variable)) if isinstance(variable, tuple) else 1
+def _entry_count(data: Any) -> int:
+    """Of data as it is written, so that too many are refused before they are read."""
+    if isinstance(data, Mapping):
+        tables = [entries for key, entries in data.items() if fold(key) == "table"]
+        data = [*tables[0].values()] if tables and isinstance(tables[0], Mapping) else None
+    if not is_list(data):
+        return 1
+    return len(data) + sum(_entry_count(item) - 1 for item in data if type(item) not in SCALARS)
 
 
-def _too_many(variables: FrozenDict) -> Iterator[Mistake]:
-    if (count := _entry_count(tuple(variables.values()))) > MAX_VARIABLE_ENTRIES:
-        yield Mistake(f"variables may have {MAX_VARIABLE_ENTRIES:,} entries in all, not {count:,}")
+def _read_variables(data: object) -> Any:
+    if (count := _entry_count({"table": data})) > MAX_VARIABLE_ENTRIES:
+        raise ModelError(
+            f"variables may have {MAX_VARIABLE_ENTRIES:,} entries in all, not {count:,}"
+        )
+    return _VARIABLES.read(data)
 
 
-VARIABLES = table(
+_VARIABLES = table(
     Validator(_read_variable, {"anyOf": [_ITEM, _TIMETABLE]}), NAME.then(_variable_name)
-).with_check(_too_many)
+)
+VARIABLES = _VARIABLES.around(_read_variables, _VARIABLES.schema)
