@@ -37,7 +37,7 @@ def test_an_action_assigns_and_makes():
     study = after(
         [act, "r = job.fresh + price.red + (mode == 'night')"],
         more=[{"type": "source", "name": "spare", "to": "out"}],
-        kinds={"rush": {}},
+        kinds={"rush": {"priority": lambda sim: 1}},
     )
     names = "stock.now", "r.now", "out.count", "out.kinds.rush.count"
     assert [study[name] for name in names] == [57, 9, 3, 1]
@@ -77,10 +77,10 @@ def test_rng_and_state_start_afresh_with_each_replication():
         return 10 * sim.state.calls + sim.rng.random()
 
     model = shop(door={"times": [0, 99]}, desk={"service": service})
-    three = q.run(model, replications=3, workers=1)["desk.service.sum"].values
-    assert all(30 < total < 32 for total in three)
+    three = q.replicate(model, replications=3, workers=1).samples("desk.service.mean")
+    assert all(15 < mean < 16 for mean in three)
     assert len(set(three)) == 3
-    assert q.run(model, seed=3)["desk.service.sum"] == three[2]
+    assert q.run(model, seed=3)["desk.service.mean"] == three[2]
 
 
 def test_an_exception_comes_out_as_itself_with_a_note():

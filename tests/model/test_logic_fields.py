@@ -39,6 +39,7 @@ def measure(fields):
         ({"desk": "renege: {when: job.waited > 1}"}, "field 'renege.when'"),
         ({"desk": "discipline: {lowest: priority, highest: priority}"}, "one of lowest, highest"),
         ({"door": "arrival: null"}, "or an action that says make(door)"),
+        ({"door": "arrival: null, start: 5"}, "field 'start': a source needs one of"),
         ({"door": "arrival: null, rate: 1 + now"}, "field 'rate'"),
         ({"door": "arrival: null, rate: wip", "top": "run: {until: empty}"}, "never ends"),
         (controller("do: n = 1"), "one of every, times and when"),
@@ -75,8 +76,8 @@ def test_a_mistake_is_refused_once_with_its_cause(parts, words):
     assert all(line.startswith(" ") for line in lines[1:])
 
 
-VARIABLES = """variables: {n: 1, mode: {label: day}, slots: [1, 2], seats: {table: {a: 1, b: [2, 3]}},
-    rush: {timetable: {step: 1, values: [0, 1]}}}"""
+VARIABLES = """variables: {n: 1, mode: {label: day}, slots: [1, 2],
+    seats: {table: {a: 1, b: [2, 3]}}, rush: {timetable: {step: 1, values: [0, 1]}}}"""
 
 
 @pytest.mark.parametrize(

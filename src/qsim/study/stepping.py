@@ -1,12 +1,12 @@
 """A simulation that stops wherever the caller likes, for control logic written in Python."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from threading import Lock
+from types import MappingProxyType
 from typing import Any
 
-from qsim.expr import Expr, Number
 from qsim.lowering import Stepper
 from qsim.model import Gate, Model, ModelError, Node, Resource, Server, Source, did_you_mean
 from qsim.model.errors import shown
@@ -47,6 +47,18 @@ class Simulation:
         """The time on the clock."""
         return self._stepper.time or 0.0
 
+    @property
+    def variables(self) -> Mapping[str, Any]:
+        """A copy of each variable's value: a number, a label, or a list or dict of such."""
+        with self._exclusive():
+            declared = self._model._declared.items()
+            return MappingProxyType({n: self._stepper.variable(n, d.shape) for n, d in declared})
+
+    @property
+    def stopped(self) -> bool:
+        """Whether an action has ended the run with `stop()`. The clock then stays where it is."""
+        return self._stepper.is_stopped
+
     def run_until(self, time: float | str) -> None:
         """Go on to `time`, such as 480 or "8 h", and through the events at that time."""
         with self._exclusive():
@@ -78,11 +90,10 @@ class Simulation:
                 raise self._model._error("a time is needed here", node.name, field)
             else:
                 changed = self._model.with_values({path: value})
-                if _is_logic(
-                    value_tree(vars(changed.nodes[list(self._nodes).index(node.name)])[field])
-                ):
-                    advice = "have the model's own expression read a variable, and set that"
-                    problem = f"an expression cannot be set during a run; {advice}"
+                time = vars(changed.nodes[list(self._nodes).index(node.name)])[field]
+                if value_tree(time).reads.calls:
+                    advice = "have the model's own function read a variable, and set that"
+                    problem = f"a function cannot be set during a run; {advice}"
                     raise self._model._error(problem, node.name, field)
                 self._stepper.replace_time(changed, node.name, field)
                 self._model = changed
@@ -99,7 +110,7 @@ class Simulation:
             run = self._model.run
             start = max(self._last_reset, 0 if exceeds(run.warmup, self.now) else run.warmup)
             settings = Settings(self.now, start, 1, run.seed, CONFIDENCE)
-            return Result._from_block(self._stepper.program, self._stepper.block(), settings)
+            return Result._from_block(self._stepper.program, self._stepper.block(start), settings)
 
     def __repr__(self) -> str:
         return f"<Simulation at time {self.now:g}>"
@@ -126,15 +137,9 @@ class Simulation:
         paths = [f"{n.name}.{field}" for n in self._nodes.values() for field in _settable(n)]
         raise self._model._error(
             f"{shown(path)} cannot be set during a run: only a gate's open, a server's units or "
-            "service, a resource's capacity, a source's arrival and a variable can, and not where a "
-            f"timetable or an expression decides{did_you_mean(path, paths)}"
+            "service, a resource's capacity, a source's arrival and a variable can, and not where "
+            f"a timetable or an expression decides{did_you_mean(path, paths)}"
         )
-
-
-def _is_logic(tree: Expr) -> bool:
-    return tree.reads.calls or any(
-        piece.span and not isinstance(piece, Number) for piece in tree.walk()
-    )
 
 
 def _settable(node: Node) -> tuple[str, ...]:

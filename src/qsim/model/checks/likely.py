@@ -8,8 +8,19 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from qsim.expr import Attribute, Draw, Expr, Label, Lookup, Member, Number, PythonCall
-from qsim.expr.label_checks import misspelt_options
+from qsim.expr import (
+    Attribute,
+    Comparison,
+    Draw,
+    Expr,
+    Label,
+    Lookup,
+    Member,
+    Number,
+    PythonCall,
+    Variable,
+)
+from qsim.expr.label_checks import misspelt_labels
 from qsim.model.checks.claims import likely_claim_mistakes
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.checks.transport import likely_transport_mistakes
@@ -30,16 +41,18 @@ from qsim.model.trace import Column
 def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
     """A sentence for each, from the fields of a model that has passed its checks. A word that a
     scenario mentions may come into use there, so it gives no warning."""
-    model, excused = ModelUnderCheck(fields, (), ()), set(_words(fields["scenarios"]))
+    model = ModelUnderCheck(fields, (), ())
+    excused = model.scenario_words
     has_functions = any(isinstance(piece, PythonCall) for _, piece in model.pieces)
     found = chain(
         _doubtful_labels(model),
-        _misspelt_options(model),
+        _misspelt_labels(model, excused),
         () if has_functions else _idle_entries(model, excused),
         () if has_functions else _unread_attributes(model, excused),
         _endless_restarts(model),
         likely_claim_mistakes(model),
         likely_transport_mistakes(model),
+        _hidden_switches(model),
     )
     for mistake in dict.fromkeys(islice(found, MAX_MISTAKES)):
         text = model.with_node_name(mistake).describe(None)
@@ -55,20 +68,11 @@ def _doubtful_labels(model: ModelUnderCheck) -> Iterator[Mistake]:
                 yield Mistake(text._warning, path)
 
 
-def _misspelt_options(model: ModelUnderCheck) -> Iterator[Mistake]:
+def _misspelt_labels(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mistake]:
     for path, piece in model.pieces:
-        for problem in misspelt_options(piece, model.carried.flow) if type(piece) is Member else ():
-            yield Mistake(problem, path)
-
-
-def _words(data: object) -> Iterator[str]:
-    if isinstance(data, Mapping):
-        for key, entry in data.items():
-            yield from (key, *key.split("."), *_words(entry))
-    elif isinstance(data, tuple):
-        yield from chain.from_iterable(map(_words, data))
-    elif data is not None:
-        yield as_text(data)
+        if isinstance(piece, Comparison | Member | Lookup) and piece.children[0].span:
+            problems = misspelt_labels(piece, model.carried.flow, excused)
+            yield from (Mistake(problem, path) for problem in problems)
 
 
 class _Possible:
@@ -126,7 +130,9 @@ def _idle_entries(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mistake
                     problem = f"no job has the {name} {shown(key)}, so that entry is never used"
                     yield Mistake(problem + hint, path)
         elif name not in excused:
-            hint = did_you_mean(name, [*BUILT_IN, *carried.given, *carried.headers])
+            hint = did_you_mean(
+                name, [*BUILT_IN, *carried.given, *carried.headers, *model.variables]
+            )
             problem = f"no job has an attribute {shown(name)}, so all get the default"
             yield Mistake(problem + hint, path)
     for name, hint in possible("kind").lacking(model.kinds):
@@ -160,6 +166,16 @@ def _unread_attributes(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mi
         problem = "an attribute of this name does not rank the job; give priority beside attrs"
         given = carried.given.get("priority", [])
         yield from (Mistake(problem, use.path) for use in given if use.sets_attribute)
+
+
+def _hidden_switches(model: ModelUnderCheck) -> Iterator[Mistake]:
+    """A gate's `open: on` means true, even where a variable has that name."""
+    names = [name for name in model.variables if name.casefold() in ("on", "off", "yes", "no")]
+    read = {piece.name for _, piece in model.pieces if isinstance(piece, Variable)}
+    for name in names if any(type(vars(n).get("open")) is bool for n in model.nodes) else ():
+        if name not in read:
+            problem = f"nothing reads this variable, and a gate's 'open: {name}' is a constant"
+            yield Mistake(f"{problem}; write 'open: {name} == 1'", ("variables", name))
 
 
 def _endless_restarts(model: ModelUnderCheck) -> Iterator[Mistake]:
