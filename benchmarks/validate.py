@@ -146,6 +146,22 @@ def published_cases() -> Iterator[Case]:
     references = [Reference(f"{name}_load", load) for name, load in loads.items()]
     yield Case("`minifab`", "Kempf", examples.load("minifab"), references)
 
+    shop = examples.load("test-and-repair")
+    references = [
+        Reference("porters.utilization", "0.156"),
+        Reference("out.cycle.mean", "353.5", 3.06),
+    ]
+    yield Case("`test-and-repair`", "KSL", shop, references)
+
+    data = shop.to_dict() | {"scenarios": None}
+    data["nodes"][-1] = {
+        **{"type": "conveyor", "name": "porters", "length": 130, "speed": 10, "loop": True},
+        "stations": {"diagnosis": 0, "test 1": 20, "test 2": 40, "repair": 55, "test 3": 100},
+        "pitch": "1 if kind in ['plan 1', 'plan 2'] else 2",
+    }
+    references = [Reference("out.cycle.mean", "363.6", 4.54)]
+    yield Case("The same, round a loop", "KSL", q.Model.from_dict(data), references)
+
     mm2 = q.Model(
         q.Source("INPUT", arrival=q.Exp(mean=0.75), to="DESK"),
         q.Server("DESK", units=2, service=q.Exp(mean=1), to="out"),

@@ -123,8 +123,8 @@ def test_actions_run_once_at_the_sender_and_at_the_carrier():
 
 
 def test_the_log_has_a_row_for_the_trip():
-    result = q.run(model(door(times=[2]), end("c"), porters(home="b", vehicles=2)), log=True)
-    [row] = result.log.to_pandas().query("node == 'porters'").to_dict("records")
+    result = q.run(model(door(times=[2]), end("c"), porters(home="b", vehicles=2)))
+    [row] = result.log.to_frame().query("node == 'porters'").to_dict("records")
     assert (row["entry"], row["start"], row["exit"], row["unit"]) == (2, 2, 10, 0)
 
 
@@ -138,7 +138,7 @@ def test_empty_legs_have_their_own_speed_and_a_speed_may_depend_on_the_job():
 def test_a_speed_is_drawn_for_each_leg():
     # Each leg takes 3 / U(1, 3), whose mean is 1.5 ln 3 and whose mean square is 3.
     nodes = door(arrival=10), end(), porters(speed={"uniform": [1, 3]}, home="b")
-    study = q.run(model(*nodes, until=2000), replications=20)
+    study = q.replicate(model(*nodes, until=2000), replications=20)
     expect_mean(study, "porters.trip.mean", 3 * math.log(3))
     expect_mean(study, "porters.trip.sd", math.sqrt(2 * (3 - (1.5 * math.log(3)) ** 2)))
 

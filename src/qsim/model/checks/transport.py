@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from qsim.expr import Target, targets
+from qsim.expr import Target
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, Path, did_you_mean, shown
 from qsim.model.fields.floors import capacities
 from qsim.model.fields.numbers import exceeds
-from qsim.model.fields.trees import route_tree
 from qsim.model.fields.validators import MISSING
 from qsim.model.limits import MAX_STOPS, MAX_WAYS
 from qsim.model.nodes.sources import Source
@@ -119,10 +118,10 @@ def likely_transport_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
             problem = f"no fleet or belt has a place {shown(place)}, so no job is carried there"
             yield Mistake(problem + did_you_mean(place, known), (*path, "place"))
         if isinstance(node, Source) and node.on_full == "lose" and node.via is None and carriers:
-            for name in dict.fromkeys(targets(route_tree(node.to))):
-                if isinstance(model.named.get(name), Conveyor):
+            for belt in floor.targets(node, node):
+                if isinstance(belt, Conveyor):
                     yield Mistake(
-                        f"a job is lost whenever it finds the entrance of {shown(name)} taken, "
+                        f"a job is lost whenever it finds the entrance of {shown(belt.name)} taken, "
                         "even if the belt is nearly empty; put a buffer between them",
                         (*path, "to"),
                     )

@@ -11,6 +11,7 @@ from os import PathLike, fspath
 from typing import Any, NamedTuple
 
 from qsim.model.errors import Mistake, did_you_mean, shown
+from qsim.model.fields.frozen import FrozenDict
 from qsim.model.fields.numbers import AMOUNT, NUMBER, UNITS
 from qsim.model.fields.validators import (
     FLAG,
@@ -28,7 +29,7 @@ from qsim.model.fields.validators import (
 )
 
 Graph = Mapping[str, Any]
-Distances = Mapping[str, Mapping[str, float | None]]
+Distances = Mapping[str, Mapping[str, float]]
 
 _OPTIONS = record(
     oneway=RecordField(FLAG, "Whether the lane runs only in the direction written.", False),
@@ -58,6 +59,10 @@ def _graph_mistakes(graph: Graph) -> Iterator[Mistake]:
                 break
 
 
+def _is_empty(data: object) -> bool:
+    return isinstance(data, Mapping) and not data
+
+
 def _read_distances(data: object) -> Any:
     if isinstance(data, str | PathLike):
         return fspath(data)
@@ -68,7 +73,10 @@ def _read_distances(data: object) -> Any:
 
 _STRAIGHT_LANE = row("[from, to, {oneway: true}]", NAME, NAME, _OPTIONS)
 _LANE = Validator(_read_lane, {"anyOf": [{**_FULL_LANE.schema, "minItems": 2}, _STRAIGHT_LANE]})
-_POINTS = table(optional(row("[x, y]", NUMBER, NUMBER)))
+_POINT = optional(row("[x, y]", NUMBER, NUMBER))
+_POINTS = table(  # TOML has no null, and saves an empty table in its place
+    _POINT.around(lambda data: _POINT.read(None if _is_empty(data) else data), _POINT.schema)
+)
 _PLACES = Validator(
     lambda data: _POINTS.read(dict.fromkeys(NAMES.read(data)) if is_list(data) else data),
     {"anyOf": [_POINTS, listing(NAME)]},
@@ -80,7 +88,10 @@ GRAPH = record(
         "The lanes. They are two-way and straight unless they say otherwise.",
     ),
 ).with_check(_graph_mistakes)
-_TABLE = table(table(optional(AMOUNT)))
+_ROW = table(optional(AMOUNT)).then(
+    lambda lengths: FrozenDict({to: it for to, it in lengths.items() if it is not None})
+)
+_TABLE = table(_ROW)
 DISTANCES = Validator(_read_distances, {"anyOf": [_TABLE, {"type": "string"}]})
 
 

@@ -74,12 +74,16 @@ _BY_TYPE = {
         Column("trip", "trip.mean"),
         Column("trips", "trips"),
         *_rare("reneged"),
+        Column("held up", "held_up", rare=True),
+        *_rare("down"),
     ),
     "conveyor": _table(
         "Conveyors",
         Column("on belt", "on_belt.average"),
         Column("slots", "slots"),
         Column("moved", "moved"),
+        Column("wait", "wait.mean", rare=True),
+        *_rare("recirculated"),
     ),
     "gate": _table(
         "Gates",
