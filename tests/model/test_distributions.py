@@ -304,7 +304,8 @@ def test_bounds_follow_parameters_and_outlast_a_change():
 
 def test_a_time_without_a_mean_runs_but_has_no_load():
     desks = [q.Server(name, service={"pareto": [0.9, 1]}, to="out") for name in "ab"]
-    model = q.Model(q.Source("door", rate=0.01, to={"least": ["a", "b"]}), *desks, q.Sink("out"))
+    door = q.Source("door", rate=0.01, to={"least": ["a", "b"], "count": "present"})
+    model = q.Model(door, *desks, q.Sink("out"))
     assert q.run(model, until=1000)["out.count"] > 0
     assert all(math.isnan(station.load) for station in loads(model).stations)
 

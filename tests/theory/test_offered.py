@@ -92,7 +92,10 @@ STEADY = {
 
 @pytest.mark.parametrize("name", STEADY)
 def test_a_load_is_the_utilization_of_a_station_that_keeps_up(name):
-    model, expected = STEADY[name]
+    assert_loads(*STEADY[name])
+
+
+def assert_loads(model, expected):
     assert by_name(model) == pytest.approx(expected)
     study = q.replicate(model, until=20_000, warmup=500, replications=20, seed=1)
     for node, load in expected.items():
@@ -204,7 +207,7 @@ def test_members_go_on_from_the_place_of_a_pack_that_shares_their_route():
         q.Separate("unpack", to="next"),
         server("finish", 1, "next"),
     )
-    assert by_name(model) == pytest.approx({"oven": 0.5, "finish": 0.2})
+    assert_loads(model, {"oven": 0.5, "finish": 0.2})
 
 
 @pytest.mark.parametrize("into", [["next", "next"], ["meet", "next"], ["next", "meet"]])
@@ -216,7 +219,7 @@ def test_an_original_goes_on_from_the_furthest_place_of_its_copies(into):
         q.Join("meet", to="next"),
         server("finish", 1, "next"),
     )
-    assert by_name(model) == pytest.approx({"paint": 0.4 * into.count("next"), "finish": 0.2})
+    assert_loads(model, {"paint": 0.4 * into.count("next"), "finish": 0.2})
 
 
 @pytest.mark.parametrize(
@@ -270,7 +273,7 @@ def test_a_form_that_theory_does_not_know_gives_no_figure():
     model = fed(server("first", q.Exp(mean=1), "desk"), server(service=q.Exp(mean=1)))
     vars(model.nodes[1])["service"] = Novel((expr.Number(1), expr.Number(2)))
     assert by_name(model) == pytest.approx({"first": math.nan, "desk": 0.2}, nan_ok=True)
-    assert any("cannot work out" in note for note in loads(model).notes)
+    assert any("cannot be worked out" in note for note in loads(model).notes)
     with pytest.raises(q.ModelError, match="no closed form"):
         closed_forms(model)
 

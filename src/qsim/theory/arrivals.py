@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from qsim.expr import Expr
 from qsim.model import Model, Source
-from qsim.model.fields.timetables import Timetable, edges
+from qsim.model.fields.timetables import edges
 from qsim.model.nodes import BaseSource, has_an_end
 from qsim.model.trace import Trace, TraceValue
-from qsim.theory.classes import MAX_CLASSES, Classifier, JobClass, Unknowable, mean
+from qsim.theory.classes import MAX_CLASSES, JobClass, Unknowable
+from qsim.theory.classifier import Classifier
+from qsim.theory.evaluation import mean, mean_count
+from qsim.theory.quantities import Quantity
 
 
 class Span(NamedTuple):
@@ -19,10 +23,12 @@ class Span(NamedTuple):
     end: float = math.inf
 
 
-def average(level: Timetable | float, span: Span) -> float:
+def average(level: Any, span: Span) -> float:
     """The mean of a timetable over a span, which without an end is its long-run mean."""
+    if isinstance(level, Expr):
+        raise Unknowable("how much it can do, or how fast jobs come, depends on the run")
     if not isinstance(level, Mapping):
-        return level
+        return float(level)
     period, times, values = edges(level)
 
     def area(until: float) -> float:
@@ -40,7 +46,7 @@ def average(level: Timetable | float, span: Span) -> float:
 def arrival_span(model: Model) -> Span:
     """The time to average over: while jobs arrive, or the long run if they never stop."""
     sources = [node for node in model.nodes if isinstance(node, Source)]
-    spans = [span for span in map(_active, sources) if span.start < span.end]
+    spans = [span for span in map(_active_or_open, sources) if span.start < span.end]
     start = min((span.start for span in spans), default=0.0)
     end = max((span.end for span in spans), default=math.inf)
     if isinstance(model.run.until, int | float) and not (end == math.inf and _repeats(model)):
@@ -51,7 +57,7 @@ def arrival_span(model: Model) -> Span:
 def _repeats(model: Model) -> bool:
     """Whether the long run is like any stretch of a few periods."""
     for node in model.nodes:
-        if isinstance(node, Source) and has_an_end(node):
+        if isinstance(node, Source) and node._has_arrivals and has_an_end(node):
             return False
         for field in ("rate", "shifts", "schedule"):
             timetable = vars(node).get(field)
@@ -64,6 +70,13 @@ def _instants(source: Source) -> NDArray[np.float64]:
     times = source.trace.times if isinstance(source.trace, Trace) else np.array(source.times or ())
     stop = math.inf if source.stop is None else source.stop
     return times[(times >= source.start) & (times <= stop)][: source.max]
+
+
+def _active_or_open(source: Source) -> Span:
+    try:
+        return _active(source)
+    except Unknowable:
+        return Span(source.start, math.inf if source.stop is None else source.stop)
 
 
 def _active(source: Source) -> Span:
@@ -81,12 +94,24 @@ def _active(source: Source) -> Span:
     return Span(source.start, end)
 
 
+def mean_batch(source: Source) -> float:
+    """Where the effect of rounding is unknown, it is left out, and a note says so."""
+    return mean_count(source.batch) if has_whole_batches(source) else mean(source.batch)
+
+
+def has_whole_batches(source: Source) -> bool:
+    try:
+        return mean_count(source.batch) >= 0
+    except Unknowable:
+        return False
+
+
 def _steady_rate(source: Source, span: Span) -> float:
     if source.rate is not None:
         factor = 1 if source.rate_factor is None else mean(source.rate_factor)
-        return mean(source.batch) * factor * average(source.rate, span) / source.per
+        return mean_batch(source) * factor * average(source.rate, span) / source.per
     gap = mean(source.arrival or 0)
-    return mean(source.batch) / gap if gap else math.inf
+    return mean_batch(source) / gap if gap else math.inf
 
 
 def is_saturating(source: Source) -> bool:
@@ -101,11 +126,16 @@ def arrival_rate(source: Source, span: Span) -> float:
         return 0.0
     if source.arrival is None and source.rate is None:
         count = np.count_nonzero(_instants(source) <= shared.end)
-        rate = mean(source.batch) * int(count) / (shared.end - shared.start)
+        rate = mean_batch(source) * int(count) / (shared.end - shared.start)
     else:
         rate = _steady_rate(source, shared)
-    share = 1 if span.end == math.inf else (shared.end - shared.start) / (span.end - span.start)
-    return rate * share
+    return rate * share_of(span, active)
+
+
+def share_of(span: Span, active: Span) -> float:
+    """The share of a span in which something is active. All of it, for the long run."""
+    overlap = max(min(active.end, span.end) - max(active.start, span.start), 0)
+    return float(overlap > 0) if span.end == math.inf else overlap / (span.end - span.start)
 
 
 def classes_made(
@@ -123,7 +153,7 @@ def classes_made(
                 yield made, rows * chance * share
 
 
-def _groups(trace: Trace, classifier: Classifier) -> Iterator[tuple[dict[str, float | str], float]]:
+def _groups(trace: Trace, classifier: Classifier) -> Iterator[tuple[dict[str, Any], float]]:
     """Rows that agree in what steers them, with the means of their other cells and their share."""
     steering = {name: column for name in classifier.steering if (column := trace.column(name))}
     averaged = {name: column for name in classifier.averaged if (column := trace.column(name))}
@@ -136,10 +166,10 @@ def _groups(trace: Trace, classifier: Classifier) -> Iterator[tuple[dict[str, fl
     if len(groups) > MAX_CLASSES:
         raise Unknowable("the rows of its trace differ in too many ways")
     for group, rows in groups.items():
-        cells = {
+        cells: dict[str, Any] = {
             name: cell for name, cell in zip(steering, group, strict=False) if cell is not None
         }
         for name, column in averaged.items():
             if not math.isnan(number := float(column.numbers[rows].mean())):
-                cells[name] = number
+                cells[name] = Quantity(number, origins=frozenset({" trace"}))
         yield cells, len(rows) / len(trace.times)

@@ -1,21 +1,25 @@
 """Which loads are estimates or unknown and why, and the mistakes that show without a run."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from qsim.expr import Steps, targets
-from qsim.model import Combine, Model, Node, Resource, Seize, Server
+from qsim.expr import Make, PythonCall, targets
+from qsim.model import Combine, Gate, Model, Node, Resource, Seize, Server, Source
 from qsim.model.errors import shown
-from qsim.model.fields.trees import route_tree
-from qsim.model.jobs import uses
-from qsim.model.nodes import most_units, routes_of
+from qsim.model.jobs import Use
+from qsim.model.nodes import BaseSource, most_units, needs_of
 from qsim.model.walks import reachable
+from qsim.theory.arrivals import has_whole_batches
+from qsim.theory.classes import JobClass
 from qsim.theory.demand import Demand
+from qsim.theory.evaluation import is_by_queue
 from qsim.theory.flows import Flows
 from qsim.theory.packing import is_uneven, kit_rates
 from qsim.theory.traffic import Traffic
+from qsim.theory.work import amounts
 
 _MOST_NAMED = 5
 
@@ -31,20 +35,43 @@ class Caveats:
         self.unmeasured_links = [
             (name, target)
             for name in traffic.states
-            for field, route in routes_of(traffic.nodes[name])
-            if field[0] in ("renege", "overflow")
-            for target in targets(route_tree(route))
+            for field, route in traffic.index.routes[name]
+            if field in ("renege", "overflow")
+            for target in targets(route)
             if target in traffic.nodes
         ]
         """Links whose flow depends on how long the queues get."""
 
+        self._python_actions(model)
+        self.unknown |= self._after(traffic.unknown) | traffic.unknown_within
+        self.unknown |= self._after({name for name, _ in self.unmeasured_links}) - {*traffic.states}
         self._saturating_inputs()
         self._assumptions(model, demand)
         self._assemblies()
+        self._resources()
         for reason, names in _by_reason({**traffic.unknown, **demand.unknown}):
             self.notes.append(f"Unknown at {_listed(names)}: {reason}.")
-        self.unknown |= self._after(traffic.unknown)
-        self.unknown |= self._after({name for name, _ in self.unmeasured_links}) - {*traffic.states}
+
+    def _python_actions(self, model: Model) -> None:
+        """A function may ask any source to make jobs."""
+        if not any(use.tree.find(PythonCall) for use in self._traffic.index.actions):
+            return
+        for source in (node for node in model.nodes if isinstance(node, Source)):
+            if source._has_arrivals:
+                self._traffic.assumed.setdefault(source.name, "no Python function has it make jobs")
+            else:
+                self._traffic.unknown[source.name] = "a Python function may have it make jobs"
+
+    def _resources(self) -> None:
+        """Jobs that cannot be followed may still need a resource, or hold one."""
+        traffic = self._traffic
+        for name in [*self.unknown, *traffic.unknown]:
+            if name in self.unknown:
+                self.unknown.update(need["resource"] for _, need in needs_of(traffic.nodes[name]))
+            elif isinstance(node := traffic.nodes[name], Seize):
+                self.unknown.update(need["resource"] for need in node.needs)
+            for state in traffic.states.get(name, ()):
+                self.unknown.update(resource for resource, _ in traffic.visits[state].job.held)
 
     def _after(self, names: Collection[str]) -> set[str]:
         return reachable((to for name in names for to in self._onward[name]), self._onward)
@@ -79,12 +106,9 @@ class Caveats:
         for assumption, names in _by_reason(self._traffic.assumed):
             self.notes.append(f"Assumed at {_listed(names)}: {assumption}.")
         self.approximate |= self._after(self._traffic.assumed)
+        self.approximate |= self._traffic.assumed.keys() & self._nodes_of(self._traffic.staying)
 
-        by_length = {
-            model.nodes[int(use.path[1])].name
-            for use in uses(model)
-            if use.path[0] == "nodes" and use.tree.find(Steps)
-        }
+        by_length = set(_with_tables_by_queue(model, self._traffic.index.values))
         nodes = [self._traffic.nodes[name] for name in self._traffic.states]
         local = {node.name: assumed for node in nodes if (assumed := _about_itself(node))}
         passed_on = {node.name: assumed for node in nodes if (assumed := self._about_outflow(node))}
@@ -98,8 +122,13 @@ class Caveats:
 
     def _about_outflow(self, node: Node) -> str | None:
         traffic = self._traffic
-        if isinstance(node, Server) and (node.renege or node.overflow):
-            return "no job reneges or overflows"
+        if vars(node).get("renege") or vars(node).get("overflow"):
+            also = ", nor waits while it holds resources" * isinstance(node, Seize)
+            return f"no job reneges or overflows{also}"
+        if isinstance(node, Source) and not has_whole_batches(node):
+            return "rounding does not change the mean batch"
+        if isinstance(node, Gate) and not (isinstance(node.open, int | float) and node.open):
+            return "every job is let through in the end"
         if isinstance(node, Seize):
             return "jobs do not wait while they hold resources"
         if not isinstance(node, Combine):
@@ -122,7 +151,10 @@ class Caveats:
             node = traffic.nodes[name]
             if not isinstance(node, Combine):
                 continue
-            if not is_uneven(kits := kit_rates(node, traffic, self._flows)):
+            if node.size == math.inf and name not in traffic.packings:
+                self.notes.append(f"Unknown after {shown(name)}: its packs have no steady size.")
+                self.unknown |= self._after([name])
+            if name in self.unknown or not is_uneven(kits := kit_rates(node, traffic, self._flows)):
                 continue
             if name not in traffic.packings:
                 unpaced.append(name)
@@ -132,6 +164,18 @@ class Caveats:
         if unpaced:
             self.notes.append(f"Unknown after {_listed(unpaced)}: its parts come at unequal rates.")
             self.unknown |= self._after(unpaced)
+
+
+def _with_tables_by_queue(model: Model, values: list[Use]) -> Iterator[str]:
+    """The nodes at which a value is looked up by the length of a queue."""
+    for use in values:
+        match use.path if any(map(is_by_queue, use.tree.walk())) else ():
+            case "nodes", int(index), *_:
+                yield model.nodes[index].name
+            case "kinds", str(kind), "route", int(step), *_:
+                yield model.kinds[kind]["route"][step]["at"]
+            case "kinds", *_:
+                yield from (node.name for node in model.nodes if isinstance(node, BaseSource))
 
 
 def _about_itself(node: Node) -> str | None:
@@ -151,13 +195,16 @@ def _onward(model: Model, traffic: Traffic) -> defaultdict[str, set[str]]:
     onward[anywhere] = {step["at"] for kind in model.kinds.values() for step in kind["route"] or ()}
     for node in model.nodes:
         is_followed = node.name in traffic.states and node.name not in traffic.unknown
-        for field, route in routes_of(node):
-            if not is_followed or field[0] in ("renege", "overflow"):
+        for field, route in traffic.index.routes[node.name]:
+            if not is_followed or field in ("renege", "overflow"):
                 onward[node.name] |= {
-                    to if to in traffic.nodes else anywhere for to in targets(route_tree(route))
+                    to if to in traffic.nodes else anywhere for to in targets(route)
                 }
     for visit, links in zip(traffic.visits, traffic.links, strict=True):
         onward[visit.node] |= {traffic.visits[state].node for state in links} - {anywhere}
+    for use in traffic.index.actions:
+        name = model.nodes[int(use.path[1])].name
+        onward[name] |= {make.source for make in use.tree.find(Make)}
     return onward
 
 
@@ -168,12 +215,12 @@ def crew_warnings(traffic: Traffic) -> Iterator[str]:
     for node in traffic.nodes.values():
         if isinstance(node, Server) and node.breakdown:
             jobs = (traffic.visits[state].job for state in traffic.states.get(node.name, ()))
-            kept = Counter({need["resource"]: need["n"] for need in node.needs})
+            kept = Counter(dict(amounts(node.needs, JobClass())))
             kept.update(dict(sorted(held for job in jobs for held in job.held)))
-            for need in node.breakdown["needs"]:
-                if kept[need["resource"]]:
-                    stuck[need["resource"]] += most_units(node) * kept[need["resource"]]
-                    repairs.append((node.name, need["resource"], need["n"]))
+            for crew, needed in amounts(node.breakdown["needs"], JobClass()):
+                if kept[crew]:
+                    stuck[crew] += most_units(node) * kept[crew]
+                    repairs.append((node.name, crew, needed))
     for name, crew, needed in repairs:
         resource = traffic.nodes[crew]
         if isinstance(resource, Resource) and stuck[crew] + needed > most_units(resource):

@@ -20,7 +20,6 @@ class Demand:
 
     def __init__(self, traffic: Traffic, span: Span, mix: Array) -> None:
         self.stations = [node for node in traffic.nodes.values() if isinstance(node, Station)]
-        self.capacities = np.array([capacity(station, span) for station in self.stations], float)
         self.standing = np.zeros(len(self.stations))
         """The units that are taken up whatever the flow."""
         self.times = np.zeros(len(mix))
@@ -30,6 +29,7 @@ class Demand:
         self.unknown: dict[str, str] = {}
         self.assumed: dict[str, str] = {}
         """What was assumed about the times at a node."""
+        self.capacities = np.array([self._capacity(station, span) for station in self.stations])
 
         rows = {station.name: row for row, station in enumerate(self.stations)}
         entries: list[tuple[int, int, float]] = []
@@ -46,10 +46,19 @@ class Demand:
                 for station, units in units_used(node, job):
                     entries.append((rows[station], state, units))
                     self.users[station].add(name)
+                    if units != units:
+                        self.unknown[station] = "how much of it is needed depends on the run"
         for node in self.stations:
             for resource, units in repair_units(node):
                 self.standing[rows[resource]] += units
         self._usage = np.array(entries, [("row", int), ("state", int), ("units", float)])
+
+    def _capacity(self, station: Station, span: Span) -> float:
+        try:
+            return float(capacity(station, span))
+        except Unknowable as error:
+            self.unknown[station.name] = str(error)
+            return np.nan
 
     def work(self, flows: Array) -> Array:
         """The mean number of units that each station (rows) needs for each column of flows."""
@@ -72,6 +81,7 @@ def _about_fleet(fleet: Agv, jobs: list[JobClass], traffic: Traffic) -> str | No
         if not states.isdisjoint(links)
     }
     only = traffic.nodes[senders.pop()]
-    if not senders and isinstance(only, Source) and only.trace is None and only.to == fleet.name:
+    is_fed_directly = isinstance(only, Source) and only.trace is None and only.to == fleet.name
+    if is_fed_directly and not senders and fleet.discipline == "fifo" and not fleet.renege:
         return None
     return "jobs follow each other in random order"

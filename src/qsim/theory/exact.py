@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from qsim.model import Delay, Model, Server, Sink
-from qsim.model.measures import number_names
-from qsim.theory.classes import mean
+from qsim.model.measures import measured_word, number_names
 from qsim.theory.conditions import check_conditions
+from qsim.theory.constants import with_constants
+from qsim.theory.evaluation import mean
 from qsim.theory.networks import Network
 from qsim.theory.stations import NoClosedForm, SteadyState
 
@@ -21,6 +22,7 @@ _UNVISITED = SteadyState(throughput=0.0, busy=0.0, queue=0.0, wait=math.nan)
 @np.errstate(all="ignore")
 def closed_forms(model: Model) -> dict[str, float]:
     """Raises ModelError, with the reason, where no formula applies."""
+    model = with_constants(model)
     try:
         check_conditions(model)
         network = Network(model)
@@ -58,8 +60,10 @@ def _figures(model: Model, network: Network) -> Figures:
             figures = {"throughput": outflow, "cycle.mean": cycle}
         yield from ((f"{node.name}.{name}", value) for name, value in figures.items())
     for name, measure in model.measures.items():
+        if measured_word(measure) != "wait":
+            continue
         first, *others = measure["at"]
-        if measure["of"] == "wait" and first in servers and not (others or measure["kind"]):
+        if first in servers and not (others or measure["kind"]):
             waits = _waits(*servers[first], measure)
             yield from ((f"{name}.{figure}", value) for figure, value in waits)
 
@@ -68,8 +72,9 @@ def _server(server: Server, state: SteadyState) -> Figures:
     service = mean(server.service or 0) if state.throughput else math.nan
     is_shared = server.discipline == "sharing"  # where what would be waiting is slower service
     yield "throughput", state.throughput
-    yield "utilization", state.busy / server.units
-    yield "idle", 1 - state.busy / server.units
+    if server.units < math.inf:
+        yield "utilization", state.busy / server.units
+        yield "idle", 1 - state.busy / server.units
     yield "queue.average", 0.0 if is_shared else state.queue
     yield "present.average", state.busy + state.queue
     waits = _waits(server, state, {"percentiles": (50, 95), "within": (), "over": "started"})

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from qsim.expr import Label, Number
 from qsim.model import Agv
+from qsim.model.fields.values import Value
 from qsim.model.floor import distances
-from qsim.model.jobs import texts
-from qsim.theory.classes import JobClass, mean, outcomes
+from qsim.theory.classes import JobClass, Unknowable
+from qsim.theory.evaluation import mean, outcomes
 
 Array = NDArray[np.float64]
 
@@ -17,8 +19,14 @@ _ROUNDS = 40
 
 def stops(fleet: Agv, jobs: Sequence[JobClass]) -> list[list[str]]:
     """The place at which each job is picked up, and the one at which each is dropped."""
-    ends = fleet.pick, fleet.drop
-    return [[texts(at)[0] for job in jobs for at, _ in outcomes(end, job)] for end in ends]
+    return [[_place(end, job) for job in jobs] for end in (fleet.pick, fleet.drop)]
+
+
+def _place(value: Value, job: JobClass) -> str:
+    match outcomes(value, job):
+        case [(Label() | Number() as place, _)]:
+            return place.text
+    raise Unknowable("where its jobs are picked up or dropped depends on the run")
 
 
 def trip_times(

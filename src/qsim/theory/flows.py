@@ -33,7 +33,7 @@ class Flows:
         self.traps = [root for root in roots if root in endless]
         """A state of each circuit that jobs keep entering and never leave."""
         inputs += [{root: 1.0} for root in roots if root not in endless]
-        self.has_no_rates = not (arrivals or inputs or roots)
+        self.has_no_rates = bool(traffic.starts) and not (arrivals or inputs or roots)
         if self.has_no_rates:
             inputs = [self._population()]
         self.scaled = reachable((state for entry in inputs for state in entry), self._onward)
@@ -64,7 +64,7 @@ class Flows:
     ) -> tuple[dict[int, float], list[dict[int, float]], set[int]]:
         """The known inflow, the saturating inputs, and the states that endless sources reach."""
         feeding = reachable(roots, reversed_links(self._traffic.links))
-        arrivals: dict[int, float] = {}
+        arrivals: Counter[int] = Counter()
         inputs, endless = [], set[int]()
         for name, shares in self._traffic.starts.items():
             node = self._traffic.nodes[name]
@@ -75,10 +75,11 @@ class Flows:
             if isinstance(node, Source) and is_saturating(node):
                 inputs.append(shares)
             elif isinstance(node, Source) and (rate := arrival_rate(node, span)):
-                arrivals |= {state: rate * share for state, share in shares.items()}
+                arrivals.update({state: rate * share for state, share in shares.items()})
             else:
                 self.uncounted.append(name)
-        return arrivals, inputs, reachable(endless, self._onward)
+        arrivals.update(self._traffic.made_by_clock)
+        return dict(arrivals), inputs, reachable(endless, self._onward)
 
     def _head_count(self, name: str) -> float:
         node = self._traffic.nodes[name]

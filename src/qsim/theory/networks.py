@@ -1,5 +1,8 @@
 """Choose the formula for each station of a Markovian network, open or closed."""
 
+import math
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,10 +10,11 @@ from qsim.model import Delay, Model, Node, Server, Sink, Source
 from qsim.model.fields.trees import route_tree
 from qsim.model.walks import reachable
 from qsim.theory.arrivals import Span, arrival_rate
-from qsim.theory.classes import JobClass, is_continuous, mean, outcomes
 from qsim.theory.closed import gordon_newell
 from qsim.theory.conditions import is_exponential, mean_square, shares
 from qsim.theory.equations import balance, circuits
+from qsim.theory.evaluation import mean, outcomes
+from qsim.theory.quantities import quantity
 from qsim.theory.stations import (
     NoClosedForm,
     SteadyState,
@@ -74,8 +78,8 @@ class Network:
         fed = reachable((to for at in stations if flows[at] for to in onward[at]), onward)
         blocks = any(isinstance(node, Source) and node.on_full == "block" for node in self._nodes)
         for at, (node, rate) in enumerate(zip(self._nodes, flows, strict=True)):
-            if rate and isinstance(node, Delay):
-                self.states[at] = SteadyState(rate, rate * mean(node.time), 0.0, 0.0)
+            if rate and (time := _time_without_queue(node)) is not None:
+                self.states[at] = SteadyState(rate, rate * mean(time), 0.0, 0.0)
             elif rate and isinstance(node, Server):
                 if node.queue is not None or not _has_product_form(node):
                     if at in fed or not stations.isdisjoint(reachable(onward[at], onward)):
@@ -89,7 +93,7 @@ class Network:
 
     def _closed(self, root: int, used: list[Node], population: int) -> None:
         for node in used:
-            if isinstance(node, Server):
+            if isinstance(node, Server) and node.units < math.inf:
                 may_fill = node.queue is not None and node.queue + node.units < population
                 if may_fill or not _has_product_form(node):
                     raise NoClosedForm(_NEEDS_PRODUCT_FORM, node.name)
@@ -100,8 +104,8 @@ class Network:
             if visits[at]
             and (time := vars(node).get("service", vars(node).get("time"))) is not None
         }
-        ends = [end for time in times.values() for end, _ in outcomes(time, JobClass())]
-        if not any(map(is_continuous, ends)):
+        ends = [end for time in times.values() for end, _ in outcomes(time)]
+        if not any(quantity(end).is_continuous for end in ends):
             raise NoClosedForm("with no continuous draw in the circuit, jobs may keep in step")
         if idle := [at for at, time in times.items() if not mean(time)]:
             raise NoClosedForm("it takes no time", self._nodes[idle[0]].name)
@@ -112,10 +116,17 @@ class Network:
         solved = gordon_newell(
             [visits[at] for at in times],
             [mean(time) for time in times.values()],
-            [vars(self._nodes[at]).get("units", population) for at in times],
+            [min(vars(self._nodes[at]).get("units", population), population) for at in times],
             population,
         )
         self.states = dict(zip(times, solved, strict=True))
+
+
+def _time_without_queue(node: Node) -> Any:
+    """A server with unlimited units is a delay."""
+    if isinstance(node, Server) and node.units == math.inf:
+        return node.service
+    return node.time if isinstance(node, Delay) else None
 
 
 def _has_product_form(server: Server) -> bool:
@@ -144,4 +155,6 @@ def _with_poisson_arrivals(server: Server, rate: float) -> SteadyState:
         return erlang_c(rate, service, units)
     if units > 1:
         raise NoClosedForm("several units need exponential service", name)
-    return pollaczek_khinchine(rate, service, mean_square(time))
+    if not math.isfinite(second_moment := mean_square(time)):
+        raise NoClosedForm("the variance of its service is not known, or not finite", name)
+    return pollaczek_khinchine(rate, service, second_moment)

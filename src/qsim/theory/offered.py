@@ -9,10 +9,15 @@ import numpy as np
 
 from qsim.model import Model
 from qsim.model.errors import shown
+from qsim.model.garbage import uncollected
+from qsim.model.nodes import BaseSource
 from qsim.theory.arrivals import Span, arrival_span
 from qsim.theory.caveats import Caveats, crew_warnings
+from qsim.theory.constants import with_constants
 from qsim.theory.demand import Demand
+from qsim.theory.evaluation import limited_effort
 from qsim.theory.flows import Flows
+from qsim.theory.index import ModelIndex
 from qsim.theory.packing import packings
 from qsim.theory.traffic import EXIT, Traffic
 
@@ -44,10 +49,13 @@ class Loads:
 
 
 @np.errstate(all="ignore")  # inf and nan are answers here
-def loads(model: Model) -> Loads:
+@limited_effort()
+@uncollected()
+def loads(written: Model) -> Loads:
     """Solve the traffic equations of a model."""
+    model = with_constants(written)
     span = arrival_span(model)
-    traffic, flows = _solve(model, span)
+    traffic, flows = _solve(ModelIndex(model), span)
     demand = Demand(traffic, span, flows.total)
     caveats = Caveats(model, traffic, flows, demand)
     work = (
@@ -62,11 +70,12 @@ def loads(model: Model) -> Loads:
         rate = float(flows.total[traffic.states.get(node.name, [])].sum())
         is_wanted = total > 0 or bool(demand.users[node.name])
         load = float(total / capacity) if capacity else math.inf if is_wanted else 0.0
-        is_unknown = math.isnan(load) or not caveats.unknown.isdisjoint(users)
+        is_unreached = not caveats.unknown.isdisjoint(users)
+        is_unknown = math.isnan(load) or is_unreached
         station = Load(
             node.name,
             node.type,
-            math.nan if is_unknown or node.type == "resource" else rate,
+            math.nan if is_unreached or node.type == "resource" else rate,
             math.nan if is_unknown else load,
             exact=not is_unknown and caveats.approximate.isdisjoint(users),
         )
@@ -76,7 +85,7 @@ def loads(model: Model) -> Loads:
 
     known = [station for station in stations if station.load > 0]
     return Loads(
-        model,
+        written,
         tuple(stations),
         _links(traffic, flows, caveats),
         max(known, key=lambda station: round(station.load, 9), default=None),
@@ -85,15 +94,15 @@ def loads(model: Model) -> Loads:
     )
 
 
-def _solve(model: Model, span: Span) -> tuple[Traffic, Flows]:
+def _solve(index: ModelIndex, span: Span) -> tuple[Traffic, Flows]:
     """One pass is enough, unless what a `combine` or a `join` sends on depends on the result."""
-    traffic = Traffic(model, span, {}, {})
+    traffic = Traffic(index, span, {}, {})
     for _ in range(_MOST_PASSES):
         flows = Flows(traffic, span)
         found = packings(traffic, flows)
         if found == traffic.packings and not traffic.is_stale:
             return traffic, flows
-        traffic = Traffic(model, span, found, traffic.rejoined)
+        traffic = Traffic(index, span, found, traffic.rejoined)
     return traffic, Flows(traffic, span)
 
 
@@ -118,5 +127,6 @@ def _state_links(traffic: Traffic, flows: Flows) -> Iterator[tuple[tuple[str, st
         traffic.visits, traffic.links, flows.total.tolist(), strict=True
     ):
         for target, gain in targets.items():
-            if target != EXIT:
-                yield (visit.node, traffic.visits[target].node), flow * gain
+            to = traffic.visits[target].node
+            if target != EXIT and not isinstance(traffic.nodes[to], BaseSource):
+                yield (visit.node, to), flow * gain

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from qsim.model import Combine, Source
-from qsim.theory.classes import Packing, mean
+from qsim.theory.classes import Packing
+from qsim.theory.evaluation import mean
 from qsim.theory.flows import Flows
 from qsim.theory.traffic import Traffic
 
@@ -25,7 +26,7 @@ def is_uneven(kits: Mapping[str, float]) -> bool:
 def packings(traffic: Traffic, flows: Flows) -> dict[str, Packing]:
     """Those of the nodes at which packs go short, or parts are left over."""
     found = {}
-    sources = [node for node in traffic.nodes.values() if isinstance(node, Source)]
+    sources = [node for node in map(traffic.nodes.get, traffic.starts) if isinstance(node, Source)]
     batch = max((mean(source.batch) for source in sources), default=1) or 1
     for name, states in traffic.states.items():
         node = traffic.nodes[name]

@@ -1,46 +1,43 @@
 """Follow every class of job through a model, to find the links of its traffic equations."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from qsim import expr
-from qsim.expr import Expr
-from qsim.model import Combine, Join, Model, Node, Release, Seize, Separate, Server, Split
-from qsim.model.errors import shown
-from qsim.model.fields.trees import route_tree
-from qsim.model.nodes import BaseSource, Sender, routes_of
-from qsim.theory.arrivals import Span, classes_made
-from qsim.theory.classes import (
-    Classifier,
-    JobClass,
-    Packing,
-    Relative,
-    Unknowable,
-    mean,
-    normalised,
-    options,
+from qsim.model import (
+    Burst,
+    Combine,
+    Join,
+    Node,
+    Release,
+    Seize,
+    Separate,
+    Server,
+    Source,
+    Split,
 )
-from qsim.theory.work import capacity, service_time
+from qsim.model.fields.trees import value_tree
+from qsim.model.nodes import BaseSource, Sender
+from qsim.model.nodes.controller import Controller
+from qsim.theory.arrivals import Span, arrival_rate, classes_made, share_of
+from qsim.theory.classes import JobClass, Packing, Relative, Unknowable
+from qsim.theory.classifier import Classes, Classifier
+from qsim.theory.evaluation import mean, outcomes, truth
+from qsim.theory.index import ModelIndex
+from qsim.theory.quantities import merged
+from qsim.theory.routing import Router
+from qsim.theory.work import amounts
 
 MAX_STATES = 300_000
 _MAX_DEPTH = 10
 EXIT = 0
 """The state of jobs that have left without a sink, or that cannot be followed."""
-_KNOWN_TYPES = {
-    *(
-        "source",
-        "burst",
-        "sink",
-        "junction",
-        "server",
-        "delay",
-        "conveyor",
-        "agv",
-        "gate",
-        "buffer",
-    ),
-    *("seize", "release", "split", "join", "combine", "separate"),
-}
+_KNOWN_TYPES = {"source", "burst", "sink", "junction", "server", "delay", "conveyor", "agv", "gate"}
+_KNOWN_TYPES |= {"buffer", "seize", "release", "split", "join", "combine", "separate"}
+_ORDER = JobClass(step=-1)
+"""Stands at a source for a job that `make` has asked for."""
 
 Move = tuple[str, JobClass, float]
 """A target, the job as it goes there, and how many go for each that came."""
@@ -59,12 +56,12 @@ class Traffic:
 
     def __init__(
         self,
-        model: Model,
+        index: ModelIndex,
         span: Span,
         packings: Mapping[str, Packing],
         rejoined: Mapping[Visit, int],
     ) -> None:
-        self.packings = packings
+        self.index, self.packings, model = index, packings, index.model
         self.rejoined = dict(rejoined)
         """The furthest step of its route that the copies of each original bring to a join."""
         self.is_stale = False
@@ -78,38 +75,105 @@ class Traffic:
         self.links: list[dict[int, float]] = [{}]
         self.starts: dict[str, dict[int, float]] = {}
         """For each node that makes jobs or holds some at time 0, their states and shares."""
+        self.made_by_clock: Counter[int] = Counter()
+        """The flow into each state that timed controllers make."""
         self.staying: dict[int, float] = {}
         """The share that does not balk, where some do."""
         self.assumed: dict[str, str] = {}
         """What was assumed at a node."""
         self.unknown: dict[str, str] = {}
         """Why jobs cannot be followed past a node."""
-        self._model, self._span = model, span
-        self._classifier = Classifier(model)
-        self._trees = {id(r): route_tree(r) for node in model.nodes for _, r in routes_of(node)}
+        self.unknown_within: set[str] = set()
+        """Those of these nodes at which their own work is unknown too."""
+        self._span = span
+        self._model, self._classifier = model, Classifier(index)
+        self._router = Router(index, span, self.assumed)
         self._numbers: dict[Visit, int] = {}
         self._has_joins = any(isinstance(node, Join) for node in model.nodes)
         self._has_separates = any(isinstance(node, Separate) for node in model.nodes)
         for node in model.nodes:
-            if isinstance(node, BaseSource) or (isinstance(node, Server) and node.initial):
-                self.starts[node.name] = self._arrive(node, self._first_jobs(node))
+            self._start(node)
         for state, (name, job) in enumerate(self.visits):  # which grows meanwhile
             if state != EXIT:
                 node = self.nodes[name]
-                self.links.append(self._arrive(node, self._moves(node, job, state)))
+                moves = self._first_jobs(node) if job == _ORDER else self._moves(node, job, state)
+                self.links.append(self._arrive(node, moves))
 
-    def _arrive(self, node: Node, moves: Iterator[Move]) -> dict[int, float]:
+    def _start(self, node: Node) -> None:
+        if isinstance(node, Controller) and value_tree(node.do).find(expr.Make):
+            self.made_by_clock.update(self._arrive(node, self._firings(node)))
+            self.made_by_clock.pop(EXIT, None)
+        elif isinstance(node, Source) and node._has_arrivals:
+            try:
+                arrival_rate(node, self._span), mean(node.batch), mean(node.arrival or 0)
+                self.starts[node.name] = self._arrive(node, self._first_jobs(node))
+            except Unknowable as error:
+                self.unknown[node.name] = str(error)
+        elif isinstance(node, Burst) or (isinstance(node, Server) and node.initial):
+            self.starts[node.name] = self._arrive(node, self._first_jobs(node))
+
+    def _firings(self, controller: Controller) -> Iterator[Move]:
+        """What it makes in a unit of time."""
+        chance = 1 if controller.when is None else truth(value_tree(controller.when), JobClass())
+        if controller.every is None or controller.after is not None or chance is None:
+            raise Unknowable("how often it makes jobs depends on the run")
+        active = Span(controller.start, math.inf if controller.stop is None else controller.stop)
+        if active.end < self._span.end == math.inf:
+            raise Unknowable("it makes jobs only for a while")
+        rate = chance * share_of(self._span, active) / mean(controller.every)
+        orders: list[Move] = []
+        self._act(controller, "do", {JobClass(): rate}, orders)
+        yield from orders
+
+    def _arrive(self, node: Node, moves: Iterable[Move]) -> dict[int, float]:
         found: dict[int, float] = {}
         try:
-            for target, job, gain in moves:
-                changes = vars(self.nodes[target])["set"].items() if target else ()
-                for changed, chance in self._classifier.give(job, changes).items():
-                    state = self._number(Visit(target, changed)) if target else EXIT
-                    found[state] = found.get(state, 0.0) + gain * chance
+            for move in moves:
+                for target, job, gain in self._enter(*move):
+                    state = self._number(Visit(target, job)) if target else EXIT
+                    found[state] = found.get(state, 0.0) + gain
         except Unknowable as error:
             self.unknown.setdefault(node.name, str(error))
             return {EXIT: 1.0}
         return found
+
+    def _enter(self, target: str, job: JobClass, gain: float) -> list[Move]:
+        """A job as it is served. A join and a separate give `set` to what they send on."""
+        node = self.nodes.get(target)
+        if node is None or job == _ORDER or isinstance(node, Join | Separate):
+            return [(target, job, gain)]
+        try:
+            orders: list[Move] = []
+            jobs = self._entered(node, job, gain, orders)
+            if vars(node).get("balk") and (orders or jobs.keys() != self._set(node, job).keys()):
+                raise Unknowable("its actions change only the jobs that do not balk")
+            return [*((target, each, part) for each, part in jobs.items()), *orders]
+        except Unknowable as error:
+            self.unknown.setdefault(target, str(error))
+            self.unknown_within.add(target)
+            return [(target, job, gain)]
+
+    def _set(self, node: Node, job: JobClass) -> Classes:
+        return self._classifier.give(job, vars(node)["set"].items())
+
+    def _entered(self, node: Node, job: JobClass, gain: float, orders: list[Move]) -> Classes:
+        jobs = {each: gain * chance for each, chance in self._set(node, job).items()}
+        return self._act(node, "on_start", self._act(node, "on_enter", jobs, orders), orders)
+
+    def _act(self, node: Node, field: str, jobs: Classes, orders: list[Move]) -> Classes:
+        """Run a field's actions. What they make is added to `orders`."""
+        if (actions := vars(node).get(field)) is None:
+            return jobs
+        made: Counter[str] = Counter()
+        jobs = self._classifier.act(jobs, value_tree(actions), made)
+        for source, count in made.items():
+            if math.isnan(count):
+                self.unknown.setdefault(
+                    source, "how many jobs it is asked to make depends on the run"
+                )
+            elif count:
+                orders.append((source, _ORDER, count))
+        return jobs
 
     def _number(self, visit: Visit) -> int:
         if visit not in self._numbers:
@@ -136,25 +200,43 @@ class Traffic:
             original = _relative(job, len(node.into)) if self._has_joins else None
             job = job._replace(since=job.step)
             for route in node.into:
-                yield from self._follow(node, route, job._replace(original=original), 1.0)
+                yield from self._router.follow(node, route, job._replace(original=original), 1.0)
                 job = job._replace(held=frozenset())  # counted once, with the first copy
-        elif isinstance(node, Server) and node.balk:
-            away = min(mean(node.balk["p"], job), 1.0)
-            self.staying[state] = 1 - away
-            yield from self._follow(node, node.balk["to"], job, away)
-            yield from self._follow(node, node.to, job, 1 - away)
         elif isinstance(node, Sender):
+            staying = 1.0
+            if isinstance(node, Server) and node.balk:
+                staying = self._not_balking(node, node.balk["p"], job, state)
+                yield from self._router.follow(node, node.balk["to"], job, 1 - staying)
             if isinstance(node, Combine) and node.timeout is not None:
                 self.timeouts[state] = mean(node.timeout, job)
             for leaving, gain in self._leaving(node, job):
-                yield from self._follow(node, node.to, leaving, gain)
+                yield from self._send(node, leaving, gain * staying)
+        else:
+            yield "", job, 1.0
+
+    def _not_balking(self, server: Server, chance: Any, job: JobClass, state: int) -> float:
+        self.staying[state] = math.nan
+        if merged(outcomes(chance, job)).origins:
+            self.assumed[server.name] = "jobs balk by their mean chance"
+        self.staying[state] = 1 - min(max(mean(chance, job), 0.0), 1.0)
+        return self.staying[state]
+
+    def _send(self, node: Sender, job: JobClass, gain: float) -> Iterator[Move]:
+        orders: list[Move] = []
+        is_release = isinstance(node, Join | Separate)
+        jobs = self._entered(node, job, gain, orders) if is_release else {job: gain}
+        for finished, share in self._act(node, "on_finish", jobs, orders).items():
+            for target, routed, part in self._router.follow(node, node.to, finished, share):
+                left = self._act(node, "on_leave", {routed: part}, orders)
+                yield from ((target, each, flow) for each, flow in left.items())
+        yield from orders
 
     def _leaving(self, node: Node, job: JobClass) -> list[tuple[JobClass, float]]:
         match node:
             case Seize(needs=needs):
-                job = job._replace(held=job.held | {(n["resource"], n["n"]) for n in needs})
+                job = job._replace(held=job.held | set(amounts(needs, job)))
             case Release(resources=freed):
-                kept = (claim for claim in job.held if freed and claim[0] not in freed)
+                kept = (held for held in job.held if freed and held[0] not in freed)
                 job = job._replace(held=frozenset(kept))
             case Join() if job.original:
                 return [(self._rejoin(node, job, job.original.job), 1 / job.original.among)]
@@ -171,13 +253,10 @@ class Traffic:
                 return [(pack, chance * share) for pack, chance in packs.items()]
         return [(job, 1.0)]
 
-    def _steps(self, job: JobClass) -> Sequence[Mapping[str, Any]]:
-        return self._model.kinds.get(job.kind, {}).get("route") or ()
-
     def _step_after(self, carrier: JobClass, job: JobClass) -> int:
         """A job skips its next steps if they are those that its pack or its copy has taken."""
-        taken = [step["at"] for step in self._steps(carrier)[carrier.since : carrier.step]]
-        ahead = [step["at"] for step in self._steps(job)[job.step : job.step + len(taken)]]
+        taken = [step["at"] for step in self._router.steps(carrier)[carrier.since : carrier.step]]
+        ahead = [step["at"] for step in self._router.steps(job)[job.step : job.step + len(taken)]]
         return job.step + len(taken) * (taken == ahead)
 
     def _rejoin(self, join: Join, copy: JobClass, original: JobClass) -> JobClass:
@@ -190,52 +269,6 @@ class Traffic:
             self.is_stale = True
             self.rejoined[Visit(join.name, original)] = furthest = step
         return original._replace(step=furthest)
-
-    def _follow(self, node: Node, route: Any, job: JobClass, gain: float) -> Iterator[Move]:
-        """`route` is a tree, a route as it is written, or None for out of the model."""
-        if gain <= 0:
-            return
-        match tree := route if isinstance(route, Expr | None) else self._trees[id(route)]:
-            case None:
-                yield "", job, gain
-            case expr.Target(name) if name in self.nodes:
-                yield name, job, gain
-            case expr.Target():
-                if job.step >= len(steps := self._steps(job)):
-                    raise Unknowable(f"jobs of the kind {shown(job.kind)} have no next step there")
-                step = steps[job.step]
-                yield step["at"], job._replace(step=job.step + 1, service=step["service"]), gain
-            case _:
-                for branch, share in normalised(self._weights(node, tree, job)):
-                    yield from self._follow(node, branch, job, gain * share)
-
-    def _weights(self, node: Node, route: Expr, job: JobClass) -> Iterable[tuple[Expr, float]]:
-        match route:
-            case expr.WeightedMix(choices, weights):
-                self.assumed[node.name] = "jobs are routed by their mean weights"
-                if not any(means := [max(mean(weight, job), 0) for weight in weights]):
-                    raise Unknowable("the weights of a route are all 0 for some jobs")
-                return zip(choices, means, strict=True)
-            case expr.Cycle() | expr.First(options=[_]) | expr.Least(options=[_]):
-                return [(choice, 1.0) for choice in route.options]
-            case expr.First() | expr.Least():
-                self.assumed[node.name] = (
-                    "jobs spread evenly over the targets that they choose from"
-                )
-                return zip(route.options, self._speeds(route.options, job), strict=True)
-            case expr.Steps(expr.NodeState()):
-                self.assumed[node.name] = "jobs take the route for an empty queue"
-        return options(route, job)
-
-    def _speeds(self, routes: Sequence[Expr], job: JobClass) -> list[float]:
-        """The jobs that each server can take in a unit of time, if the routes are all servers."""
-        speeds = []
-        for route in routes:
-            server = self.nodes.get(route.name) if isinstance(route, expr.Target) else None
-            if not isinstance(server, Server) or not (service := service_time(server, job)):
-                return [1.0] * len(routes)
-            speeds.append(capacity(server, self._span) / service)
-        return speeds if any(speeds) else [1.0] * len(routes)
 
 
 def _relative(job: JobClass, among: float) -> Relative:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from qsim.expr import Label
 from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
@@ -10,7 +11,8 @@ from qsim.model.fields.frozen import FrozenDict
 from qsim.model.floor import slots
 from qsim.model.nodes import most_units
 from qsim.theory.arrivals import Span, average
-from qsim.theory.classes import JobClass, Unknowable, mean
+from qsim.theory.classes import JobClass, Unknowable
+from qsim.theory.evaluation import mean, mean_count
 from qsim.theory.fleets import trip_times
 
 Station = Server | Conveyor | Agv | Resource
@@ -22,7 +24,10 @@ def capacity(station: Station, span: Span) -> float:
         return station.vehicles
     if isinstance(station, Resource):
         return average(station.schedule or station.capacity, span)
-    units = average(station.schedule or station.units, span) if isinstance(station, Server) else 1
+    units = 1.0
+    if isinstance(station, Server):
+        on_duty = station.units if station.on_duty is None else station.on_duty
+        units = average(station.schedule or on_duty, span)
     up = 1.0
     if station.breakdown:
         mtbf, mttr = mean(station.breakdown["mtbf"]), mean(station.breakdown["mttr"])
@@ -67,21 +72,39 @@ def _setups(server: Server, jobs: Sequence[JobClass], shares: Sequence[float]) -
         )
 
 
+def amounts(needs: Sequence[Any], job: JobClass) -> Iterator[tuple[str, float]]:
+    """The mean amount of each resource that is needed; nan where it is unknown."""
+    for need in needs:
+        try:
+            yield need["resource"], mean_count(need["n"], job)
+        except Unknowable:
+            yield need["resource"], math.nan
+
+
 def units_used(node: Node, job: JobClass) -> Iterator[tuple[str, float]]:
     """The units of each station that are taken up for as long as a job occupies the node."""
     yield from job.held
     if isinstance(node, Server | Conveyor | Agv):
         yield node.name, 1
     if isinstance(node, Server):
-        yield from ((need["resource"], need["n"]) for need in node.needs)
+        yield from amounts(node.needs, job)
     if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "busy":
-        repair = mean(breakdown["mttr"]) / mean(breakdown["mtbf"])
-        yield from ((need["resource"], need["n"] * repair) for need in breakdown["needs"])
+        repair = _or_nan(breakdown["mttr"]) / _or_nan(breakdown["mtbf"])
+        yield from ((name, count * repair) for name, count in amounts(breakdown["needs"], job))
 
 
 def repair_units(node: Node) -> Iterator[tuple[str, float]]:
     """The mean units of each resource that repairs take whether or not there are jobs."""
     if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "calendar":
-        mtbf, mttr = mean(breakdown["mtbf"]), mean(breakdown["mttr"])
+        mtbf, mttr = _or_nan(breakdown["mtbf"]), _or_nan(breakdown["mttr"])
         broken = (most_units(node) if isinstance(node, Server) else 1) * mttr / (mtbf + mttr)
-        yield from ((need["resource"], need["n"] * broken) for need in breakdown["needs"])
+        yield from (
+            (name, count * broken) for name, count in amounts(breakdown["needs"], JobClass())
+        )
+
+
+def _or_nan(value: Any) -> float:
+    try:
+        return mean(value)
+    except Unknowable:
+        return math.nan

@@ -50,6 +50,8 @@ def _draw(distribution: Distribution) -> Expr:
 
 def route_tree(route: Any) -> Expr:
     """The tree of a route as `model.routes` reads it."""
+    if isinstance(route, Expr):
+        return route
     if isinstance(route, str):
         return expr.Target(route)
     if isinstance(route, Call):
