@@ -11,8 +11,8 @@ from qsim.lowering.rows.job_init import kind_row
 from qsim.lowering.rows.labels import Labels
 from qsim.lowering.rows.nodes import finish_sources, node_row
 from qsim.lowering.rows.ticks import ConstantCollector, Floats, Tick
-from qsim.lowering.rows.values import FieldPath
 from qsim.lowering.rows.transport import add_places
+from qsim.lowering.rows.values import FieldPath
 from qsim.lowering.rows.weights import weights
 from qsim.model import Model, Sink
 from qsim.model.fields.values import Value

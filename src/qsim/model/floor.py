@@ -74,3 +74,18 @@ def next_arcs(graph: Graph, stops: Iterable[str]) -> Iterable[NDArray[np.intp]]:
         found = np.full(len(numbers), -1, np.intp)
         found[points] = fitting[first]
         yield found
+
+
+def unused_lanes(graph: Graph, legs: Iterable[tuple[str, str]]) -> list[int]:
+    """The positions of the lanes that lie on none of the ways from a start to an end."""
+    starts: dict[str, set[str]] = {}
+    for start, end in legs:
+        starts.setdefault(end, set()).add(start)
+    numbers, listed, used = points_of(graph), list(arcs(graph)), set[int]()
+    for end, onward in zip(starts, next_arcs(graph, starts), strict=True) if listed else ():
+        for start in starts[end]:
+            point = numbers[start]
+            while (arc := onward[point]) >= 0:
+                used.add(listed[arc].lane)
+                onward[point], point = -1, numbers[listed[arc].end]  # each way is walked once
+    return [lane for lane in range(len(graph["edges"])) if lane not in used]

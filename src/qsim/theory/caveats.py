@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from qsim.expr import Make, PythonCall, targets
-from qsim.model import Combine, Gate, Model, Node, Resource, Seize, Server, Source
+from qsim.model import Agv, Combine, Gate, Model, Node, Resource, Seize, Server, Source
 from qsim.model.errors import shown
+from qsim.model.fields.floors import capacities
 from qsim.model.jobs import Use
 from qsim.model.nodes import BaseSource, most_units, needs_of
 from qsim.model.walks import reachable
@@ -185,6 +186,8 @@ def _about_itself(node: Node) -> str | None:
         return "no work is repeated or done in overtime"
     if isinstance(node, Server) and node.setup is not None:
         return "kinds follow each other in random order"
+    if isinstance(node, Agv) and (node.shifts or node.breakdown or any(capacities(node.graph))):
+        return "no vehicle waits for a lane, or finishes a trip when it is due to stop"
     return None
 
 
@@ -200,6 +203,14 @@ def _onward(model: Model, traffic: Traffic) -> defaultdict[str, set[str]]:
                 onward[node.name] |= {
                     to if to in traffic.nodes else anywhere for to in targets(route)
                 }
+        if via := vars(node).get("via"):
+            ends = (
+                targets(route) for field, route in traffic.index.routes[node.name] if field == "to"
+            )
+            if not is_followed:
+                onward[node.name].add(via)
+            if via in traffic.unknown:
+                onward[via] |= {to if to in traffic.nodes else anywhere for to in next(ends)}
     for visit, links in zip(traffic.visits, traffic.links, strict=True):
         onward[visit.node] |= {traffic.visits[state].node for state in links} - {anywhere}
     for use in traffic.index.actions:

@@ -14,6 +14,15 @@ class Unknowable(Exception):
     """Says why the flow cannot be followed past a node."""
 
 
+class Trip(NamedTuple):
+    """What a carrier does for a job: between which places, and between which nodes."""
+
+    pick: str
+    drop: str
+    sender: str
+    destination: str
+
+
 class JobClass(NamedTuple):
     kind: str = "item"
     attrs: FrozenDict = EMPTY
@@ -29,6 +38,10 @@ class JobClass(NamedTuple):
     """What this is a copy of."""
     member: "Relative | None" = None
     """What this is a pack of. Each class of member is followed as a share of the packs."""
+    trip: Trip | None = None
+    """While it is at a carrier by `via`."""
+    origin: str | None = None
+    """At a junction on its way: the node whose carrier will take it."""
 
     def attribute(self, name: str) -> Expr | None:
         built_in = Label(self.kind) if name == "kind" else Number(0) if name == "priority" else None

@@ -28,7 +28,7 @@ _COVERED: dict[type[Node], set[str]] = {
     Sink: set(),
     Controller: {"every", "start", "stop", "times", "when", "after", "do"},
 }
-_EVERYWHERE = {"to", "set", "on_enter", "on_start", "on_finish", "on_leave"}
+_EVERYWHERE = {"to", "place", "set", "on_enter", "on_start", "on_finish", "on_leave"}
 _DISTURBING = expr.Make, expr.Stop, expr.PythonCall
 _NO_JOB = JobClass()
 

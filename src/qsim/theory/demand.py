@@ -5,8 +5,10 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from qsim.model import Agv, Source
+from qsim.model import Agv, Conveyor, Node, Source
+from qsim.model.fields.trees import value_tree
 from qsim.theory.arrivals import Span
+from qsim.theory.belts import about_belt
 from qsim.theory.classes import JobClass, Unknowable
 from qsim.theory.fleets import stops
 from qsim.theory.traffic import Traffic
@@ -38,7 +40,7 @@ class Demand:
             staying = np.array([traffic.staying.get(state, 1.0) for state in states])
             try:
                 self.times[states] = staying * occupation(node, jobs, list(mix[states] * staying))
-                if isinstance(node, Agv) and (guess := _about_fleet(node, jobs, traffic)):
+                if guess := _about_carrier(node, jobs, traffic):
                     self.assumed[name] = guess
             except Unknowable as error:
                 self.times[states], self.unknown[name] = np.nan, str(error)
@@ -68,9 +70,17 @@ class Demand:
         return work
 
 
+def _about_carrier(node: Node, jobs: list[JobClass], traffic: Traffic) -> str | None:
+    if isinstance(node, Agv):
+        return _about_fleet(node, jobs, traffic)
+    return about_belt(node) if isinstance(node, Conveyor) else None
+
+
 def _about_fleet(fleet: Agv, jobs: list[JobClass], traffic: Traffic) -> str | None:
     """Empty travel is exact if it has one start or one end, or each job is drawn afresh."""
-    if any(len(set(places)) == 1 for places in stops(fleet, jobs)):
+    picks, drops = map(set, stops(fleet, jobs))
+    is_by_job = value_tree(fleet.empty_speed or fleet.speed).reads.job
+    if len(drops) == 1 or (len(picks) == 1 and not is_by_job):
         return None
     if fleet.vehicles > 1:
         return "idle vehicles stand at independent places, and each job gets the nearest"

@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from qsim.expr import Label, Number
 from qsim.model import Agv
+from qsim.model.fields.trees import value_tree
 from qsim.model.fields.values import Value
 from qsim.model.floor import distances
 from qsim.theory.classes import JobClass, Unknowable
 from qsim.theory.evaluation import mean, outcomes
+from qsim.theory.paces import mean_pace
 
 Array = NDArray[np.float64]
 
@@ -19,11 +21,12 @@ _ROUNDS = 40
 
 def stops(fleet: Agv, jobs: Sequence[JobClass]) -> list[list[str]]:
     """The place at which each job is picked up, and the one at which each is dropped."""
-    return [[_place(end, job) for job in jobs] for end in (fleet.pick, fleet.drop)]
+    picks = [job.trip.pick if job.trip else _place(fleet.pick, job) for job in jobs]
+    return [picks, [job.trip.drop if job.trip else _place(fleet.drop, job) for job in jobs]]
 
 
-def _place(value: Value, job: JobClass) -> str:
-    match outcomes(value, job):
+def _place(value: Value | None, job: JobClass) -> str:
+    match outcomes(value or 0, job):
         case [(Label() | Number() as place, _)]:
             return place.text
     raise Unknowable("where its jobs are picked up or dropped depends on the run")
@@ -34,15 +37,31 @@ def trip_times(
 ) -> list[float]:
     places, numbers = np.unique(stops(fleet, jobs), return_inverse=True)
     picks, drops = numbers.reshape(2, -1)
-    travel = distances(fleet.graph, places.tolist()) / fleet.speed
-    loaded = travel[picks, drops] + [
+    lengths = distances(fleet, places.tolist())
+    if np.isinf(
+        [*lengths[picks, drops], lengths[np.ix_(*map(np.unique, (drops, picks)))].max()]
+    ).any():
+        raise Unknowable("a distance that it needs is not given")
+    lengths[np.isinf(lengths)] = 0  # no vehicle goes that way
+    loaded_pace, empty_pace = (
+        _paces(speed, jobs) for speed in (fleet.speed, fleet.empty_speed or fleet.speed)
+    )
+    loaded = lengths[picks, drops] * loaded_pace + [
         mean(fleet.load, job) + mean(fleet.unload, job) for job in jobs
     ]
     picked, dropped = (
         np.bincount(ends, shares, len(places)).astype(float) for ends in (picks, drops)
     )
+    pace = float(empty_pace @ shares)
+    travel = lengths * pace
     empty = _empty_times(travel, picked, dropped, fleet.vehicles, rate, float(loaded @ shares))
-    return list((loaded + empty[picks]).tolist())
+    return list((loaded + empty[picks] * (empty_pace / pace)).tolist())
+
+
+def _paces(speed: Value, jobs: Sequence[JobClass]) -> Array:
+    if value_tree(speed).reads.job:
+        return np.array([mean_pace(speed, job) for job in jobs])
+    return np.full(len(jobs), mean_pace(speed, jobs[0]))
 
 
 def _empty_times(

@@ -46,6 +46,8 @@ class Loads:
     bottleneck: Load | None
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
+    trips: Mapping[tuple[str, str, str], float]
+    """The part of the flows that `via` makes, by sender, carrier and destination."""
 
 
 @np.errstate(all="ignore")  # inf and nan are answers here
@@ -91,6 +93,7 @@ def loads(written: Model) -> Loads:
         max(known, key=lambda station: round(station.load, 9), default=None),
         (*map(_overload, overloads), *caveats.warnings, *crew_warnings(traffic)),
         tuple(caveats.notes),
+        _trips(traffic, flows, caveats),
     )
 
 
@@ -120,6 +123,15 @@ def _links(traffic: Traffic, flows: Flows, caveats: Caveats) -> dict[tuple[str, 
     for link, flow in _state_links(traffic, flows):
         links[link] += math.nan if link[0] in caveats.unknown else flow
     return {**links, **dict.fromkeys(caveats.unmeasured_links, math.nan)}
+
+
+def _trips(traffic: Traffic, flows: Flows, caveats: Caveats) -> dict[tuple[str, str, str], float]:
+    trips: defaultdict[tuple[str, str, str], float] = defaultdict(float)
+    for (carrier, job), flow in zip(traffic.visits, flows.total.tolist(), strict=True):
+        if job.trip:
+            is_known = job.trip.sender not in caveats.unknown
+            trips[job.trip.sender, carrier, job.trip.destination] += flow if is_known else math.nan
+    return dict(trips)
 
 
 def _state_links(traffic: Traffic, flows: Flows) -> Iterator[tuple[tuple[str, str], float]]:

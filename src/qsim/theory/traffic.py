@@ -22,6 +22,7 @@ from qsim.model.fields.trees import value_tree
 from qsim.model.nodes import BaseSource, Sender
 from qsim.model.nodes.controller import Controller
 from qsim.theory.arrivals import Span, arrival_rate, classes_made, share_of
+from qsim.theory.carrying import Carriers
 from qsim.theory.classes import JobClass, Packing, Relative, Unknowable
 from qsim.theory.classifier import Classes, Classifier
 from qsim.theory.evaluation import mean, outcomes, truth
@@ -88,6 +89,7 @@ class Traffic:
         self._span = span
         self._model, self._classifier = model, Classifier(index)
         self._router = Router(index, span, self.assumed)
+        self._carriers = Carriers(index.model, self.nodes)
         self._numbers: dict[Visit, int] = {}
         self._has_joins = any(isinstance(node, Join) for node in model.nodes)
         self._has_separates = any(isinstance(node, Separate) for node in model.nodes)
@@ -194,6 +196,12 @@ class Traffic:
     def _moves(self, node: Node, job: JobClass, state: int) -> Iterator[Move]:
         if node.type not in _KNOWN_TYPES:
             raise Unknowable(f"theory does not cover a node of type {node.type}")
+        if job.trip is not None:
+            orders: list[Move] = []
+            left = self._act(node, "on_leave", {job._replace(trip=None): 1.0}, orders)
+            yield from ((job.trip.destination, each, flow) for each, flow in left.items())
+            yield from orders
+            return
         if node.type != "junction":
             job = job._replace(service=None)
         if isinstance(node, Split):
@@ -228,7 +236,8 @@ class Traffic:
         for finished, share in self._act(node, "on_finish", jobs, orders).items():
             for target, routed, part in self._router.follow(node, node.to, finished, share):
                 left = self._act(node, "on_leave", {routed: part}, orders)
-                yield from ((target, each, flow) for each, flow in left.items())
+                for each, flow in left.items():
+                    yield *self._carriers.divert(node, target, each), flow
         yield from orders
 
     def _leaving(self, node: Node, job: JobClass) -> list[tuple[JobClass, float]]:

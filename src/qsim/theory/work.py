@@ -8,9 +8,9 @@ from typing import Any
 from qsim.expr import Label
 from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
 from qsim.model.fields.frozen import FrozenDict
-from qsim.model.floor import slots
 from qsim.model.nodes import most_units
 from qsim.theory.arrivals import Span, average
+from qsim.theory.belts import headways
 from qsim.theory.classes import JobClass, Unknowable
 from qsim.theory.evaluation import mean, mean_count
 from qsim.theory.fleets import trip_times
@@ -20,11 +20,9 @@ Station = Server | Conveyor | Agv | Resource
 
 def capacity(station: Station, span: Span) -> float:
     """The mean number of units that are on duty and not broken."""
-    if isinstance(station, Agv):
-        return station.vehicles
     if isinstance(station, Resource):
         return average(station.schedule or station.capacity, span)
-    units = 1.0
+    units: float = station.vehicles if isinstance(station, Agv) else 1
     if isinstance(station, Server):
         on_duty = station.units if station.on_duty is None else station.on_duty
         units = average(station.schedule or on_duty, span)
@@ -53,7 +51,7 @@ def occupation(node: Node, jobs: Sequence[JobClass], flows: Sequence[float]) -> 
         setups = _setups(node, jobs, shares)
         return [service_time(node, job) + setup for job, setup in zip(jobs, setups, strict=True)]
     if isinstance(node, Conveyor):
-        return [node.length / node.speed / slots(node)] * len(jobs)
+        return headways(node, jobs, shares)
     if isinstance(node, Agv):
         return trip_times(node, jobs, shares, total)
     return [mean(node.time, job) if isinstance(node, Delay) else 0.0 for job in jobs]
@@ -97,7 +95,7 @@ def repair_units(node: Node) -> Iterator[tuple[str, float]]:
     """The mean units of each resource that repairs take whether or not there are jobs."""
     if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "calendar":
         mtbf, mttr = _or_nan(breakdown["mtbf"]), _or_nan(breakdown["mttr"])
-        broken = (most_units(node) if isinstance(node, Server) else 1) * mttr / (mtbf + mttr)
+        broken = (most_units(node) or 1) * mttr / (mtbf + mttr)
         yield from (
             (name, count * broken) for name, count in amounts(breakdown["needs"], JobClass())
         )

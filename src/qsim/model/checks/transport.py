@@ -121,8 +121,8 @@ def likely_transport_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
             for belt in floor.targets(node, node):
                 if isinstance(belt, Conveyor):
                     yield Mistake(
-                        f"a job is lost whenever it finds the entrance of {shown(belt.name)} taken, "
-                        "even if the belt is nearly empty; put a buffer between them",
+                        f"a job is lost whenever it finds the entrance of {shown(belt.name)} "
+                        "taken, even if the belt is nearly empty; put a buffer between them",
                         (*path, "to"),
                     )
         if isinstance(node, Agv) and node.graph is None:

@@ -1,8 +1,8 @@
 """The floor of a fleet: a graph of lanes, or a table of distances.
 
 A graph is canonically {"nodes": {place: (x, y) | None} | None, "edges": (lane, ...)}, and a lane is
-(from, to, length | None, {"oneway": bool, "capacity": int | None}). A table is {from: {to: length}},
-or the name of a file until the model has read it.
+(from, to, length | None, {"oneway": bool, "capacity": int | None}). A table is
+{from: {to: length}}, or the name of a file until the model has read it.
 """
 
 import math

@@ -22,7 +22,7 @@ from qsim.report.plots.canvas import Plot
 from qsim.report.plots.layout import BOX, Layout, Link, Place, lay_out
 from qsim.report.tidy import Simulated
 from qsim.study.analysis.rounding import format_number
-from qsim.theory import loads
+from qsim.theory import Loads, loads
 
 _MOST_NODES = 40
 _MOST_LABELLED_LINKS = 40
@@ -47,7 +47,9 @@ def network(thing: Simulated | Model) -> Plot:
         meaning = "share of capacity used"
     busiest = max(shares, key=shares.__getitem__, default=None)
     needs = [(need["resource"], node.name) for node in model.nodes for _, need in needs_of(node)]
-    flows = dict(offered.flows) | dict.fromkeys(_other_routes(model, offered.flows), math.nan)
+    needs += [(via, node.name) for node in model.nodes if (via := vars(node).get("via"))]
+    flows = _routed(offered)
+    flows |= dict.fromkeys(_other_routes(model, flows), math.nan)
     links = list(dict.fromkeys([*flows, *needs, *_orders(model)]))
     names = _surroundings(busiest or model.nodes[0].name, links, model)
     nodes = [node for node in model.nodes if node.name in names]
@@ -62,6 +64,19 @@ def network(thing: Simulated | Model) -> Plot:
     for node in nodes:
         _draw_node(axes, layout.boxes[node.name], node, shares.get(node.name), node.name == busiest)
     return plot
+
+
+def _routed(offered: Loads) -> dict[Link, float]:
+    """The flows, with each trip as one link: a carrier stands aside, as a resource does."""
+    flows, carried = dict(offered.flows), defaultdict[Link, float](float)
+    for (sender, carrier, destination), flow in offered.trips.items():
+        carried[sender, carrier] += flow
+        carried[carrier, destination] += flow
+        flows[sender, destination] = flows.get((sender, destination), 0) + flow
+    for link, flow in carried.items():
+        if (rest := flows.pop(link, 0) - flow) > 1e-9 * flow:
+            flows[link] = rest
+    return flows
 
 
 def _other_routes(model: Model, flows: Iterable[Link]) -> Iterator[Link]:
