@@ -1,6 +1,6 @@
 """Expressions: the one tree under all values, routes and actions, and the grammar of their text.
 
-Text goes through `tokens` and `parser` to its syntax, and through `resolver` to a tree.
+Text goes through `parsing` to its syntax, and through `resolving` to a tree.
 """
 
 from qsim.expr.actions import Assign, Block, Branches, Break, Loop, Make, Stop, assignments

@@ -5,12 +5,12 @@ import math
 import re
 from collections.abc import Mapping
 
-from qsim.expr.calls import FUNCTIONS
 from qsim.expr.leaves import Number
 from qsim.expr.limits import MAX_EXPRESSION_LENGTH, MAX_FORMULA_LENGTH
 from qsim.expr.messages import ExpressionError, UnknownNameError, UnreadableError, shown
-from qsim.expr.parser import parse
-from qsim.expr.resolver import Resolver, check_finite
+from qsim.expr.parsing.expressions import parse
+from qsim.expr.resolving.calls import FUNCTIONS
+from qsim.expr.resolving.expressions import Resolver, check_finite
 from qsim.expr.symbols import Place, Symbols
 from qsim.expr.tokens import tokens
 from qsim.expr.tree import Expr

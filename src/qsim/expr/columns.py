@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from qsim.expr import elementary
 from qsim.expr.elementary import Floats
-from qsim.expr.folding import COMPARISONS
 from qsim.expr.leaves import Number
 from qsim.expr.messages import ExpressionError, did_you_mean, shown
 from qsim.expr.operators import Arithmetic, Comparison, Function, If, Logical, Member
+from qsim.expr.resolving.folding import COMPARISONS
 from qsim.expr.state import Figure
 from qsim.expr.tree import Expr
 

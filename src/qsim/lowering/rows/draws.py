@@ -2,21 +2,19 @@
 
 from typing import Any
 
+from qsim.expr import Draw, Expr, Mix, Number
 from qsim.model.distributions import Distribution, Sampler
 
 UNIFORM = Sampler("uniform", (0, 1))
 EXPONENTIAL = Sampler("exp", (1,))
 
 
-def simplified(draw: Distribution) -> Any:
-    """A constant, a sampler, or a mix of those."""
-    return _as_mix(draw._law().sampler)
-
-
-def _as_mix(sampler: Any) -> Any:
-    if not isinstance(sampler, list):
-        return sampler
-    return {"mix": [(_as_mix(part), weight) for part, weight in sampler]}
+def sampler_tree(sampler: Any) -> Expr:
+    """The tree of a `Law`'s sampler: a constant, a draw from a `Sampler`, or a mix of those."""
+    if isinstance(sampler, list):
+        parts, weights = zip(*sampler, strict=True)
+        return Mix(tuple(map(sampler_tree, parts)), weights)
+    return Draw(sampler) if isinstance(sampler, Sampler) else Number(sampler)
 
 
 def exact_values(draw: Distribution) -> list[float]:

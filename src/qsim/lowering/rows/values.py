@@ -13,7 +13,7 @@ from qsim.lowering.logic.assembler import Assembler
 from qsim.lowering.logic.callbacks import Callback
 from qsim.lowering.logic.memory import Cell, Memory
 from qsim.lowering.logic.times import Times
-from qsim.lowering.rows.draws import UNIFORM, simplified
+from qsim.lowering.rows.draws import UNIFORM, sampler_tree
 from qsim.lowering.rows.labels import Labels
 from qsim.lowering.rows.ticks import Tick
 from qsim.model.distributions import Distribution, Sampler
@@ -167,7 +167,8 @@ class Values:
             case expr.Label(text):
                 row = "constant", self.labels.code(text)
             case expr.Draw(Distribution() as distribution, number):
-                return self.row(_tree(simplified(distribution)), place.of_draw(number), is_time)
+                tree = sampler_tree(distribution._law().sampler)
+                return self.row(tree, place.of_draw(number), is_time)
             case expr.Draw(sampler):
                 row = self._draw(sampler, place, is_time)
             case expr.Attribute(name):
@@ -256,10 +257,4 @@ def _as_number(tree: Expr) -> Expr:
 
 
 def _tree(value: Any) -> Expr:
-    """Lowering has trees, written values, and the samplers that distributions come to."""
-    if isinstance(value, Sampler):
-        return expr.Draw(value)
-    if isinstance(value, dict) and "mix" in value:
-        options, weights = zip(*value["mix"], strict=True)
-        return expr.Mix(tuple(map(_tree, options)), weights)
-    return value if isinstance(value, Expr) else value_tree(value)
+    return sampler_tree(value) if isinstance(value, Sampler) else value_tree(value)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from qsim.expr import Type
-from qsim.expr.action_parser import parse_actions
 from qsim.expr.messages import ExpressionError
+from qsim.expr.parsing.actions import parse_actions
 from qsim.model.errors import ModelError
 from qsim.model.fields.expressions import Expression, Reading, Wanted, as_logic, is_function
 from qsim.model.fields.validators import TEXT, Validator, expected, is_list, listing

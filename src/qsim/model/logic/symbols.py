@@ -7,10 +7,10 @@ from typing import Any
 
 from qsim import expr
 from qsim.expr import Expr
-from qsim.expr.action_parser import parse_actions
-from qsim.expr.action_resolver import attributes_made
-from qsim.expr.calls import Constants
 from qsim.expr.messages import ExpressionError, UndefinedError
+from qsim.expr.parsing.actions import parse_actions
+from qsim.expr.resolving.actions import attributes_made
+from qsim.expr.resolving.calls import Constants
 from qsim.expr.symbols import MakeDraw, NodeSymbol, Symbols
 from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.distributions import CLASSES, Distribution, Uniform

@@ -6,14 +6,14 @@ from collections.abc import Container
 
 from qsim import expr
 from qsim.expr import Expr, Type
-from qsim.expr.action_parser import parse_actions
-from qsim.expr.action_resolver import ActionResolver
 from qsim.expr.arithmetic import has_names
-from qsim.expr.calls import FUNCTIONS
 from qsim.expr.messages import ExpressionError, Span, UnknownNameError, did_you_mean, shown
-from qsim.expr.names import BUILT_IN, CONSTANTS
-from qsim.expr.parser import parse
-from qsim.expr.resolver import Resolver, check_finite
+from qsim.expr.parsing.actions import parse_actions
+from qsim.expr.parsing.expressions import parse
+from qsim.expr.resolving.actions import ActionResolver
+from qsim.expr.resolving.calls import FUNCTIONS
+from qsim.expr.resolving.expressions import Resolver, check_finite
+from qsim.expr.resolving.names import BUILT_IN, CONSTANTS
 from qsim.expr.symbols import Place, Symbols
 from qsim.expr.tokens import tokens
 from qsim.model.fields.expressions import Expression, Reading, Wanted

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from qsim.expr.limits import MAX_ACTIONS_LENGTH
 from qsim.expr.messages import ExpressionError, UnreadableError
-from qsim.expr.parser import ExpressionParser
-from qsim.expr.syntax import Syntax, joined
+from qsim.expr.parsing.expressions import ExpressionParser
+from qsim.expr.parsing.syntax import Syntax, joined
 from qsim.expr.tokens import Token, tokens
 
 _ENDS = ("line", "end", "elif", "else")

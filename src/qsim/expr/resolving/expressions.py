@@ -7,14 +7,14 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from fractions import Fraction
 
-from qsim.expr import calls, folding, names
 from qsim.expr.leaves import Attribute, Label, Number
 from qsim.expr.messages import ExpressionError, Span, UndefinedError, did_you_mean, shown
 from qsim.expr.operators import Arithmetic, Comparison, Function, If, Logical, Member
-from qsim.expr.parser import units_after_division
+from qsim.expr.parsing.expressions import units_after_division
+from qsim.expr.parsing.syntax import Syntax
+from qsim.expr.resolving import calls, folding, names
 from qsim.expr.state import SomeNode
 from qsim.expr.symbols import Place, Symbols
-from qsim.expr.syntax import Syntax
 from qsim.expr.tree import Expr, Type
 from qsim.expr.units import SECONDS, UNITS
 from qsim.expr.variables import Variable

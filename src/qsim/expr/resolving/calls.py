@@ -4,16 +4,16 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from qsim.expr import folding, names
 from qsim.expr.leaves import Draw, Label, Number, VaryingDraw
 from qsim.expr.messages import ExpressionError, Span, UnknownNameError, did_you_mean, shown
+from qsim.expr.parsing.syntax import Syntax
+from qsim.expr.resolving import folding, names
 from qsim.expr.state import Figure
-from qsim.expr.syntax import Syntax
 from qsim.expr.tree import Expr, Type, tree_class
 from qsim.expr.variables import Aggregate, Variable
 
 if TYPE_CHECKING:
-    from qsim.expr.resolver import Resolver
+    from qsim.expr.resolving.expressions import Resolver
 
 _OF_ONE = ("abs", "floor", "ceil", "round", "sqrt", "log", "sin", "cos")
 _OF_MANY = ("min", "max", "sum")

@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
-from qsim.expr import folding
 from qsim.expr.leaves import Attribute, Label, NodeState, Number
 from qsim.expr.messages import (
     ExpressionError,
@@ -13,14 +12,15 @@ from qsim.expr.messages import (
     did_you_mean,
     shown,
 )
+from qsim.expr.parsing.syntax import Syntax
+from qsim.expr.resolving import folding
 from qsim.expr.state import JOB_FIELDS, Builtin, Figure, SomeNode, SomeNodeState
-from qsim.expr.syntax import Syntax
 from qsim.expr.tree import Expr
 from qsim.expr.units import UNITS
 from qsim.expr.variables import Variable
 
 if TYPE_CHECKING:
-    from qsim.expr.resolver import Resolver
+    from qsim.expr.resolving.expressions import Resolver
 
 CONSTANTS = {"true": 1, "false": 0, "True": 1, "False": 0, "inf": math.inf}
 CONSTANTS |= {"e": math.e, "pi": math.pi}

@@ -18,7 +18,7 @@ from functools import lru_cache
 
 from qsim.expr.limits import MAX_EXPRESSION_LENGTH
 from qsim.expr.messages import ExpressionError, UnreadableError, did_you_mean, shown
-from qsim.expr.syntax import Syntax, TokenReader, joined
+from qsim.expr.parsing.syntax import Syntax, TokenReader, joined
 from qsim.expr.tokens import KEYWORDS, Token, tokens
 from qsim.expr.units import SECONDS, UNITS
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from qsim.expr import names
 from qsim.expr.actions import Assign, Block, Branches, Break, Loop, Make, Stop
 from qsim.expr.leaves import Attribute, Label, Number
 from qsim.expr.messages import ExpressionError, UnknownNameError, did_you_mean, shown
 from qsim.expr.operators import If
-from qsim.expr.resolver import FALSE, TRUE, Resolver
+from qsim.expr.parsing.syntax import Syntax
+from qsim.expr.resolving import names
+from qsim.expr.resolving.expressions import FALSE, TRUE, Resolver
 from qsim.expr.selections import Steps
 from qsim.expr.state import JOB_FIELDS
-from qsim.expr.syntax import Syntax
 from qsim.expr.tree import Expr, Type
 from qsim.expr.variables import Aggregate, Local, Variable
 

@@ -1,0 +1,1 @@
+"""From text to its syntax, in which names do not yet mean anything."""
