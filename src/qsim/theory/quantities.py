@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from qsim import expr
-from qsim.expr import Expr, folding, ranges
+from qsim.expr import Expr, ranges
 from qsim.expr.messages import UndefinedError
+from qsim.expr.resolving import folding
 from qsim.expr.tree import UNBOUNDED, Range
 from qsim.model.distributions import Distribution, Sampler
 from qsim.model.distributions.tabulation import Window, frozen, scipy_errors, tabulated
