@@ -109,6 +109,35 @@ ROWS = [
         for feature in BACKLOG_FEATURES
     ),
     Row(
+        "logic/expression",
+        "Nanoseconds for an expression of five operators",
+        ("qsim/expressions-11", "qsim/expressions-1"),
+        lambda eleven, one: (eleven - one) * 1e8,
+        at_most=15,
+    ),
+    *(
+        Row(
+            f"logic/{name}{variant}",
+            f"`{name}`{words}: times as fast as SimPy",
+            (f"simpy/{name}", f"qsim/{name}{variant}"),
+            at_least=least,
+        )
+        for name in ("inventory", "due-dates")
+        for variant, words, least in [("", "", 60), ("/python", " with a function a visit", 10)]
+    ),
+    Row(
+        "logic/gates",
+        "A change to a variable: cost with 1,000 gates against 10",
+        ("qsim/gates-1000", "qsim/gates-10"),
+        at_most=1.2,
+    ),
+    Row(
+        "logic/key",
+        "A key that reads only the job: cost against `priority`, with 100,000 waiting",
+        ("qsim/keyed/100000", "qsim/priorities/100000"),
+        at_most=1.1,
+    ),
+    Row(
         "sweep",
         "Share of a 1,000-point sweep spent in the core",
         ("qsim/short/core", "qsim/sweep"),

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import qsim as q
+from benchmarks.peers import logic_in_simpy
 from benchmarks.timings import PEER_RUNS, peer_model
 from benchmarks.workloads import WORKLOADS, crowd, resized
+from qsim import examples
 
 SMALL = {
     "single": resized(WORKLOADS["single"], until=1500),
@@ -38,3 +40,15 @@ def test_the_peer_gives_the_answers_of_qsim(peer, name):
             service = study[metric.replace("utilization", "service.mean")].mean
             slack += service / workload["run"]["until"]
         assert mean == pytest.approx(study[metric].mean, abs=slack), metric
+
+
+@pytest.mark.parametrize(("name", "until"), [("inventory", 120), ("due-dates", 1000)])
+def test_simpy_gives_the_answers_of_an_example_with_logic(name, until):
+    model = examples.load(name).with_values({"run.until": until, "run.warmup": 0})
+    run = getattr(logic_in_simpy, name.replace("-", "_"))
+    rows = [run(model, seed) for seed in range(100)]
+    study = q.replicate(model, replications=OWN_REPLICATIONS)
+    for metric in rows[0].keys() - {"visits"}:
+        error = study[metric].sd * math.sqrt(1 / len(rows) + 1 / OWN_REPLICATIONS)
+        mean = np.mean([row[metric] for row in rows])
+        assert mean == pytest.approx(study[metric].mean, abs=4.5 * error), metric

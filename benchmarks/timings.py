@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import qsim as q
-from benchmarks import parts
+from benchmarks import logic, parts
 from benchmarks.parts import Work
 from benchmarks.workloads import WORKLOADS, Workload, backlog, queue, resized, ring
 from qsim.lowering import lower
@@ -179,5 +179,6 @@ TIMINGS: dict[str, Callable[[], Work]] = {
     "qsim/trace": partial(load_trace, 1_000_000),
     "qsim/command": command_line,
     "numpy/import": partial(process, "-c", "import numpy"),
+    **logic.TIMINGS,
     **parts.TIMINGS,
 }
