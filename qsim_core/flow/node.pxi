@@ -170,10 +170,11 @@ cdef int64_t others_at(Node* node, Counted counts, Job* job) noexcept nogil:
     return node.present - is_here
 
 
-cdef void prepare(Sim* sim, Node* node, Job* job) noexcept nogil:
+cdef inline void prepare(Sim* sim, Node* node, Job* job) noexcept nogil:
     """Apply the node's `set`, and work out what the job will request there."""
     job.entered = sim.now
-    assign(sim, node.changes, node, job)
+    if node.changes != NULL:
+        assign(sim, node.changes, node, job)
     prepare_request(sim, node, job)
     full(job).prepared = node
 

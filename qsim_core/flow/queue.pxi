@@ -124,7 +124,9 @@ cdef Job* best_in_queue(Sim* sim, Node* node, JobTest is_eligible, Job* like) no
             if not node.features & RESCANS or entry.key < 0 or is_alone:
                 best = job
                 break
-            key = evaluate_number(sim, queue.key, node, job)
+            key = evaluate_rule(sim, queue.key, node, job)
+            if not is_number(key):
+                abort_at(sim, NOT_A_NUMBER, node, key, queue.key)
             if best == NULL or key < lowest:
                 best, lowest = job, key
         entry = entry.next

@@ -15,7 +15,7 @@ cdef Value* read_action(Reader reader, Node* node, dict row, str field) except? 
 
 cdef inline void run_action(Sim* sim, Value* action, Node* node, Job* job) noexcept nogil:
     sim.is_acting = True
-    evaluate_tree(sim, action, node, job)
+    evaluate_rule(sim, action, node, job)
     sim.is_acting = False
     if sim.orders.size and not sim.is_making:
         fill_orders(sim)

@@ -97,7 +97,7 @@ cdef inline void wake_condition(Sim* sim, Condition* condition) noexcept nogil:
 
 
 cdef inline bint holds(Sim* sim, Condition* condition, Job* job) noexcept nogil:
-    return evaluate(sim, condition.value, condition.node, job) != 0
+    return evaluate_rule(sim, condition.value, condition.node, job) != 0
 
 
 cdef inline void test_one_condition(Sim* sim) noexcept nogil:
@@ -122,8 +122,10 @@ cdef void update_watched_levels(Sim* sim) noexcept nogil:
 
 
 cdef bint follow_level(Sim* sim, Condition* condition) noexcept nogil:
-    cdef double value = evaluate_number(sim, condition.value, NULL, NULL)
+    cdef double value = evaluate_rule(sim, condition.value, NULL, NULL)
     if value != condition.gauge.level.value:
+        if not is_number(value):
+            abort_at(sim, NOT_A_NUMBER, NULL, value, condition.value)
         gauge_set(sim, condition.gauge, value)
     return False
 

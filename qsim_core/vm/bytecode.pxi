@@ -150,6 +150,11 @@ cdef double run_code(Sim* sim, Value* value, Node* node, Job* job) noexcept nogi
             at.out[0] = found
         elif op == OP_NOW:
             at.out[0] = in_units(sim, sim.now)
+        elif op == OP_WORK_LEFT:
+            if rarely(job == NULL or full(job).step == NULL):
+                run_other(sim, node, job, value, at)
+            else:
+                at.out[0] = full(job).step.work_left
         elif op == OP_STORE:
             store_checked(sim, node, value, at)
         elif op == OP_VALUE:
@@ -157,6 +162,13 @@ cdef double run_code(Sim* sim, Value* value, Node* node, Job* job) noexcept nogi
         else:
             run_other(sim, node, job, value, at)
         at += 1
+
+
+cdef inline double evaluate_rule(Sim* sim, Value* value, Node* node, Job* job) noexcept nogil:
+    """`evaluate`, for a value that is mostly bytecode."""
+    if value.form == CODE:
+        return run_code(sim, value, node, job)
+    return evaluate_tree(sim, value, node, job)
 
 
 cdef void abort_in(
@@ -183,7 +195,7 @@ cdef inline int64_t checked_index(
     return <int64_t>index
 
 
-cdef void store_checked(Sim* sim, Node* node, Value* value, Instruction* at) noexcept nogil:
+cdef inline void store_checked(Sim* sim, Node* node, Value* value, Instruction* at) noexcept nogil:
     cdef Variable* variable = <Variable*>at.target
     if rarely(isnan(at.b[0])):
         abort_in(sim, UNDEFINED, node, NAN, value, at)

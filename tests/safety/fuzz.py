@@ -63,10 +63,61 @@ QUEUE = model(
     until="empty",
     warmup=5,
 )
+RULES = model(
+    source(
+        "lock",
+        arrival={"exp": 1},
+        attrs={"n": {"integer": [1, 3]}, "film": {"choice": {"a": 1, "b": 1}}},
+    ),
+    source("shelf", "order", attrs={"n": "uniform(1, stock + 9)", "film": {"label": "a"}}),
+    source("desk", "rush", rate="1 / (1 + desk.present)", attrs={"n": 1, "film": {"label": "b"}}),
+    resource("crew", "1 + busy"),
+    node("gate", "lock", open="stock >= n", overtake=True, on_leave="stock -= n", to="line"),
+    node(
+        "buffer",
+        "line",
+        {"least": ["desk", "shelf"], "score": "there.present"},
+        queue=2,
+        discipline={"highest": "n * (now - job.entered)"},
+        renege={"when": "seats[film] < 0"},
+    ),
+    server(
+        "n ^ 0.5 + unit % 2",
+        units=2,
+        on_duty="1 + busy",
+        needs=needs("crew", n="min(n, 1)"),
+        on_start="seats[film] -= 1\nfor i in range(3): slots[i] += job.waited",
+    ),
+    node("delay", "shelf", time="floor(n) // 2 + 1", on_enter="stock += n"),
+    {"type": "controller", "name": "low", "when": "stock < 2", "after": 2, "do": "make(order, 2)"},
+    {"type": "controller", "name": "day", "every": 7, "do": "if wip > 50: stop()"},
+    variables={
+        "stock": 5,
+        "slots": [0, 0, 0],
+        "seats": {"table": {"a": 9, "b": 9}},
+        "busy": {"timetable": {"step": 5, "values": [0, 1]}},
+    },
+    measures={
+        "held": {"level": "max(stock, 0)", "percentiles": [50], "within": [2]},
+        "late": {"of": "now - job.born - 3", "at": "out"},
+    },
+)
 TABLES = [
     lowered.tables
-    for each in (SHOWROOM, WORKSHOP, QUEUE)
+    for each in (SHOWROOM, WORKSHOP, QUEUE, RULES)
     for lowered in (lower(each), lower(each, None, ["*"], np.arange(9.0), log=True))
+]
+PROGRAMS = [row[1] for row in TABLES[-1]["values"] if row[0] == "code"]
+SPARE_OPERATIONS = [
+    "jump",
+    "next",
+    "previous",
+    "there",
+    "set_kind",
+    "set_attribute",
+    "set_priority",
+    "sin",
+    "log",
 ]
 NUMBERS = [0, 1, 2, -1, -0.0, 0.5, 1e-320, 1e-9, 1e18, 1e308, 2**31, 2**63 - 1, 2**64, -(2.0**1001)]
 NUMBERS += [math.nan, math.inf, -math.inf]
@@ -129,7 +180,7 @@ def damaged(rng, data, relatives):
 def damaged_tables(rng):
     tables = dict(rng.choice(TABLES), max_jobs=MOST_JOBS)
     names = [name for name in tables if name != "max_jobs"] + ["nodes"] * 40 + ["values"] * 20
-    names += ["observers", "kind_tallies", "sections", "kinds"] * 3
+    names += ["observers", "kind_tallies", "sections", "kinds", "cells", "variables", "gauges"] * 3
     for name in rng.sample(names, rng.choice([0, 1, 1, 2, 3])):
         tables[name] = damaged(rng, tables[name], [each.get(name) for each in TABLES])
     return tables
@@ -155,6 +206,8 @@ def call_engine(rng, engine, depth=0):
         lambda: engine.step(mostly(engine.now + 20), rng.choice([0, 7, 500])),
         lambda: engine.adjust(mostly(rng.randrange(12)), mostly(rng.randrange(4))),
         lambda: engine.progress,
+        lambda: engine.cell(mostly(rng.randrange(40))),
+        lambda: engine.store(mostly(rng.randrange(4)), mostly(0), mostly(3.0)),
         replace_time,
         engine.record,
         engine.reset_statistics,
@@ -165,9 +218,36 @@ def call_engine(rng, engine, depth=0):
         rng.choice(calls)()
 
 
-def misuse_engine(rng):
+def damaged_program(rng, rows):
+    """Instructions swapped, dropped, given another operation, or pointed anywhere."""
+    rows, operations = list(rows), [each[0] for program in PROGRAMS for each in program]
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(rows))
+        operation, *operands = rng.choice([rows[at], rng.choice(rng.choice(PROGRAMS))])
+        if rng.random() < 0.3:
+            operation = rng.choice([*operations, *SPARE_OPERATIONS])
+        if rng.random() < 0.5:
+            operands[rng.randrange(3)] = rng.choice(
+                [rng.randrange(12), rng.randrange(90), odd(rng)]
+            )
+        rows[at : at + rng.randrange(2)] = [(operation, *operands)]
+    return rows
+
+
+def misuse_bytecode(rng):
+    tables = dict(TABLES[-rng.randint(1, 2)], max_jobs=MOST_JOBS, max_steps=100)
+    values = tables["values"] = list(tables["values"])
+    at = rng.choice([index for index, row in enumerate(values) if row[0] == "code"])
+    values[at] = "code", damaged_program(rng, values[at][1])
+    if rng.random() < 0.3:
+        cells = tables["cells"] = list(tables["cells"])
+        cells[rng.randrange(len(cells))] = rng.choice(NUMBERS)
+    return misuse_engine(rng, tables)
+
+
+def misuse_engine(rng, tables=None):
     """Returns whether the tables were accepted."""
-    tables = damaged_tables(rng)
+    tables = tables or damaged_tables(rng)
     try:
         engine = Engine(tables)
     except Exception:
@@ -244,7 +324,7 @@ def misuse_classes(rng):
 
 
 if __name__ == "__main__":
-    misuse = {"engine": misuse_engine, "classes": misuse_classes}[sys.argv[1]]
+    misuse = globals()[f"misuse_{sys.argv[1]}"]
     warnings.simplefilter("ignore")
     accepted = 0
     for seed in range(int(sys.argv[2]), int(sys.argv[3])):

@@ -13,7 +13,9 @@ from tests.engine.subprocesses import python
 QUEUE = model(source(arrival=1), server(0.5))
 
 
-@pytest.mark.parametrize(("target", "seeds"), [("engine", 3000), ("classes", 40)])
+@pytest.mark.parametrize(
+    ("target", "seeds"), [("engine", 3000), ("bytecode", 2000), ("classes", 40)]
+)
 def test_the_core_survives_the_fuzzer(target, seeds):
     accepted = int(python("-m", "tests.safety.fuzz", target, "0", str(seeds)).split()[-1])
     assert accepted > seeds / 4  # or the fuzzer would only be testing the first check
