@@ -31,10 +31,11 @@ cdef void set_open(Sim* sim, Node* node, int64_t amount) noexcept nogil:
 
 
 cdef bint follow_condition(Sim* sim, Condition* condition) noexcept nogil:
+    """Jobs pass only in the condition's own turn, so that gates go in the order of the nodes."""
     cdef Node* node = condition.node
     if not condition.reads_job:
         set_open(sim, node, holds(sim, condition, NULL))
-    if node.present or node.first_refused != NULL:
+    if not condition.waiter.pending and (node.present or node.first_refused != NULL):
         wake_to_move(sim, node)
     return False
 
