@@ -14,7 +14,7 @@ def test_an_example_shows_only_the_problems_that_it_announces(name):
     assert {problem.kind for problem in study.problems} == INTENDED.get(name, set())
 
 
-@pytest.mark.parametrize("name", sorted({*examples.names()} - {"call-centre"}))
+@pytest.mark.parametrize("name", sorted({*examples.names()} - {"call-centre", "inventory"}))
 def test_each_scenario_makes_a_clear_difference(name):
     comparison = q.compare(examples.load(name), replications=20, metrics="*.cycle.mean")
     for differences in comparison.differences.values():
@@ -38,3 +38,9 @@ def test_an_unknown_name_gets_the_nearest_one():
 @pytest.mark.soak
 def test_every_figure_of_the_validation_page_agrees_with_its_reference():
     assert [row.cells() for row in validate.rows() if not row.agrees] == []
+
+
+def test_each_policy_of_the_inventory_changes_what_it_holds():
+    comparison = q.compare(examples.load("inventory"), replications=20, metrics="held.average")
+    verdicts = {name: each["held.average"].verdict for name, each in comparison.differences.items()}
+    assert verdicts == {"small orders": "lower", "large orders": "higher", "order early": "higher"}
