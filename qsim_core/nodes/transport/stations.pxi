@@ -190,9 +190,10 @@ cdef void add_station_belt_waits(Sim* sim, Node* node) noexcept nogil:
     cdef StationBelt* line = <StationBelt*>node
     cdef Item* item = line.items
     cdef Node* destination
+    cdef Unit* drive = &line.belt.drive
     cdef bint has_way
-    if line.belt.drive.failed or not line.belt.on_duty:
-        add_wait(sim, node.index, repair_vertex(&line.belt.drive), 1, line.belt.drive.wear.failed_at)
+    if drive.failed or not line.belt.on_duty:
+        add_wait(sim, node.index, repair_vertex(drive), 1, drive.wear.failed_at)
     elif not line.is_loop:
         add_wait(sim, node.index, exit_vertex(sim, node) if isinf(line.alarm) else CAN_MOVE, 1, 0)
     elif not is_jammed(sim, line):

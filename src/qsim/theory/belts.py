@@ -26,7 +26,7 @@ def headways(belt: Conveyor, jobs: Sequence[JobClass], shares: Sequence[float]) 
 
     def passing(point: float) -> NDArray[np.float64]:
         is_on, is_not_off = on <= point, point < off
-        return times * np.where(on <= off, is_on & is_not_off, is_on | is_not_off)
+        return np.where(np.where(on <= off, is_on & is_not_off, is_on | is_not_off), times, 0.0)
 
     busiest = max(np.unique(on), key=lambda point: float(passing(point) @ shares))
     return list(passing(busiest).tolist())

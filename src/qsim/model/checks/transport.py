@@ -10,6 +10,7 @@ from qsim.model.fields.floors import capacities
 from qsim.model.fields.numbers import exceeds
 from qsim.model.fields.validators import MISSING
 from qsim.model.limits import MAX_STOPS, MAX_WAYS
+from qsim.model.nodes import Node
 from qsim.model.nodes.sources import Source
 from qsim.model.nodes.transport import Agv, Carrier, Conveyor
 from qsim.model.trips import Floor, Trips, place_of
@@ -19,7 +20,8 @@ def transport_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     carriers = [(path, node) for path, node in model.sound if isinstance(node, Carrier)]
     if not carriers:
         return
-    floor, paths = Floor(model), {node.name: path for path, node in model.sound}
+    floor = Floor(model)
+    paths: dict[str, Path] = {node.name: path for path, node in model.sound}
     yield from _direct_mistakes(model, {node.name for _, node in carriers if node.to is None})
     for path, carrier in carriers:
         trips = floor.trips(carrier)
@@ -67,7 +69,7 @@ def _place_mistakes(trips: Trips, paths: dict[str, Path]) -> Iterator[Mistake]:
     known, carrier = trips.places, shown(trips.carrier.name)
     if known is None:
         return
-    ends = [(node, "this node's jobs") for node in trips.senders]
+    ends: list[tuple[Node, str]] = [(node, "this node's jobs") for node in trips.senders]
     ends += [(end, f"jobs from {shown(origin.name)}") for origin, end in trips.listed]
     for node, jobs in {node.name: (node, jobs) for node, jobs in reversed(ends)}.values():
         if (place := place_of(node)) not in known:

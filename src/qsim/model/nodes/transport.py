@@ -1,6 +1,6 @@
 """The nodes that carry jobs: belts and vehicles."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path as Folder
 from typing import Annotated, Any, Self
@@ -198,7 +198,7 @@ class Agv(Line):
         elif self.graph is not None and self.pick is not None and not unknown:
             yield from self._missing_paths(ends)
 
-    def _missing_paths(self, stops: list[tuple[Path, str]]) -> Iterator[Mistake]:
+    def _missing_paths(self, stops: Sequence[tuple[Path, str]]) -> Iterator[Mistake]:
         """Stops that cannot reach each other. A vehicle may have to go from any to any."""
         onward: dict[str, list[str]] = {}
         back: dict[str, list[str]] = {}
