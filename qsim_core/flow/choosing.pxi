@@ -127,17 +127,24 @@ cdef RequestQueue* choose_job(Sim* sim, RequestQueue* best) noexcept nogil:
     return best
 
 
-cdef RequestQueue* choose_alternative(Sim* sim, RequestQueue* found) noexcept nogil:
-    """Of those open to the first request of `found`, the ones that pre-empt nobody come first,
-    then the lowest tier; within that, each free member has the same chance."""
-    cdef RequestQueue* queue = found.first
+cdef inline RequestQueue* choose_alternative(
+    Sim* sim, RequestQueue* queue, void* item, RequestQueue* found
+) noexcept nogil:
+    """Of the alternatives that are open, those that pre-empt nobody come first, then the lowest
+    tier; within that, each free member has the same chance. `found` is one that is open. A job
+    with none has made no request: it gets only what is free, and otherwise NULL."""
     cdef RequestQueue* chosen = NULL
-    cdef void* item = found.requests.first.item
     cdef int64_t tier, lowest = INT64_MAX
     cdef double weight, total = 0
+    cdef bint is_open
     while queue != NULL and queue.tier <= lowest:
-        if queue == found or (queue.requests.first.item == item and is_open_to_first(sim, queue)):
-            weight = free_members(queue)
+        weight = free_members(queue)
+        if found == NULL:
+            is_open = weight > 0 and fits(sim, queue, rank_at(queue, item), INT64_MAX)
+        else:
+            is_open = queue.requests.first.item == item
+            is_open = queue == found or (is_open and is_open_to_first(sim, queue))
+        if is_open:
             tier = queue.tier + (0 if weight else 1 << PREFERENCE_BITS)
             weight = max(weight, 1)
             if tier < lowest:
@@ -150,7 +157,7 @@ cdef RequestQueue* choose_alternative(Sim* sim, RequestQueue* found) noexcept no
     return chosen
 
 
-cdef double free_members(RequestQueue* queue) noexcept nogil:
+cdef inline double free_members(RequestQueue* queue) noexcept nogil:
     """In how many ways members can be picked for its `any`; 0 if it would have to pre-empt."""
     cdef double ways = 1
     cdef int64_t free
@@ -167,4 +174,5 @@ cdef inline void take_choice(Sim* sim, RequestQueue* queue, Job* job) noexcept n
     """Tell a job what it has been granted."""
     if queue.demand.chooses:
         full(job).rank = rank_at(queue, job)
-        assign(sim, queue.changes, queue.demand.node, job)
+        if queue.changes != NULL:
+            assign(sim, queue.changes, queue.demand.node, job)

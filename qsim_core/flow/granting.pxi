@@ -65,7 +65,8 @@ cdef void grant_requests(Sim* sim) noexcept nogil:
         if queue == NULL:
             break
         if queue.demand.chooses:
-            queue = choose_alternative(sim, choose_job(sim, queue))
+            queue = choose_job(sim, queue)
+            queue = choose_alternative(sim, queue.first, queue.requests.first.item, queue)
         queue.demand.grant(sim, queue)
         start_work(sim)
     cdef int64_t low = pending_count(sim, MOVE_JOBS)

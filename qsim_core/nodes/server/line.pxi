@@ -24,6 +24,24 @@ cdef void wait_in_rank(Sim* sim, Server* server, Job* job, double deadline) noex
         push_out_for(sim, server, priority)
 
 
+cdef bint starts_with_free_needs(Sim* sim, Server* server, Job* job) noexcept nogil:
+    """A short cut past the line and its requests. While no resource has changed, no waiting
+    request fits, so a job that finds a unit and its needs free has no rival."""
+    cdef int features = server.node.features
+    cdef Demand* demand = server.node.demand
+    if not demand.chooses or features & BATCHES or startable(server, features) <= 0:
+        return False
+    if demand.is_held or pending_count(sim, GRANT_REQUESTS) or pending_count(sim, START_WORK):
+        return False
+    cdef RequestQueue* queue = choose_alternative(sim, full(job).needs, job, NULL)
+    if queue == NULL:
+        return False
+    full(job).age = next_sequence(sim)
+    start_with_needs(sim, server, job, queue)
+    grant_requests(sim)
+    return True
+
+
 cdef void offer_jobs(Sim* sim, Server* server) noexcept nogil:
     """The line or the units have changed, at a server whose jobs do not start at once. With needs,
     the caller has the requests granted."""
@@ -130,6 +148,11 @@ cdef void grant_service(Sim* sim, RequestQueue* queue) noexcept nogil:
         trade_requests(first, job)
         job = first
     leave_line(sim, server, job, True)
+    start_with_needs(sim, server, job, queue)
+
+
+cdef void start_with_needs(Sim* sim, Server* server, Job* job, RequestQueue* queue) noexcept nogil:
+    cdef int features = server.node.features
     take_needs(sim, queue)
     take_choice(sim, queue, job)
     cdef Unit* unit = take_free_unit(sim, server, features)

@@ -19,6 +19,8 @@ cdef inline void enter_server(Sim* sim, Server* server, Job* job, int features) 
             job.service = draw_service(sim, server, job, features)
     if not features & (NEEDS | BATCHES) and startable(server, features) > 0:
         start_service(sim, server, take_free_unit(sim, server, features), job, features)
+    elif features & NEEDS and starts_with_free_needs(sim, server, job):
+        return
     elif features & RANKED:
         wait_in_rank(sim, server, job, deadline)
     else:

@@ -12,17 +12,21 @@ from qsim.model.errors import shown
 from qsim.model.fields.floors import capacities
 from qsim.model.jobs import Use
 from qsim.model.nodes import BaseSource, most_units, needs_of
+from qsim.model.nodes.downtime import causes_of
+from qsim.model.nodes.needs import every_need
 from qsim.model.walks import reachable
 from qsim.theory.arrivals import has_whole_batches
 from qsim.theory.classes import JobClass
 from qsim.theory.demand import Demand
+from qsim.theory.downtime import about_downtime
 from qsim.theory.evaluation import is_by_queue
 from qsim.theory.flows import Flows
+from qsim.theory.needs import amounts
 from qsim.theory.packing import is_uneven, kit_rates
 from qsim.theory.traffic import Traffic
-from qsim.theory.work import amounts
 
 _MOST_NAMED = 5
+_WAYS_OUT = ("renege", "overflow", "eject", "push_out")
 
 
 class Caveats:
@@ -37,7 +41,7 @@ class Caveats:
             (name, target)
             for name in traffic.states
             for field, route in traffic.index.routes[name]
-            if field in ("renege", "overflow")
+            if field in _WAYS_OUT
             for target in targets(route)
             if target in traffic.nodes
         ]
@@ -70,7 +74,7 @@ class Caveats:
             if name in self.unknown:
                 self.unknown.update(need["resource"] for _, need in needs_of(traffic.nodes[name]))
             elif isinstance(node := traffic.nodes[name], Seize):
-                self.unknown.update(need["resource"] for need in node.needs)
+                self.unknown.update(need["resource"] for need in every_need(node.needs))
             for state in traffic.states.get(name, ()):
                 self.unknown.update(resource for resource, _ in traffic.visits[state].job.held)
 
@@ -123,6 +127,8 @@ class Caveats:
 
     def _about_outflow(self, node: Node) -> str | None:
         traffic = self._traffic
+        if vars(node).get("eject") or vars(node).get("push_out"):
+            return "every job that comes is served"
         if vars(node).get("renege") or vars(node).get("overflow"):
             also = ", nor waits while it holds resources" * isinstance(node, Seize)
             return f"no job reneges or overflows{also}"
@@ -180,6 +186,8 @@ def _with_tables_by_queue(model: Model, values: list[Use]) -> Iterator[str]:
 
 
 def _about_itself(node: Node) -> str | None:
+    if isinstance(node, Server) and node.batch:
+        return "every load is full" + ", with kinds in random order" * bool(node.setup)
     if isinstance(node, Server) and (
         node.preempt in ("restart", "resample") or node.on_close in ("restart", "finish")
     ):
@@ -188,7 +196,7 @@ def _about_itself(node: Node) -> str | None:
         return "kinds follow each other in random order"
     if isinstance(node, Agv) and (node.shifts or node.breakdown or any(capacities(node.graph))):
         return "no vehicle waits for a lane, or finishes a trip when it is due to stop"
-    return None
+    return about_downtime(node)
 
 
 def _onward(model: Model, traffic: Traffic) -> defaultdict[str, set[str]]:
@@ -199,7 +207,7 @@ def _onward(model: Model, traffic: Traffic) -> defaultdict[str, set[str]]:
     for node in model.nodes:
         is_followed = node.name in traffic.states and node.name not in traffic.unknown
         for field, route in traffic.index.routes[node.name]:
-            if not is_followed or field in ("renege", "overflow"):
+            if not is_followed or field in _WAYS_OUT:
                 onward[node.name] |= {
                     to if to in traffic.nodes else anywhere for to in targets(route)
                 }
@@ -228,7 +236,9 @@ def crew_warnings(traffic: Traffic) -> Iterator[str]:
             jobs = (traffic.visits[state].job for state in traffic.states.get(node.name, ()))
             kept = Counter(dict(amounts(node.needs, JobClass())))
             kept.update(dict(sorted(held for job in jobs for held in job.held)))
-            for crew, needed in amounts(node.breakdown["needs"], JobClass()):
+            sudden = [c for c in causes_of(node) if not c["defer"] and c["clock"] != "jobs"]
+            crews = (each for cause in sudden for each in amounts(cause["needs"], JobClass()))
+            for crew, needed in dict(crews).items():
                 if kept[crew]:
                     stuck[crew] += most_units(node) * kept[crew]
                     repairs.append((node.name, crew, needed))

@@ -10,12 +10,13 @@ from qsim import expr
 from qsim.expr import Expr
 from qsim.model import Model
 from qsim.model.fields.data import replaced
-from qsim.model.fields.expressions import logic_in
+from qsim.model.fields.expressions import Logic, logic_in
 from qsim.model.fields.roles import RouteRole, ValueRole
 from qsim.model.fields.timetables import edges
-from qsim.model.fields.trees import route_tree
+from qsim.model.fields.trees import route_tree, value_tree
 from qsim.model.jobs import roles, uses
 from qsim.model.logic import variables_of
+from qsim.model.nodes.needs import position_tree
 from qsim.theory.classifier import bears_on_loads
 from qsim.theory.evaluation import Entry, outcomes
 from qsim.theory.quantities import UNKNOWN, Quantity, merged
@@ -37,6 +38,9 @@ def with_constants(model: Model) -> Model:
         changes = {}
         if isinstance(role, RouteRole) and any(logic_in(value)):
             changes[tuple(path)] = _substituted(route_tree(value), known)
+        elif isinstance(role, ValueRole) and role.tree is position_tree:  # whose entries are needs
+            for key in (key for key in ("if", "by", "key") if isinstance(value.get(key), Logic)):
+                changes[(*path, key)] = _substituted(value_tree(value[key]), known)
         elif isinstance(role, ValueRole) and (is_level or any(logic_in(value))):
             tree = role.tree(value)
             if path == ["on_duty"]:  # no more than all

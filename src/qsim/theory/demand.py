@@ -10,9 +10,10 @@ from qsim.model.fields.trees import value_tree
 from qsim.theory.arrivals import Span
 from qsim.theory.belts import about_belt
 from qsim.theory.classes import JobClass, Unknowable
+from qsim.theory.downtime import repair_units
 from qsim.theory.fleets import stops
 from qsim.theory.traffic import Traffic
-from qsim.theory.work import Station, capacity, occupation, repair_units, units_used
+from qsim.theory.work import Station, capacity, occupation, units_used
 
 Array = NDArray[np.float64]
 
@@ -45,7 +46,8 @@ class Demand:
             except Unknowable as error:
                 self.times[states], self.unknown[name] = np.nan, str(error)
             for state, job in zip(states, jobs, strict=True):
-                for station, units in units_used(node, job):
+                time = self.times[state] / (traffic.staying.get(state) or 1.0)
+                for station, units in units_used(node, job, time):
                     entries.append((rows[station], state, units))
                     self.users[station].add(name)
                     if units != units:

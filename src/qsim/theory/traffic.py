@@ -1,7 +1,7 @@
 """Follow every class of job through a model, to find the links of its traffic equations."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -27,9 +27,9 @@ from qsim.theory.classes import JobClass, Packing, Relative, Unknowable
 from qsim.theory.classifier import Classes, Classifier
 from qsim.theory.evaluation import mean, outcomes, truth
 from qsim.theory.index import ModelIndex
-from qsim.theory.quantities import merged
+from qsim.theory.needs import amounts
+from qsim.theory.quantities import UNKNOWN, merged
 from qsim.theory.routing import Router
-from qsim.theory.work import amounts
 
 MAX_STATES = 300_000
 _MAX_DEPTH = 10
@@ -160,7 +160,13 @@ class Traffic:
 
     def _entered(self, node: Node, job: JobClass, gain: float, orders: list[Move]) -> Classes:
         jobs = {each: gain * chance for each, chance in self._set(node, job).items()}
-        return self._act(node, "on_start", self._act(node, "on_enter", jobs, orders), orders)
+        jobs = self._act(node, "on_enter", jobs, orders)
+        if told := [(name, UNKNOWN) for name in self.index.told[node.name]]:
+            before, jobs = jobs, defaultdict(float)
+            for each, flow in before.items():
+                for new, chance in self._classifier.give(each, told).items():
+                    jobs[new] += flow * chance
+        return self._act(node, "on_start", jobs, orders)
 
     def _act(self, node: Node, field: str, jobs: Classes, orders: list[Move]) -> Classes:
         """Run a field's actions. What they make is added to `orders`."""

@@ -3,17 +3,18 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from qsim.expr import Label
+from qsim.expr import Label, Number
 from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
 from qsim.model.fields.frozen import FrozenDict
-from qsim.model.nodes import most_units
+from qsim.model.nodes.batch import BATCH_SIZE
 from qsim.theory.arrivals import Span, average
 from qsim.theory.belts import headways
 from qsim.theory.classes import JobClass, Unknowable
-from qsim.theory.evaluation import mean, mean_count
+from qsim.theory.downtime import availability, units_for_wear
+from qsim.theory.evaluation import mean
 from qsim.theory.fleets import trip_times
+from qsim.theory.needs import amounts
 
 Station = Server | Conveyor | Agv | Resource
 
@@ -26,11 +27,7 @@ def capacity(station: Station, span: Span) -> float:
     if isinstance(station, Server):
         on_duty = station.units if station.on_duty is None else station.on_duty
         units = average(station.schedule or on_duty, span)
-    up = 1.0
-    if station.breakdown:
-        mtbf, mttr = mean(station.breakdown["mtbf"]), mean(station.breakdown["mttr"])
-        up = mtbf / (mtbf + mttr)
-    return units * average(station.shifts or 1, span) * up
+    return units * average(station.shifts or 1, span) * availability(station)
 
 
 def service_time(server: Server, job: JobClass) -> float:
@@ -48,6 +45,7 @@ def occupation(node: Node, jobs: Sequence[JobClass], flows: Sequence[float]) -> 
     total = math.fsum(flows)
     shares = [flow / total if 0 < total < math.inf else 1 / len(flows) for flow in flows]
     if isinstance(node, Server):
+        jobs = [_in_full_load(node, job) for job in jobs]
         setups = _setups(node, jobs, shares)
         return [service_time(node, job) + setup for job, setup in zip(jobs, setups, strict=True)]
     if isinstance(node, Conveyor):
@@ -70,39 +68,26 @@ def _setups(server: Server, jobs: Sequence[JobClass], shares: Sequence[float]) -
         )
 
 
-def amounts(needs: Sequence[Any], job: JobClass) -> Iterator[tuple[str, float]]:
-    """The mean amount of each resource that is needed; nan where it is unknown."""
-    for need in needs:
-        try:
-            yield need["resource"], mean_count(need["n"], job)
-        except Unknowable:
-            yield need["resource"], math.nan
+def full_load(server: Server) -> float:
+    """The most jobs that a unit can take at a time; nan if there is no bound."""
+    most = min(server.batch["max"], server.queue or math.inf) if server.batch else 1
+    return most if most < math.inf else math.nan
 
 
-def units_used(node: Node, job: JobClass) -> Iterator[tuple[str, float]]:
-    """The units of each station that are taken up for as long as a job occupies the node."""
+def _in_full_load(server: Server, job: JobClass) -> JobClass:
+    is_untold = BATCH_SIZE in job.attrs and job.attrs[BATCH_SIZE].mean is None
+    if not server.batch or not is_untold or math.isnan(full_load(server)):
+        return job
+    return job._replace(attrs=FrozenDict({**job.attrs, BATCH_SIZE: Number(full_load(server))}))
+
+
+def units_used(node: Node, job: JobClass, time: float) -> Iterator[tuple[str, float]]:
+    """The units of each station that are taken up for the `time` that a job occupies the node."""
     yield from job.held
-    if isinstance(node, Server | Conveyor | Agv):
-        yield node.name, 1
+    if not isinstance(node, Server | Conveyor | Agv):
+        return
+    used, jobs = [(node.name, 1.0), *units_for_wear(node, time)], 1.0
     if isinstance(node, Server):
-        yield from amounts(node.needs, job)
-    if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "busy":
-        repair = _or_nan(breakdown["mttr"]) / _or_nan(breakdown["mtbf"])
-        yield from ((name, count * repair) for name, count in amounts(breakdown["needs"], job))
-
-
-def repair_units(node: Node) -> Iterator[tuple[str, float]]:
-    """The mean units of each resource that repairs take whether or not there are jobs."""
-    if (breakdown := vars(node).get("breakdown")) and breakdown["clock"] == "calendar":
-        mtbf, mttr = _or_nan(breakdown["mtbf"]), _or_nan(breakdown["mttr"])
-        broken = (most_units(node) or 1) * mttr / (mtbf + mttr)
-        yield from (
-            (name, count * broken) for name, count in amounts(breakdown["needs"], JobClass())
-        )
-
-
-def _or_nan(value: Any) -> float:
-    try:
-        return mean(value)
-    except Unknowable:
-        return math.nan
+        used += amounts(node.needs, _in_full_load(node, job))
+        jobs = full_load(node)
+    yield from ((name, units / jobs) for name, units in used)

@@ -50,13 +50,13 @@ def claim_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
 
 def likely_claim_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     for path, piece in model.pieces:
-        if isinstance(piece, Least):
-            if sum(isinstance(model.named.get(each.name), Seize) for each in piece.options) > 1:
-                yield Mistake(
-                    "least sees the jobs that wait at seize nodes, not whether their resources "
-                    "are free; use one node with needs: {first: [...]}",
-                    path,
-                )
+        options = piece.options if isinstance(piece, Least) else ()
+        if sum(isinstance(model.named.get(each.name), Seize) for each in options) > 1:
+            yield Mistake(
+                "least sees the jobs that wait at seize nodes, not whether their resources are "
+                "free; use one node with needs: {first: [...]}",
+                path,
+            )
     yield from _ignored_priorities(model)
 
 

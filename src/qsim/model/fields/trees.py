@@ -79,7 +79,8 @@ def route_tree(route: Any) -> Expr:
 
 def key_tree(key: Any) -> Expr:
     """The tree of what a table is looked up by, where a lone word is an attribute."""
-    return key._tree if isinstance(key, Logic) else expr.Attribute(key)
+    is_word = isinstance(key, str) and not isinstance(key, Logic)
+    return expr.Attribute(key) if is_word else value_tree(key)
 
 
 def _table(table: dict[str, Any], tree: Callable[[Any], Expr]) -> Expr:
