@@ -33,6 +33,7 @@ def refusal(line):
         (INLINE, "on_start: [n += 1, {}]", "n = max(n, 2)"),
         (INLINE, "renege: {{when: {}}}", "kind in ['item', 'item']"),
         (INLINE, "renege: {{when: {}}}", "'item' == kind"),
+        (INLINE, "for: {{i: [1]}}, label: {}", "desk ${i + 1}"),
         (CONTINUED, "setup: {}", "tri(1, 2, 4)"),
         (BLOCK, "on_start: {}", "if n > 1: n = 0"),
         (BLOCK, "on_start: {}", "n += 1; if n > 1: stop()"),

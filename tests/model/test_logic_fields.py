@@ -143,4 +143,4 @@ def test_a_model_with_every_field_is_saved_and_loaded(suffix, tmp_path):
 
 def test_the_schema_accepts_every_field_as_typed_and_as_saved():
     for data in (line(**EVERY_FIELD), model(**EVERY_FIELD).to_dict()):
-        jsonschema.validate(data, json_schema())
+        jsonschema.Draft202012Validator(json_schema()).validate(data)

@@ -10,10 +10,12 @@ from qsim import examples
 from qsim.cli import flags, parsers
 from qsim.cli.flags import takes
 from qsim.cli.invocation import EXAMPLE, Invocation
+from qsim.formats.models import dumps
 from qsim.model import did_you_mean
 from qsim.study.checking import check_model
 from qsim.study.comparison import compare as compare_models
 from qsim.study.comparison import with_scenarios
+from qsim.study.notes import warn
 from qsim.study.replication import replicate
 from qsim.study.solution import solve as solve_model
 from qsim.study.sweeps import sweep as sweep_model
@@ -80,10 +82,23 @@ def _run_as_qrunap2(model: str, invocation: Invocation) -> None:
 
 @app.command()
 @takes(flags.MODEL | flags.UNTIL | flags.WARMUP | flags.REPORT)
-def check(model: ModelName, **given: Any) -> None:
+def check(
+    model: ModelName,
+    expand: Annotated[bool, Option("--expand", help="Print the flat model instead.")] = False,
+    **given: Any,
+) -> None:
     """Check a model and show its offered loads, without running it."""
     invocation = Invocation(given)
-    invocation.report(check_model(invocation.model(model)))
+    if not expand:
+        invocation.report(check_model(invocation.model(model)))
+    elif invocation.format in ("table", "json"):
+        flat = invocation.model(model)
+        warn(flat._warnings)
+        suffix = invocation.output.suffix.lower() if invocation.output else ""
+        name = "JSON" if invocation.format == "json" else "TOML" if suffix == ".toml" else "YAML"
+        invocation.write(dumps(flat._to_data(lambda trace: trace.path, flat=True), name))
+    else:
+        raise BadParameter("the flat model is written as YAML, JSON or TOML", param_hint="--expand")
 
 
 @app.command()

@@ -9,10 +9,12 @@ from qsim.formats.files import whole_file
 from qsim.formats.positions import with_lines, with_look_alikes
 from qsim.formats.quoting import with_quoting_advice
 from qsim.model import Model, ModelError
-from qsim.model.errors import did_you_mean, found_in
+from qsim.model.errors import Mistake, did_you_mean, found_in, shown
+from qsim.model.fields.size import check_size
 from qsim.model.garbage import uncollected
 from qsim.model.limits import MAX_FILE_BYTES
 from qsim.model.model import Origin
+from qsim.model.templates.files import Locate
 from qsim.model.text import decoded
 from qsim.model.trace import Trace
 
@@ -25,6 +27,10 @@ def load(path: str | os.PathLike[str]) -> Model:
     Raises ModelError, with every mistake that the file has, also if it cannot be read.
     """
     file = os.fspath(path)
+    return parse_model(_text_of(file), file)
+
+
+def _text_of(file: str) -> str:
     name = _format_of(file)
     try:
         with open(file, "rb") as stream:
@@ -33,10 +39,9 @@ def load(path: str | os.PathLike[str]) -> Model:
         raise ModelError(f"cannot be read: {_reason(file, error)}", file=file) from None
     _check_length(content, name, file)
     try:
-        text = decoded(content)
+        return decoded(content)
     except UnicodeError:
         raise ModelError("this cannot be read as text; save it as UTF-8", file=file) from None
-    return parse_model(text, file)
 
 
 def parse_model(text: str, file: str) -> Model:
@@ -47,17 +52,51 @@ def parse_model(text: str, file: str) -> Model:
 
         return parse_qnp(text, file)
     with found_in(file), uncollected():
-        positions = None
+        data, locate = _parse(text, name)
         try:
-            data, positions = _syntax(name).parse(text)
             return Model._from_data(data, Origin(file, Path(file).absolute().parent))
         except ModelError as error:
-            if positions is None:
-                mistakes = [with_look_alikes(mistake, text) for mistake in error._mistakes]
-            else:
-                mistakes = with_lines(error._mistakes, text, positions)
-            error._mistakes = with_quoting_advice(mistakes, text) if name == "YAML" else mistakes
+            elsewhere = [mistake for mistake in error._mistakes if mistake.file]
+            error._mistakes = (
+                locate([each for each in error._mistakes if not each.file]) + elsewhere
+            )
             raise
+
+
+def read_included(name: str, path: Path) -> tuple[Any, Locate]:
+    """The data of an included file, and what gives mistakes their lines in it."""
+    try:
+        if (syntax := _format_of(name)) == "QNP":
+            raise ModelError("a .qnp file cannot be included")
+        if path.exists() and not path.is_file():
+            raise ModelError("this is not a file")
+        text = _text_of(os.fspath(path))
+    except ModelError as error:
+        raise ModelError(f"{shown(name)}: {error._mistakes[0].message}") from None
+    try:
+        data, locate = _parse(text, syntax)
+        check_size(data)
+    except ModelError as error:
+        error._mistakes = [mistake._replace(file=name) for mistake in error._mistakes]
+        raise
+    return data, locate
+
+
+def read_value(text: str) -> Any:
+    """One value as YAML spells it."""
+    return _syntax("YAML").parse_value(text)
+
+
+def _parse(text: str, name: str) -> tuple[Any, Locate]:
+    def advised(mistakes: list[Mistake]) -> list[Mistake]:
+        return with_quoting_advice(mistakes, text) if name == "YAML" else mistakes
+
+    try:
+        data, positions = _syntax(name).parse(text)
+    except ModelError as error:
+        error._mistakes = advised([with_look_alikes(mistake, text) for mistake in error._mistakes])
+        raise
+    return data, lambda mistakes: advised(with_lines(mistakes, text, positions))
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
@@ -68,19 +107,23 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
         raise ModelError("a model can be saved as .yaml, .json or .toml, but not .qnp", file=file)
     folder = Path(file).absolute().parent
 
-    def write_trace(trace: Trace) -> Any:
-        """A file's name if that still leads to the trace from the new folder, or else its rows."""
-        here, there = folder / trace.path, model._origin.folder / trace.path
-        return (
-            trace.path
-            if here.is_file() and there.is_file() and here.samefile(there)
-            else trace.to_data()
-        )
+    def is_at_hand(named: str) -> bool:
+        """Whether a file's name still leads to it from the new folder."""
+        here, there = folder / named, model._origin.folder / named
+        return here.is_file() and there.is_file() and here.samefile(there)
 
-    content = _syntax(name).dumps(model._to_data(write_trace)).encode()
+    def write_trace(trace: Trace) -> Any:
+        return trace.path if is_at_hand(trace.path) else trace.to_data()
+
+    content = dumps(model._to_data(write_trace, is_at_hand), name).encode()
     _check_length(content, name, file)
     with whole_file(file, "wb") as stream:
         stream.write(content)
+
+
+def dumps(data: dict[str, Any], name: str) -> str:
+    """The text of a model's data as YAML, JSON or TOML."""
+    return str(_syntax(name).dumps(data))
 
 
 def _check_length(content: bytes, name: str, file: str) -> None:

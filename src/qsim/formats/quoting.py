@@ -12,7 +12,7 @@ from qsim.model.errors import Mistake
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
 _KEY = re.compile(rf"""(?!(?:if|elif|for)[ (])(?:{_QUOTED}|[^:,\[\]{{}}"'#]++) *:(?: |$)""")
 _STRING = re.compile(rf"(?:{_QUOTED})(?= *(?:[,\]}}#]|$))")
-_PIECE = re.compile(rf"{_QUOTED}| #|.")
+_PIECE = re.compile(rf"{_QUOTED}|\$\{{[^{{}}]*\}}| #|.")
 _LONGEST_LINE = 2000
 
 
@@ -29,7 +29,7 @@ def with_quoting_advice(mistakes: list[Mistake], text: str) -> list[Mistake]:
                 "YAML splits text at ': ', and inside {...} or [...] also at commas and brackets, "
                 f"so the expression needs quotes:\n    {printable}"
             )
-            mistake = Mistake(advice, node=mistake.node, line=mistake.line)
+            mistake = Mistake(advice, node=mistake.node, line=mistake.line, file=mistake.file)
         found.append(mistake)
     return list(dict.fromkeys(found))
 
@@ -69,6 +69,10 @@ def _end_of_value(line: str, start: int, *, is_inline: bool) -> int:
 
 def _is_split(value: str, *, is_inline: bool) -> bool:
     """Text that is no expression is let be: there the mistake is a missing comma or bracket."""
+    if is_inline and (
+        re.search(r"\$\{[^{}]*\}", value) or (value[0] == "*" and not value[1:].isalnum())
+    ):
+        return True
     if any(value.count(start) != value.count(end) for start, end in ("()", "[]")) or "{" in value:
         return False
     if value[0] in "'\"":

@@ -72,10 +72,34 @@ def _to_data(model: Layout, fields: Fields, edited: dict[str | int, Any]) -> dic
     return data
 
 
-def scenario_mistakes(model: Layout, fields: Fields) -> Iterator[Mistake]:
-    """Paths that lead nowhere. The values are checked when their scenario is used."""
+def head_of(model: Layout, fields: Fields, path: object) -> tuple[str, str]:
+    """The model's field that a path leads into, and the path's rest. It is "nodes" also for a
+    node that is not there, since a template may make it for other parameters."""
+    try:
+        head, rest = _Paths(model, fields).start(path)
+    except ModelError:
+        return "nodes", ""
+    return (head, rest) if isinstance(head, str) else ("nodes", rest)
+
+
+def changed_at(data: Any, rest: str, value: Any, path: str, *, is_merged: bool) -> Any:
+    """Data as it is written, with a change at `rest`."""
+    nested = value if is_merged and not rest and isinstance(value, Mapping) else {rest: value}
+    try:
+        for inner, entry in nested.items():
+            data = _changed(data, as_text(inner), entry)
+    except ModelError as error:
+        refuse(Mistake(f"cannot set {shown(path)}: {each.message}") for each in error._mistakes)
+    return data
+
+
+def scenario_mistakes(model: Layout, fields: Fields, *, is_expanded: bool) -> Iterator[Mistake]:
+    """Paths that lead nowhere. The values are checked when their scenario is used, and so are the
+    paths beside a parameter that may change what a template makes."""
     paths = _Paths(model, fields)
     for name, changes in fields["scenarios"].items():
+        if is_expanded and any(head_of(model, fields, path)[0] == "params" for path in changes):
+            continue
         for path in changes:
             try:
                 paths.start(path)
@@ -92,16 +116,22 @@ class _Paths:
         """The node's position or the model's field that a path begins with, and its rest."""
         if not isinstance(path, str) or len(path) > _LONGEST_PATH:
             raise expected("a parameter or a path such as 'desk.units'", path)
-        if path.removeprefix("$") in self.fields["params"]:
-            return "params", path.removeprefix("$")
+        params, bare = self.fields["params"], path.removeprefix("$")
+        entry = re.fullmatch(r"(\w+)(\.\d+|\[\d+\])+", bare)
+        if bare in params or (entry and isinstance(params.get(entry[1]), tuple)):
+            return "params", re.sub(r"\[(\d+)\]", r".\1", bare)
         name, rest = _split(path, self.positions)
         field = self.model.vocabulary.find(name)
         variables = self.fields["variables"]
-        if _first_step(name) in variables and not field and name not in self.positions:
+        if (
+            _variable(path, variables)
+            and not field
+            and (name not in self.positions or path in variables)
+        ):
             return "variables", path
         if name in self.positions and (rest or not field):
             node = self.fields["nodes"][self.positions[name]]
-            if _has_field(node, rest) or field != "variables" or _first_step(rest) not in variables:
+            if _has_field(node, rest) or field != "variables" or not _variable(rest, variables):
                 _check_field(node, rest)
                 return self.positions[name], rest
         if field is None or field == "nodes":
@@ -115,10 +145,16 @@ class _Paths:
         elif field in ("params", "kinds", "variables") and rest:
             known = self.fields[field]
             name, inner = _split(rest, known)
-            name = _first_step(name) if field == "variables" else name
+            name = _variable(rest, known) or name if field == "variables" else name
             if name not in known and (inner or field != "kinds"):
                 raise ModelError(f"{field} has no {shown(name)}{did_you_mean(name, known)}")
         return field, rest
+
+
+def _variable(path: str, variables: Container[str]) -> str | None:
+    """The variable that a path starts with. That of an included file has a dot in its name."""
+    name = _split(path.partition("[")[0], variables)[0]
+    return name if name in variables else None
 
 
 def _first_step(path: str) -> str:

@@ -1,5 +1,6 @@
 """What is wrong with a model, and where."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -20,6 +21,10 @@ class Mistake(NamedTuple):
     node: str | None = None
     line: int | None = None
     column: int | None = None
+    file: str | None = None
+    """An included file that it is in, from the model's folder."""
+    within: str | None = None
+    """The values or rows for which a template made the node, once that has been looked up."""
 
     def under(self, *steps: str | int) -> Self:
         """The same mistake, seen from the data that holds its own at `steps`."""
@@ -27,15 +32,20 @@ class Mistake(NamedTuple):
 
     def describe(self, file: str | None) -> str:
         path, node = self.path, None if self.node is None else shown(self.node)
-        if len(path) > 1 and path[0] == "nodes" and isinstance(index := path[1], int):
-            path, node = path[2:], node or f"number {index + 1}"
+        while len(path) > 1 and path[0] == "nodes" and isinstance(index := path[1], int):
+            path, node = path[2:], node or f"number {index + 1}"  # groups nest
+        if self.file is not None:
+            file = os.path.join(os.path.dirname(file or ""), self.file)
+        within = self.within and f"({''.join(filter(str.isprintable, self.within[:300]))})"
         field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
         places = (
             (file, self.line and f"line {self.line}", self.column and f"column {self.column}"),
             (node and f"node {node}", field and f"field {shown(field.removeprefix('.'))}"),
         )
-        located = (", ".join(str(word) for word in place if word) for place in places)
-        return ": ".join((*filter(None, located), self.message))
+        in_file, in_model = (", ".join(str(word) for word in place if word) for place in places)
+        return ": ".join(
+            filter(None, (in_file, f"{in_model} {within or ''}".strip(), self.message))
+        )
 
 
 class ModelError(ValueError):

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from qsim.model.changes import changed_data
 from qsim.model.checks.likely import likely_mistakes
-from qsim.model.errors import ModelError, found_in
+from qsim.model.errors import Mistake, ModelError, found_in
 from qsim.model.fields.data import to_data
 from qsim.model.fields.expressions import Call, logic_in
 from qsim.model.fields.frozen import EMPTY
@@ -19,19 +19,36 @@ from qsim.model.garbage import uncollected
 from qsim.model.logic.variables import VARIABLES, Declared, declare
 from qsim.model.measures import MEASURES, synonyms
 from qsim.model.nodes import Node
-from qsim.model.reading import FORMAT, NODES, read_changes, read_model
+from qsim.model.reading import FORMAT, NODES, given_fields, read_changes, read_given
 from qsim.model.settings import DEFAULT_RUN, KINDS, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
+from qsim.model.templates.files import Locate, Syntax
+from qsim.model.templates.template import Template, is_template, may_be_template
 from qsim.model.trace import Trace
 
 Tables = Mapping[str, Mapping[str, Any]]
 _GENERATOR = keyword("xoshiro128", "xorshift32")
 
 
+def _read_file(name: str, path: Path) -> tuple[Any, Locate]:
+    from qsim.formats import read_included
+
+    return read_included(name, path)
+
+
+def _read_value(text: str) -> Any:
+    from qsim.formats import read_value
+
+    return read_value(text)
+
+
+_SYNTAX = Syntax(_read_file, _read_value)
+
+
 class Origin(NamedTuple):
     file: str | None
     """As messages name it."""
     folder: Path
-    """Where traces are looked for."""
+    """Where traces, tables and included files are looked for."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -43,7 +60,7 @@ class Model:
         description: What the model is for.
         time_unit: What a time of 1 means. With ns, us, ms, s, min, h, d or wk, times may be
             written as `90 s` or `8:30`.
-        params: Named numbers, which any number in the model can use as `$name`.
+        params: Named numbers, which any number in the model can use as `$name`, and lists.
         variables: Numbers, labels, lists and tables that expressions read and actions change.
         scenarios: Named sets of changes, each as `with_values` takes them.
         kinds: The priority, attributes and route of each kind of job.
@@ -59,7 +76,7 @@ class Model:
     name: Annotated[str | None, TEXT] = None
     description: Annotated[str | None, TEXT] = None
     time_unit: Annotated[str | None, TIME_UNIT] = None
-    params: Annotated[Mapping[str, float], PARAMS] = EMPTY
+    params: Annotated[Mapping[str, Any], PARAMS] = EMPTY
     variables: Annotated[Mapping[str, Any], VARIABLES] = EMPTY
     scenarios: Annotated[Tables, SCENARIOS] = EMPTY
     kinds: Annotated[Tables, KINDS] = EMPTY
@@ -69,18 +86,19 @@ class Model:
     generator: Annotated[Literal["xoshiro128", "xorshift32"], _GENERATOR] = "xoshiro128"
     clock: Annotated[Literal["exact", "plain"], keyword("exact", "plain")] = "exact"
     _origin: Origin = field(init=False, compare=False)
+    _template: Template | None = field(init=False, compare=False, default=None)
 
     def __init__(
         self,
-        *listed: Node,
-        nodes: Sequence[Node] = (),
+        *listed: Node | Mapping[str, Any],
+        nodes: Sequence[Node | Mapping[str, Any]] = (),
         name: str | None = None,
         description: str | None = None,
         time_unit: str | None = None,
-        params: Mapping[str, float | str] | None = None,
+        params: Mapping[str, float | str | Sequence[Any]] | None = None,
         variables: Mapping[str, Any] | None = None,
         scenarios: Tables | None = None,
-        kinds: Tables | None = None,
+        kinds: Mapping[str, Any] | None = None,
         measures: Tables | None = None,
         run: Mapping[str, Any] | Run | None = None,
         generator: Literal["xoshiro128", "xorshift32"] = "xoshiro128",
@@ -105,10 +123,21 @@ class Model:
         A key is a parameter, or a path such as `desk.units`, `desk.service.mean` or `run.until`.
         The value None puts a field back to its default.
         """
-        fields, origin = self._fields(), self._origin
+        fields: Mapping[str, Any] = self._fields()
+        origin = self._origin
         with found_in(origin.file):
-            data = changed_data(layout(Model), fields, changes)
-            return self._holding(read_changes(layout(Model), fields, data, origin.folder), origin)
+            if (template := self._template) is None or not isinstance(changes, Mapping):
+                try:
+                    data = changed_data(layout(Model), fields, changes)
+                    fields = read_changes(layout(Model), fields, data, origin.folder)
+                    return self._holding(fields, origin, None)
+                except ModelError as error:
+                    if not (isinstance(changes, Mapping) and may_be_template(changes, error)):
+                        raise
+                template = Template.of(written_fields(self))
+            with uncollected():
+                changed = template.changed(layout(Model), fields, changes, origin.folder, _SYNTAX)
+            return self._holding(changed[0], origin, changed[1])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as YAML, JSON or TOML, as the file's suffix says."""
@@ -157,16 +186,37 @@ class Model:
         """The error for a mistake that is found after loading."""
         return ModelError(message, file=self._origin.file, node=node, field=field)
 
-    def _to_data(self, write_trace: Callable[[Trace], Any]) -> dict[str, Any]:
-        return {"format": FORMAT, **to_data(written_fields(self), write_trace)}
+    def _to_data(
+        self,
+        write_trace: Callable[[Trace], Any],
+        is_at_hand: Callable[[str], bool] = lambda name: False,
+        *,
+        flat: bool = False,
+    ) -> dict[str, Any]:
+        """`is_at_hand` says whether a reader of the data would find a file by its name."""
+        if self._template is None or flat:
+            return {"format": FORMAT, **to_data(written_fields(self), write_trace)}
+        return {"format": FORMAT, **self._template.to_data(write_trace, is_at_hand)}
 
     @classmethod
     def _from_data(cls, data: object, origin: Origin) -> Self:
+        """A pattern or a `${...}` is looked for only if the data cannot be read without, so a flat
+        model pays nothing for them, and keeps any name that merely looks like one."""
+        model, mistakes = layout(Model), list[Mistake]()
         with found_in(origin.file), uncollected():
-            return cls._holding(read_model(layout(Model), data, origin.folder), origin)
+            given = given_fields(model, data, mistakes)
+            if not is_template(given):
+                try:
+                    fields = read_given(model, given, origin.folder, list(mistakes))
+                    return cls._holding(fields, origin, None)
+                except ModelError as error:
+                    if not may_be_template(to_data(given), error):
+                        raise
+            fields, template = Template.of(given).read(model, origin.folder, _SYNTAX, mistakes)
+            return cls._holding(fields, origin, template)
 
     @classmethod
-    def _holding(cls, fields: Mapping[str, Any], origin: Origin) -> Self:
+    def _holding(cls, fields: Mapping[str, Any], origin: Origin, template: Template | None) -> Self:
         model = object.__new__(cls)
-        vars(model).update(fields, _origin=origin)
+        vars(model).update(fields, _origin=origin, _template=template)
         return model

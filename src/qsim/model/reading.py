@@ -28,11 +28,16 @@ from qsim.model.fields.validators import (
 from qsim.model.limits import MAX_MISTAKES, MAX_NODES
 from qsim.model.logic.resolving import resolve
 from qsim.model.nodes import NODE_TYPES, Node
-from qsim.model.settings import PARAMETER_NAME
+from qsim.model.settings import PARAMETER_NAME, PARAMETER_VALUE
 
 FORMAT = 1
 IGNORED = {"$schema": "Where an editor finds this schema.", "id": "Ignored; cc-des writes it."}
 """The fields that a file may have for the sake of other tools."""
+SAVED = {
+    "changes": "Changes by path that are made once the templates are expanded.",
+    "files": "The content of the files that the model names, to be used in their place.",
+}
+"""The fields that saving adds to a model with templates."""
 Fields = Mapping[str, Any]
 
 NODES = Validator(
@@ -44,25 +49,43 @@ _TYPES = Vocabulary(NODE_TYPES)
 _PARAMETERS = table(Validator(lambda data: data, {}), PARAMETER_NAME)
 
 
-def read_model(model: Layout, data: object, folder: Path) -> Fields:
+def given_fields(model: Layout, data: object, mistakes: list[Mistake]) -> dict[str, Any]:
+    """The fields of a file by their keywords, as yet unread."""
     if not isinstance(data, Mapping):
         raise expected("a model: fields such as nodes and run", data)
-    mistakes: list[Mistake] = []
-    given = Vocabulary(("format", *model.validators, *IGNORED)).fields(data, mistakes)
+    given = Vocabulary(("format", *model.validators, *IGNORED, *SAVED)).fields(data, mistakes)
     given = {name: value for name, value in given.items() if name not in IGNORED}
     _check_format(given.pop("format", None))
-    nodes = given.setdefault("nodes", None)
-    check_size(given, exempt=_inline_traces(nodes))
-    if is_list(nodes):
-        given["nodes"] = [
-            to_data(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes
-        ]
-    return _read(model, model.defaults, given, folder, mistakes)
+    files = given.get("files")
+    logs = (
+        [each for each in files.values() if isinstance(each, dict) and "times" in each]
+        if isinstance(files, dict)
+        else []
+    )
+    check_size(given, exempt=_inline_traces(given.setdefault("nodes", None)) | set(map(id, logs)))
+    return given
 
 
-def read_changes(model: Layout, base: Fields, data: Fields, folder: Path) -> Fields:
+def read_given(
+    model: Layout,
+    given: Fields,
+    folder: Path,
+    mistakes: list[Mistake],
+    *,
+    is_expanded: bool = False,
+) -> Fields:
+    """The fields of a flat model. One that `is_expanded` from a template may have lists in its
+    parameters."""
+    if is_list(nodes := given["nodes"]):
+        nodes = [to_data(n) if isinstance(n, Node) and depends_on_scope(n) else n for n in nodes]
+    return _read(model, model.defaults, {**given, "nodes": nodes}, folder, mistakes, is_expanded)
+
+
+def read_changes(
+    model: Layout, base: Fields, data: Fields, folder: Path, *, is_expanded: bool = False
+) -> Fields:
     """The fields of `base`, with those in `data` read anew. Node objects are taken as they are."""
-    return _read(model, base, data, folder, [])
+    return _read(model, base, data, folder, [], is_expanded)
 
 
 def _inline_traces(nodes: object) -> set[int]:
@@ -81,7 +104,12 @@ def _check_format(version: object) -> None:
 
 
 def _read(
-    model: Layout, base: Fields, data: Fields, folder: Path, mistakes: list[Mistake]
+    model: Layout,
+    base: Fields,
+    data: Fields,
+    folder: Path,
+    mistakes: list[Mistake],
+    is_expanded: bool,
 ) -> Fields:
     fields = {**base, **{name: model.defaults[name] for name in data}}
 
@@ -96,14 +124,14 @@ def _read(
     token = SCOPE.set(Scope(params, fields["time_unit"]))
     try:
         if data.get("params") is not None:
-            _read_params(data["params"], params, mistakes)
+            _read_params(data["params"], params, mistakes, is_expanded)
             fields["params"] = FrozenDict(params)
         read_fields(*(name for name in data if name not in ("time_unit", "params", "nodes")))
         if "nodes" in data:
             fields["nodes"] = _read_nodes(
                 data["nodes"], folder, fields["time_unit"], broken, mistakes
             )
-        if any(map(math.isnan, params.values())):
+        if any(value != value for value in params.values()):
             broken.update(index for index, node in enumerate(fields["nodes"]) if is_pending(node))
         network = ModelUnderCheck(fields, broken, mistakes)
         is_changed = not {"nodes", "kinds", "measures", "variables"}.isdisjoint(data)
@@ -112,7 +140,7 @@ def _read(
         if is_changed:
             checks += [() if unresolved else settle_attributes(network), network_mistakes(network)]
         if "scenarios" in data and network.is_whole:
-            checks.append(scenario_mistakes(model, fields))
+            checks.append(scenario_mistakes(model, fields, is_expanded=is_expanded))
         refuse(map(network.with_node_name, chain.from_iterable(checks)))
     finally:
         SCOPE.reset(token)
@@ -120,13 +148,16 @@ def _read(
     return fields | resolved | {"nodes": tuple(network.nodes)}
 
 
-def _read_params(data: object, params: dict[str, float], mistakes: list[Mistake]) -> None:
+def _read_params(
+    data: object, params: dict[str, Any], mistakes: list[Mistake], has_lists: bool
+) -> None:
     """Fill `params` in the order written, so that each may use those before it."""
     written = read_each([("params", _PARAMETERS, data)], mistakes).get("params", {})
     found: list[Mistake] = []
     for name in written:
         # A wrong parameter is nan, so that its uses add no mistakes of their own.
-        params[name] = read_each([(name, QUANTITY, written[name])], found).get(name, math.nan)
+        validator = PARAMETER_VALUE if has_lists else QUANTITY
+        params[name] = read_each([(name, validator, written[name])], found).get(name, math.nan)
         if len(found) >= MAX_MISTAKES:
             break
     mistakes += (mistake.under("params") for mistake in found)

@@ -10,7 +10,31 @@ from qsim.model.fields.part import Part, layout
 from qsim.model.fields.validators import RecordField, Validator, object_schema
 from qsim.model.model import Model
 from qsim.model.nodes import Node
-from qsim.model.reading import FORMAT, IGNORED
+from qsim.model.reading import FORMAT, IGNORED, SAVED
+
+_FILE = {"type": "string"}
+_FOR = {
+    "description": "A loop such as {i: 1..$n}, or a table's file.",
+    "type": ["object", "string"],
+}
+_TEMPLATES = [
+    {"type": "object", "properties": {"for": _FOR}, "required": ["for"]},
+    {
+        "type": "object",
+        "properties": {"nodes": {"description": "A group of nodes.", "type": "array"}},
+        "required": ["nodes"],
+    },
+    {
+        "type": "object",
+        "properties": {
+            "include": {"description": "A model's file, beside this one or below it.", **_FILE},
+            "name": {"description": "What the names of its nodes and variables start with."},
+            "with": {"description": "New values for its parameters.", "type": "object"},
+        },
+        "required": ["include", "name"],
+    },
+]
+"""The entries of `nodes` that are expanded. Any of their fields may be a parameter."""
 
 
 def json_schema() -> dict[str, Any]:
@@ -36,7 +60,18 @@ def json_schema() -> dict[str, Any]:
         return to_data(piece) if isinstance(piece, Part) else piece
 
     model = expand(_class_schema(Model))
+    nodes, kinds = (
+        model["properties"][name]["allOf"][0]["anyOf"][0] for name in ("nodes", "kinds")
+    )
+    nodes["items"]["anyOf"] += _TEMPLATES
+    kinds["properties"] = {
+        "table": {
+            "anyOf": [_FILE, kinds["additionalProperties"]],
+            "description": "A file with a row for each step.",
+        }
+    }
     model["properties"] = {
+        **{name: {"description": about, "type": "object"} for name, about in SAVED.items()},
         **{name: {"description": about} for name, about in IGNORED.items()},
         "format": {"description": "The version of the file format.", "const": FORMAT},
         **model["properties"],

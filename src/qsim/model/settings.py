@@ -117,7 +117,12 @@ def _parameter_name(name: str) -> str:
 
 
 PARAMETER_NAME = NAME.then(_parameter_name)
-PARAMS = table(QUANTITY, PARAMETER_NAME)
+_ITEM = Validator(lambda data: (TEXT if isinstance(data, str) else PARAMETER_VALUE).read(data), {})
+_LIST = listing(_ITEM, may_be_empty=True)
+PARAMETER_VALUE: Validator = Validator(
+    lambda data: (_LIST if is_list(data) else QUANTITY).read(data), {"anyOf": [QUANTITY, _LIST]}
+)
+PARAMS = table(PARAMETER_VALUE, PARAMETER_NAME)
 
 
 def _frozen(data: Any) -> Any:

@@ -114,6 +114,8 @@ def is_job(resolver: "Resolver", syntax: Syntax) -> bool:
 
 def field(resolver: "Resolver", syntax: Syntax) -> Expr:
     owner, word, symbols = syntax.parts[0], syntax.word, resolver.symbols
+    if (dotted := syntax.dotted or "") in symbols.variables:  # of an included file
+        return Variable(dotted, symbols.variables[dotted])
     node = symbols.nodes.get(owner.dotted or "")
     if is_job(resolver, owner) and not (node and word in node.states):
         return of_job(resolver, word)
@@ -134,7 +136,7 @@ def field(resolver: "Resolver", syntax: Syntax) -> Expr:
 
 
 def _is_variable(resolver: "Resolver", syntax: Syntax) -> bool:
-    while syntax.kind in ("field", "index"):
+    while syntax.kind in ("field", "index") and syntax.dotted not in resolver.symbols.variables:
         syntax = syntax.parts[0]
     return syntax.dotted in resolver.symbols.variables or isinstance(
         resolver.locals.get(syntax.dotted or ""), Variable

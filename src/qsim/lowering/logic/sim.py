@@ -31,7 +31,9 @@ class Sim:
         self.job: Any = _job_class(session)()
         """Its attributes, `kind`, `priority`, `born` and the rest, by name or in [ ]."""
         self.variables: Any = _variables_class(session)()
-        self.params = SimpleNamespace(**{k: v + 0 for k, v in session.model.params.items()})
+        self.params = SimpleNamespace(
+            **{k: v if isinstance(v, tuple) else v + 0 for k, v in session.model.params.items()}
+        )
         self.state = SimpleNamespace()
         """The functions' own, and empty as each replication starts."""
 

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
 from qsim.model.errors import did_you_mean, shown
+from qsim.model.patterns import matcher
 
 _SUGGESTIONS = 3
 
@@ -44,7 +45,7 @@ def matching(
 class Patterns:
     def __init__(self, patterns: Iterable[str]) -> None:
         self._given = dict.fromkeys(patterns)
-        self._wild = {each: _matcher(each) for each in self._given if "*" in each}
+        self._wild = {each: matcher(each) for each in self._given if "*" in each}
         self._wild_starts = tuple(each.partition("*")[0] for each in self._wild)
         self._sorted = sorted(self._given)
 
@@ -66,20 +67,3 @@ class Patterns:
             matches = self._wild.get(pattern)
             if pattern not in known and not (matches and any(map(matches, found))):
                 raise refusal(pattern, names)
-
-
-def _matcher(pattern: str) -> Callable[[str], bool]:
-    """A test for one pattern. It never backtracks, so no pattern can make it slow."""
-    first, *middle, last = pattern.split("*")
-
-    def matches(name: str) -> bool:
-        start, end = len(first), len(name) - len(last)
-        if not (name.endswith(last) and name.startswith(first) and start <= end):
-            return False
-        for piece in middle:
-            if (start := name.find(piece, start, end)) < 0:
-                return False
-            start += len(piece)
-        return True
-
-    return matches

@@ -65,6 +65,8 @@ def evaluate(
 def _work_out(text: str, is_time: bool) -> float:
     used = parameters_in(text)
     if scope := SCOPE.get():
+        if lists := [name for name in used if isinstance(scope.params.get(name), tuple)]:
+            raise ModelError(f"{shown(lists[0])} is a list, and a number is needed")
         if any(math.isnan(scope.params.get(name, 0)) for name in used):
             return math.nan
         return evaluate(text, scope.time_unit, scope.params, durations=is_time)

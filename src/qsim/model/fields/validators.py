@@ -214,7 +214,8 @@ def listing(item: Validator, *, may_be_empty: bool = False) -> Validator:
     def entries(items: Sequence[Any]) -> Iterable[tuple[int, Validator, Any]]:
         return ((index, item, entry) for index, entry in enumerate(items))
 
-    schema = {"type": "array", "items": item, "minItems": int(not may_be_empty)}
+    schema = {"type": ["array", "string"], "items": item, "minItems": int(not may_be_empty)}
+    schema["pattern"] = r"^\$"  # a list in `params` can stand for any list
     return Validator(read, schema, entries=entries if item.has_roles else None)
 
 

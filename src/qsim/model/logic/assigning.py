@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 def variable_at(model: "Model", path: str) -> tuple[str, str] | None:
     """The variable that a path leads into, and the path from its name on, with dots."""
     inner = re.sub(r"\[([^]]*)\]", r".\1", path.removeprefix("variables."))
-    name = inner.partition(".")[0]
-    return (name, inner) if name in model.variables else None
+    owners = (inner.rsplit(".", count)[0] for count in range(inner.count(".") + 1))
+    return next(((name, inner) for name in owners if name in model.variables), None)
 
 
 def new_entries(model: "Model", name: str, path: str, value: object) -> dict[int, float | str]:

@@ -112,7 +112,7 @@ def _read_variable(data: object) -> Any:
 
 
 def _variable_name(name: str) -> str:
-    if not re.fullmatch(PARAMETER, name) or name in KEYWORDS:
+    if not re.fullmatch(rf"{PARAMETER}(\.{PARAMETER})*", name) or name in KEYWORDS:
         raise expected("a variable's name of letters, digits and _, starting with a letter", name)
     if name in ("wip", "run"):
         raise ModelError(f"{shown(name)} is reserved for the figures of the whole model")
