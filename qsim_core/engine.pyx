@@ -137,8 +137,11 @@ cdef class Engine:
         if command.task >= STEP and not self.sim.run.started:
             raise exception_for(self.sim)
         self.sim.budget, self.busy = min(max(budget, 0), 1LL << 60), True
-        with nogil:
+        if self.reader.frame.functions:  # taking the GIL for each call would double its cost
             failed = guard(&self.sim.escape, carry_out, &command)
+        else:
+            with nogil:
+                failed = guard(&self.sim.escape, carry_out, &command)
         self.busy = False
         if failed:
             self.sim.run.started = False

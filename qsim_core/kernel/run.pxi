@@ -36,19 +36,33 @@ cdef void start_run(Sim* sim, uint64_t seed) noexcept nogil:
     cdef Run* run = &sim.run
     cdef int32_t i
     run.started, run.is_at_rest, run.idle_firings = False, False, 0
+    if sim.has_logic and run.repairable:
+        blank_nodes(sim)
     rewind(sim, seed)
     run.ending, run.horizon, run.last_move, run.events = run.rule, run.until, 0, 0
     sim.warm, sim.is_stopped, sim.log.muted = run.warmup == 0, False, False
     sim.settling_timer = new_timer(sim, EDGES, settle, NULL)
+    start_variables(sim)
     for i in range(sim.node_count):
         reset_node(sim, sim.nodes[i])
-    start_logic(sim)
+    start_conditions(sim)
     clear_figures(sim)
     clear_samples(sim)
     for i in range(sim.node_count):
         sim.nodes[i].type.start(sim, sim.nodes[i])
     sim.budget -= 10 + sim.node_count + sim.jobs.made
     run.started = True
+
+
+cdef void blank_nodes(Sim* sim) noexcept nogil:
+    """A unit's first life is drawn as its node is reset, and may read a node that comes later.
+    So all are reset once beforehand, with every expression taken as 1."""
+    cdef int32_t i
+    rewind(sim, 0)
+    sim.is_blanking = True
+    for i in range(sim.node_count):
+        reset_node(sim, sim.nodes[i])
+    sim.is_blanking = False
 
 
 cdef void rewind(Sim* sim, uint64_t seed) noexcept nogil:
@@ -70,6 +84,9 @@ cdef void rewind(Sim* sim, uint64_t seed) noexcept nogil:
     pool_rewind(&sim.moves)
     pool_rewind(&sim.hops)
     sim.runs += 1
+    sim.unit, sim.entering, sim.scanned, sim.there = -1, NULL, NULL, NULL
+    sim.is_acting = sim.is_making = sim.is_blanking = False
+    sim.orders.size = sim.rule_steps = sim.timed_rules = sim.timed_makers = 0
     sim.seed, sim.shared.state[0] = seed, <uint32_t>seed + (<uint32_t>seed == 0)
     sim.now = sim.grain = sim.wip.value = sim.still_since = sim.longest_repair = 0
     sim.sequence = sim.jobs_made = sim.refused = sim.still_steps = 0

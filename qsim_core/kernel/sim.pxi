@@ -81,6 +81,7 @@ cdef struct Sim:
     Vector orders         # from `make`
     bint is_acting        # statements are running
     bint is_making
+    bint is_blanking      # see `blank_nodes`
     Node* entering        # whose `on_enter` is running
     Job* scanned          # the waiting job that a key or a condition is worked out for
     Node* there           # the candidate of `least`

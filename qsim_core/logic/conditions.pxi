@@ -70,13 +70,9 @@ cdef Condition* read_level_condition(
     return condition
 
 
-cdef void start_logic(Sim* sim) noexcept nogil:
-    """Set the variables and the watched levels. Conditions are tested before the first event."""
+cdef void start_conditions(Sim* sim) noexcept nogil:
+    """Set the watched levels. All conditions are tested before the first event."""
     cdef Condition* condition = sim.conditions
-    sim.unit, sim.entering, sim.scanned, sim.there = -1, NULL, NULL, NULL
-    sim.is_acting = sim.is_making = False
-    sim.orders.size = sim.rule_steps = sim.timed_rules = sim.timed_makers = 0
-    start_variables(sim)
     while condition != NULL:
         condition.last_step = 0
         wake_condition(sim, condition)

@@ -97,8 +97,12 @@ cdef double evaluate_tree(Sim* sim, Value* value, Node* node, Job* job) noexcept
             draw_ahead(sim, value)
         value.cursor += 1
         return value.cursor[-1]
-    if value.form == CODE:
-        return run_code(sim, value, node, job)
+    if value.form == CODE or value.form == CALL:
+        if rarely(sim.is_blanking):
+            return 1
+        if value.form == CODE:
+            return run_code(sim, value, node, job)
+        return call_python(sim, value, node, job)
     if value.form == COLUMN:
         return value.keys[sim.row] if sim.row < value.count else NAN
     if value.form == COUNT:
@@ -108,7 +112,7 @@ cdef double evaluate_tree(Sim* sim, Value* value, Node* node, Job* job) noexcept
         if isnan(found):
             abort_at(sim, NO_ATTRIBUTE, node, 0, value)
         return attribute_in_ticks(sim, found, value, node) if value.is_time else found
-    return call_python(sim, value, node, job) if value.form == CALL else value.constant
+    return value.constant
 
 
 cdef inline bint is_number(double found) noexcept nogil:

@@ -168,3 +168,11 @@ def test_a_tally_of_negative_numbers_pools_over_replications():
     assert study["m.mean"].pooled == pytest.approx(study["m.mean"].mean, rel=1e-12)
     assert study["m.p95"].pooled == pytest.approx(-3 + 1.645, abs=0.07)
     assert study["m.mean"].mean == pytest.approx(-3, abs=4.5 / math.sqrt(20_000))
+
+
+def test_a_first_life_reads_the_variables_and_the_nodes_as_a_run_starts():
+    """Every replication must find `later` empty, whatever the one before left there."""
+    wear = {"mtbf": "life + 100 * later.busy", "mttr": 1000}
+    nodes = source(times=[0]), server(1, "later", breakdown=wear), server(500, name="later")
+    study = q.replicate(model(*nodes, variables={"life": "3 + 1"}), replications=3, workers=1)
+    assert study.samples("desk.down").tolist() == [0.96] * 3
