@@ -68,6 +68,7 @@ COLUMNS = {"a.mean": [1, 4, math.nan], "sl.within.0.5": [0, 2, 2], "front desk.x
         ("a.mean / sl.within.0.5 if sl.within.0.5 else -1", [-1, 2, math.nan]),
         ("sl.within.0.5 > 1 or a.mean > 1", [0, 1, 1]),
         ("0 < a.mean <= 1 and not sl.within.0.5", [1, 0, math.nan]),
+        ("[5, 6][sl.within.0.5]", [5, math.nan, math.nan]),
         ("max(a.mean, 2) + (a.mean in [4])", [2, 5, math.nan]),
         ("figure('front desk.x') // 0.1 + figure('front desk.x') % 0.1", [3, 30, 30]),
         ("sqrt(a.mean) * (1 h) + log(a.mean / a.mean)", [60, 120, math.nan]),

@@ -60,6 +60,7 @@ class Writer:
             (f"(not {{}} {test} {{}})",),
             (f"({{}} {pick(['in', 'not in'])} [{{}}, 1, {{}}])",),
             ("({} in row)",),
+            ("[{}, 7, {}][floor({}) % 3]",),
             ("({} if {} else {})",),
             ("row[floor({}) % 3]",),
             ("rows[floor({0}) % 3][floor({1}) % len(rows[floor({0}) % 3])]",),

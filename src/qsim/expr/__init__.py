@@ -8,7 +8,7 @@ from qsim.expr.columns import figures_in, over_columns, unknown_figure
 from qsim.expr.leaves import Attribute, Draw, Label, NodeState, Number, VaryingDraw
 from qsim.expr.operators import Arithmetic, Comparison, Function, If, Logical, Member
 from qsim.expr.routes import CalledRoute, Cycle, First, Least, Lowest, Target, targets
-from qsim.expr.selections import Lookup, Mix, Steps, WeightedMix
+from qsim.expr.selections import Indexed, Lookup, Mix, Steps, WeightedMix
 from qsim.expr.state import Builtin, Figure, PythonCall, SomeNode, SomeNodeState
 from qsim.expr.tree import Expr, Reads, Selection, Type
 from qsim.expr.variables import Aggregate, Local, Shape, Variable
@@ -31,6 +31,7 @@ __all__ = [
     "First",
     "Function",
     "If",
+    "Indexed",
     "Label",
     "Least",
     "Local",

@@ -13,6 +13,7 @@ from qsim.expr.leaves import Number
 from qsim.expr.messages import ExpressionError, did_you_mean, shown
 from qsim.expr.operators import Arithmetic, Comparison, Function, If, Logical, Member
 from qsim.expr.resolving.folding import COMPARISONS
+from qsim.expr.selections import Indexed
 from qsim.expr.state import Figure
 from qsim.expr.tree import Expr
 
@@ -112,6 +113,9 @@ def _column(tree: Expr, column_of: Callable[[str], ArrayLike]) -> Floats:
             return _choose(operands[0], 0, 1)
         case Logical(word):
             return _all(operands) if word == "and" else _any(operands)
+        case Indexed():
+            key, *options = np.broadcast_arrays(*operands)
+            return np.select([key == at for at in range(len(options))], options, np.nan)
         case If():
             return _choose(*operands)
     raise TypeError(f"a formula cannot hold {tree}")

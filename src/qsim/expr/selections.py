@@ -59,6 +59,18 @@ class Lookup(Selection):
 
 
 @tree_class
+class Indexed(Selection):
+    """The option at the position that the `key` gives, counted from 0."""
+
+    key: Expr
+    options: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.key, *self.options
+
+
+@tree_class
 class Steps(Selection):
     """The option of the last of the rising thresholds `at` that the `key` has reached."""
 

@@ -10,7 +10,7 @@ from qsim.expr.operators import If
 from qsim.expr.parsing.syntax import Syntax
 from qsim.expr.resolving import names
 from qsim.expr.resolving.expressions import FALSE, TRUE, Resolver
-from qsim.expr.selections import Steps
+from qsim.expr.selections import Indexed
 from qsim.expr.state import JOB_FIELDS
 from qsim.expr.tree import Expr, Type
 from qsim.expr.variables import Aggregate, Local, Variable
@@ -182,5 +182,5 @@ def _keeping(values: "list[Number | Label | Local]") -> list[Expr]:
     return [Assign(each, each.source) for each in values if isinstance(each, Local) and each.source]
 
 
-def _nth(counter: Local, items: "list[Number | Label | Local] | list[Label]") -> Steps:
-    return Steps(counter, tuple(range(len(items))), tuple(items))
+def _nth(counter: Local, items: "list[Number | Label | Local] | list[Label]") -> Indexed:
+    return Indexed(counter, tuple(items))

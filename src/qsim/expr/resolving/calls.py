@@ -42,6 +42,8 @@ def call(resolver: "Resolver", syntax: Syntax) -> Expr:
         raise ExpressionError(f"{word} takes one argument, not {len(parts)}")
     if word in _OF_ONE:
         return resolver.function(word, resolver.number(parts[0]))
+    if word == "len" and parts[0].kind == "list":
+        return Number(len(parts[0].parts))
     if word == "len":
         collection = resolver.collection(parts[0], "a list")
         sizes = {len(shape.items) for shape in collection.shapes}

@@ -281,10 +281,7 @@ class Resolver:
         return calls.call(self, syntax)
 
     def _on_list(self, syntax: Syntax) -> Expr:
-        raise ExpressionError(
-            "a list can stand after 'in', and in min, max and sum; to pick from one, make it a "
-            "variable"
-        )
+        raise ExpressionError("this is a list; pick an item, as in [4, 6, 5][n]")
 
     def _on_keyword(self, syntax: Syntax) -> Expr:
         raise ExpressionError("only a distribution takes its arguments by name")

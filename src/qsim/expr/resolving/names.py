@@ -14,6 +14,7 @@ from qsim.expr.messages import (
 )
 from qsim.expr.parsing.syntax import Syntax
 from qsim.expr.resolving import folding
+from qsim.expr.selections import Indexed
 from qsim.expr.state import JOB_FIELDS, Builtin, Figure, SomeNode, SomeNodeState
 from qsim.expr.tree import Expr
 from qsim.expr.units import UNITS
@@ -192,7 +193,28 @@ def index(resolver: "Resolver", syntax: Syntax) -> Expr:
     owner, key = syntax.parts
     if is_job(resolver, owner) and key.kind == "label":
         return of_job(resolver, str(key.span)[1:-1])
-    return _item(resolver, resolver.collection(owner, "'job'"), resolver.value(key))
+    keys = [key]
+    while owner.kind == "index":
+        owner, keys = owner.parts[0], [owner.parts[1], *keys]
+    if owner.kind == "list":
+        return _listed_item(resolver, owner, [resolver.number(each) for each in keys])
+    return _item(resolver, resolver.collection(syntax.parts[0], "'job'"), resolver.value(key))
+
+
+def _listed_item(resolver: "Resolver", item: Syntax, keys: list[Expr]) -> Expr:
+    """What the keys lead to in a list that is written out."""
+    if not keys:
+        return resolver.value(item)
+    key, count = keys[0], len(item.parts)
+    if item.kind != "list" or not count:
+        raise ExpressionError("this has no items to pick from", item.span)
+    if isinstance(key, Number) and key.value in range(count):
+        return _listed_item(resolver, item.parts[int(key.value)], keys[1:])
+    if isinstance(key, Number) and resolver.is_certain:
+        raise UndefinedError(f"the list has positions 0 to {count - 1}, not {key.text}", key.span)
+    with resolver.uncertain():
+        options = tuple(_listed_item(resolver, part, keys[1:]) for part in item.parts)
+    return Indexed(key, options).located(item.span.to(key.span or item.span))
 
 
 def _item(resolver: "Resolver", collection: Variable, key: Expr) -> Variable:

@@ -66,8 +66,11 @@ class Compiler(Assembler):
                 return self._either(tree, expr.Number(1), expr.Number(0))
             case expr.If(condition, options) if tree.span:
                 return self._either(condition, *options)
-            case expr.Steps(key, at, options) if tree.span:
-                return self.switch(self.value(key), at, lambda case: self.value(options[case]))
+            case expr.Indexed(key, options):
+                cell, count = self.value(key), len(options)
+                with self.working_on(key):
+                    position = self.result("index", cell, self.memory.constant(count))
+                return self.switch(position, range(count), lambda at: self.value(options[at]))
             case expr.VaryingDraw():
                 return self._varying_draw(tree)
         return self.result("value", self.values.row(tree, self.place))
