@@ -18,7 +18,9 @@ cdef bint is_over(Sim* sim, uint64_t edge) noexcept nogil:
         abort_run(sim, TOO_MANY_EVENTS, fullest_node(sim), run.max_events)
     if not is_at_rest(sim) or rules_may_move_jobs(sim):
         return False
-    if edge >= bits_of(INFINITY) or (sim.wip.value == 0 and sim.refused == 0):
+    if edge >= bits_of(INFINITY):
+        return True
+    if sim.wip.value == 0 and sim.refused == 0 and not jobs_may_come(sim):
         return True
     cdef double quiet = QUIET_CYCLES * run.cycle
     quiet += (QUIET_REPAIRS + run.repairable) * sim.longest_repair
@@ -29,7 +31,9 @@ cdef bint rules_may_move_jobs(Sim* sim) noexcept nogil:
     """Whether a rule still to fire may make jobs, or free some that wait for a condition."""
     if sim.timed_makers:
         return True
-    return sim.timed_rules and sim.run.idle_firings < QUIET_FIRINGS and conditions_hold_jobs(sim)
+    if sim.timed_rules == 0 or sim.run.idle_firings >= QUIET_FIRINGS:
+        return False
+    return conditions_hold_jobs(sim) or jobs_may_come(sim)
 
 
 cdef inline void run_allowed_events(Sim* sim) noexcept nogil:

@@ -20,6 +20,7 @@ cdef struct Condition:
     int32_t variable_count
     Variable** variables
     NodeTest holds_jobs  # whether jobs wait for it; NULL if none can
+    NodeTest may_make    # whether its turning positive would bring new jobs; NULL if never
     int64_t last_step    # the value of `sim.rule_steps` when it last acted
     Condition* older     # chains them all
 
@@ -155,6 +156,15 @@ cdef bint conditions_hold_jobs(Sim* sim) noexcept nogil:
     while condition != NULL and not holds_up_jobs(sim, condition):
         condition = condition.older
     return condition != NULL
+
+
+cdef bint jobs_may_come(Sim* sim) noexcept nogil:
+    cdef Condition* condition = sim.conditions
+    while condition != NULL:
+        if condition.may_make != NULL and condition.may_make(sim, condition.node):
+            return True
+        condition = condition.older
+    return False
 
 
 cdef bint is_stuck(Sim* sim, Condition* condition) noexcept nogil:

@@ -19,6 +19,7 @@ cdef int read_rate_of(Reader reader, Source* source, dict row) except -1:
         source.node.condition = read_level_condition(
             reader, &source.node, row.pop("watched_rate"), follow_rate
         )
+        source.node.condition.may_make = is_unspent
     for i in range(table.count if table.period > 0 else 0):
         table.step = i
         rate.per_period += table.values[i] * (step_end(table) - step_start(table))
@@ -33,6 +34,10 @@ cdef void start_rate(Sim* sim, Source* source) noexcept nogil:
         abort_at(sim, NOT_A_RATE, &source.node, rate.factor, rate.factor_value)
     if source.node.condition != NULL:
         rate.factor *= watched_rate(sim, source.node.condition)
+
+
+cdef bint is_unspent(Sim* sim, Node* node) noexcept nogil:
+    return (<Source*>node).left > 0 and sim.now < (<Source*>node).stop
 
 
 cdef double watched_rate(Sim* sim, Condition* condition) noexcept nogil:

@@ -176,3 +176,14 @@ def test_a_first_life_reads_the_variables_and_the_nodes_as_a_run_starts():
     nodes = source(times=[0]), server(1, "later", breakdown=wear), server(500, name="later")
     study = q.replicate(model(*nodes, variables={"life": "3 + 1"}), replications=3, workers=1)
     assert study.samples("desk.down").tolist() == [0.96] * 3
+
+
+@pytest.mark.parametrize("until", ["empty", {"completed": 2, "at": "out"}])
+def test_a_source_whose_rate_is_0_for_now_keeps_an_open_run_going(until):
+    door = source("out", rate="on", max=2)
+    switched = play(door, controller("on = 1", times=[5]), variables={"on": 0}, until=until)
+    timetable = {"timetable": {"step": 5, "values": [0, 1], "repeat": False}}
+    timed = play(door, variables={"on": timetable}, until=until)
+    for result in (switched, timed):
+        expect(result, "out", count=2)
+        assert result["out.first"] > 5
