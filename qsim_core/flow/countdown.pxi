@@ -132,7 +132,7 @@ cdef void halt_other_countdowns(Sim* sim, Unit* unit) noexcept nogil:
 
 
 cdef void end_job(Sim* sim, Unit* unit) noexcept nogil:
-    """The unit has finished a job. That counts for some clocks, and stops may have waited for it."""
+    """The unit has finished a job. Some clocks count that, and stops may have waited for it."""
     cdef Countdown* countdown = &unit.wear.first
     cdef Countdown* counter
     cdef int64_t stopped = unit.node.breakdown.stopped

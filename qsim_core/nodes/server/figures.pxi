@@ -16,7 +16,7 @@ cdef struct TimeIntegrals:
     double down
     double added     # units beyond the model's own number
     double off_duty
-    double stopped   # the part of `down` that is on duty, at a server that breaks and has a schedule
+    double stopped   # the part of `down` that is on duty, if it breaks and has a schedule
 
 
 cdef inline void update_stats(Sim* sim, Server* server, int features) noexcept nogil:

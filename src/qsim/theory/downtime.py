@@ -29,7 +29,7 @@ def _lost(cause: Fields) -> float:
         return repair / float(cause["every"])
     if cause["clock"] == "jobs":
         return repair / max(mean_count(cause["mtbf"]), 1)
-    return repair / (mean(cause["mtbf"]) + repair * (cause["clock"] == "calendar"))
+    return repair / (mean(cause["mtbf"]) + (repair if cause["clock"] == "calendar" else 0))
 
 
 def _lost_or_nan(cause: Fields) -> float:

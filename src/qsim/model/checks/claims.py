@@ -110,8 +110,7 @@ def _priorities_at_nodes(model: ModelUnderCheck) -> defaultdict[str, set[Hashabl
     for path, _, tree in model.routes:
         if node := model.node_at(path):
             onward[node.name] |= {NEXT if model.is_next(to) else to for to in targets(tree)}
-    for kind in model.kinds.values():
-        onward[NEXT] |= {step["at"] for step in kind["route"] or ()}
+    onward[NEXT] |= {step["at"] for each in model.kinds.values() for step in each["route"] or ()}
     pending = list(found)
     for name in pending:  # grows
         for target in onward[name] - replacing:
