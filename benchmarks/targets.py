@@ -168,6 +168,12 @@ ROWS = [
         ("qsim/load-10000", "qsim/load-1000"),
         at_most=12,
     ),
+    Row(
+        "load/template",
+        "Loading 10,000 nodes from a template against the flat model",
+        ("qsim/template-10000", "qsim/template-10000/flat"),
+        at_most=2,
+    ),
     Row("load/trace", "Seconds to load a million-row trace", ("qsim/trace",), float, at_most=10),
     Row(
         "start-up",

@@ -123,6 +123,16 @@ def validate(nodes: int) -> Work:
     return once(partial(q.Model.from_dict, ring(nodes, until=100)))
 
 
+def validate_template(nodes: int, *, flat: bool = False) -> Work:
+    """A ring of servers from one loop, or the flat model that it comes to."""
+    server = {"type": "server", "name": "m${i}", "service": {"exp": "1 + $i / $n"}, "initial": 1}
+    loop = {"for": {"i": "1..$n"}, **server, "to": "m${i % n + 1}"}
+    data = {"params": {"n": nodes}, "nodes": [loop]}
+    if flat:
+        data = q.Model.from_dict(data)._to_data(lambda trace: trace, flat=True)
+    return once(partial(q.Model.from_dict, data))
+
+
 def load_and_lower(nodes: int) -> Work:
     path = scratch_file(f"ring-{nodes}.json", json.dumps(ring(nodes, until=100)))
     return once(lambda: lower(q.load(path)))
@@ -177,6 +187,8 @@ TIMINGS: dict[str, Callable[[], Work]] = {
     "qsim/skills/100000-waiting": partial(simulate, many_skills(2, 1_000_000, waiting=100_000)),
     "qsim/sweep": partial(sweep, points=1000, replications=200),
     "qsim/validate-10000": partial(validate, 10_000),
+    "qsim/template-10000": partial(validate_template, 10_000),
+    "qsim/template-10000/flat": partial(validate_template, 10_000, flat=True),
     "qsim/load-1000": partial(load_and_lower, 1000),
     "qsim/load-10000": partial(load_and_lower, 10_000),
     "qsim/trace": partial(load_trace, 1_000_000),

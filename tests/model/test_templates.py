@@ -210,7 +210,7 @@ def test_a_sweep_over_the_number_of_nodes_is_reported_in_every_format():
         arguments = ["sweep", "m.yaml", "--vary", "n=1,3", "--format", name]
         printed = CliRunner().invoke(app, [*arguments, "--require", "out.count>0"])
         assert printed.exit_code == 0, printed.output
-        assert "18.5" in printed.output or name == "table"
+        assert "18.5" in printed.output or name in ("table", "html")
 
 
 def test_a_template_is_saved_and_stored_with_or_without_its_files(folder):

@@ -9,10 +9,11 @@ from qsim.expr.leaves import Number
 from qsim.expr.limits import MAX_EXPRESSION_LENGTH, MAX_FORMULA_LENGTH
 from qsim.expr.messages import ExpressionError, UnknownNameError, UnreadableError, shown
 from qsim.expr.parsing.expressions import parse
+from qsim.expr.quick import quick_constant
 from qsim.expr.resolving.calls import FUNCTIONS
 from qsim.expr.resolving.expressions import Resolver, check_finite
 from qsim.expr.symbols import Place, Symbols
-from qsim.expr.tokens import tokens
+from qsim.expr.tokens import PARAMETER, tokens
 from qsim.expr.tree import Expr
 
 
@@ -22,6 +23,8 @@ def constant(
     """The number that `text` stands for, with durations in `time_unit`. A message is one line."""
     if len(text) > MAX_FORMULA_LENGTH:
         raise ExpressionError(f"a number may be written in at most {MAX_FORMULA_LENGTH} characters")
+    if (number := quick_constant(text, params)) is not None:
+        return number
     tree: Expr | None = None
     hint = ""
     try:
@@ -48,6 +51,8 @@ def constant(
 def has_names(text: str) -> bool:
     """Whether text has a label or a name in it, other than those of parameters, functions and
     units. It need not follow the grammar."""
+    if not re.search(r"""[^\W\d]|['"]""", re.sub(rf"\${PARAMETER}", "", text)):
+        return False
     found = list(tokens(text[: MAX_EXPRESSION_LENGTH + 1]))
     for before, token, after in zip([found[-1], *found], found, found[1:], strict=False):
         is_function = token.text in FUNCTIONS and after.kind == "("

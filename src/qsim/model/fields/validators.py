@@ -38,7 +38,7 @@ class Validator:
 
     @property
     def has_roles(self) -> bool:
-        return any((self.role, self.entries, self.variant))
+        return bool(self.role or self.entries or self.variant)
 
     def around(self, read: Callable[[Any], Any], schema: Schema) -> "Validator":
         """A validator that reads further spellings into the same canonical form as this one."""

@@ -85,7 +85,7 @@ class Node(Part):
         return fields
 
     def _clashes(self, chosen: str, *others: str) -> Iterator[Mistake]:
-        given = written_fields(self)
+        given = () if vars(self)[chosen] is None else written_fields(self)
         for other in others if chosen in given else ():
             if other in given:
                 yield Mistake(f"cannot be used together with {chosen!r}", (other,))
@@ -152,7 +152,12 @@ def roles_in(node: Node, path: Path = ()) -> Iterator[Found]:
     """All that has a role in a node."""
     held = vars(node)
     for name, validator in working_fields(type(node)):
-        if (value := held[name]) is not None and value is not EMPTY and validator.has_roles:
+        if (
+            (value := held[name]) is not None
+            and value is not EMPTY
+            and value != ()
+            and validator.has_roles
+        ):
             yield from with_roles(validator, value, (*path, name))
 
 

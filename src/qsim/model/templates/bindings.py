@@ -6,6 +6,7 @@ from math import fsum
 from typing import Any, NamedTuple
 
 from qsim.expr.arithmetic import is_constant
+from qsim.expr.quick import quick_constant
 from qsim.expr.tokens import PARAMETER
 from qsim.model.errors import ModelError, Path, did_you_mean, refuse, shown
 from qsim.model.fields.numbers import evaluate
@@ -151,6 +152,8 @@ class Bindings(NamedTuple):
             re.fullmatch(r"\$\w+\[.*\]", formula) and "[" not in value
         ):
             return self._as_text(value, name)
+        if (number := quick_constant(value, self.numbers)) is not None:
+            return as_text(number)
         if is_constant(unmarked(value)):
             return as_text(self.number(value))
         if not self.is_strict:

@@ -83,6 +83,7 @@ class Flat(NamedTuple):
 class Expansion:
     def __init__(self, files: Files, top: Bindings, kinds: object) -> None:
         self._files, self._top, self._kinds = files, top, kinds
+        self._included: dict[str, dict[str, Any]] = {}
         self._sizes: dict[object, _Size] = {}
         self._deciding: dict[str, list[str]] = {}  # the parameters that decide each file's size
 
@@ -159,8 +160,10 @@ class Expansion:
                 raise ModelError(f"files may be included {MAX_INCLUDE_DEPTH} deep at most")
             content = self._files.model(name)
         inside = Written((), (*where.files, name), (*where.turns, f"as {prefix}"))
-        with inside.blamed():
-            data = self._fields(content)
+        if name not in self._included:
+            with inside.blamed():
+                self._included[name] = self._fields(content)
+        data = self._included[name]
         params = data.get("params") or {}
         for key in body.given.keys() - params.keys():
             problem = (
@@ -233,6 +236,9 @@ class Expansion:
             return self._size(body.nodes, bindings, where)
         if not isinstance(body, _Include):
             return _Size(1, _pieces(body))
+        named = where.files, repr(body.file)
+        if named in self._sizes:
+            return self._sizes[named]
         with where.blamed():
             data, inner, inside = self._open(body, bindings, where)
         file = inside.files[-1]
@@ -242,6 +248,8 @@ class Expansion:
         if key not in self._sizes:
             own = _Size(0, _pieces((data.get("variables"), data.get("measures"))))
             self._sizes[key] = own.plus(self._size(data["nodes"], inner, inside), 1)
+        if not self._deciding[file] and "$" not in named[1]:
+            self._sizes[named] = self._sizes[key]
         return self._sizes[key]
 
 
