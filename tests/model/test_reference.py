@@ -20,7 +20,10 @@ def words_in_code(*pages):
 def test_the_manual_names_every_node_and_field():
     names = {*NODE_TYPES, *dict(fields_in(json_schema()))} - {"$schema", "id"}
     assert (
-        names - words_in_code("models", "factory", "service", "figures", "logic", "templates")
+        names
+        - words_in_code(
+            "models", "factory", "service", "figures", "logic", "templates", "transport"
+        )
         == set()
     )
 

@@ -38,7 +38,9 @@ def bottleneck(outcome: Simulated) -> CapacityUse | None:
 
 def _share(outcome: Simulated, name: str) -> float:
     """What a node moved of its greatest rate, or its utilization while up; else nan."""
-    if f"{name}.max_rate" in outcome:
+    if f"{name}.recirculated" in outcome:  # its items ride only part of the way
+        used, possible = (mean_of(outcome, f"{name}.{it}") for it in ("on_belt.average", "slots"))
+    elif f"{name}.max_rate" in outcome:
         settings = outcome.settings
         end = settings.until if settings.batches else mean_of(outcome, "run.time")
         assert isinstance(end, int | float)  # batches need a run of fixed length
