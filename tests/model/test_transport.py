@@ -131,3 +131,32 @@ def test_a_bad_from_to_table_is_refused_with_its_row(tmp_path, text, words):
     (file := tmp_path / "ways.csv").write_text(text, encoding="utf-8")
     with pytest.raises(q.ModelError, match=f"field 'distances': .*ways.csv.*{words}"):
         shop(fleet(distances=str(file)))
+
+
+def test_the_places_of_an_included_file_follow_the_names_of_its_nodes(tmp_path):
+    (tmp_path / "ways.csv").write_text(",tray,mill\ntray,,3\n", encoding="utf-8")
+    (tmp_path / "cell.yaml").write_text(
+        """
+        params: {exit: out}
+        nodes:
+          - {type: buffer, name: tray, via: cart, to: mill}
+          - {type: server, name: mill, service: 1, via: belt, to: rack}
+          - {type: buffer, name: rack, place: dock, to: $exit}
+          - {type: agv, name: cart, speed: 1, home: mill, distances: ways.csv}
+          - {type: conveyor, name: belt, speed: 1, length: 9, pitch: 1,
+             stations: {mill: 0, dock: 5}}
+        """,
+        encoding="utf-8",
+    )
+    (tmp_path / "plant.yaml").write_text(
+        """
+        nodes:
+          - {type: source, name: door, times: [0], to: left.tray}
+          - {include: cell.yaml, name: left, with: {exit: right.tray}}
+          - {include: cell.yaml, name: right, with: {exit: out}}
+          - {type: sink, name: out}
+        run: {until: empty}
+        """,
+        encoding="utf-8",
+    )
+    assert q.run(q.load(tmp_path / "plant.yaml"))["out.last"] == 2 * (3 + 3 + 1 + 5)

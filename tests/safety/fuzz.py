@@ -23,6 +23,26 @@ from qsim_core.tally import Tally, _binned_percentile
 from tests.engine.plant import levels, model, needs, node, resource, server, shifts, source, trace
 from tests.engine.showroom import SHOWROOM
 
+FLOOR = model(
+    source("cut", arrival=2, on_full="block", attrs={"size": {"uniform": [1, 2]}}, via="carts"),
+    server(3, {"first": ["weld", "paint"]}, "cut", queue=0, via="ring"),
+    server(5, "out", "weld", queue=0, via="line"),
+    server(4, "out", "paint", queue=0),
+    node(
+        "agv",
+        "carts",
+        None,
+        graph={"edges": [["door", "hall", 1, {"capacity": 1}], ["hall", "cut", 2]]},
+        vehicles=2,
+        speed={"uniform": [1, 3]},
+        shifts=shifts(9, [0, 6]),
+        breakdown={"mtbf": 5, "mttr": 1},
+    ),
+    node("conveyor", "line", None, length=3, speed=1, pitch=1, queue=0, accumulate=False),
+    node("conveyor", "ring", None, length=6, speed=2, pitch="size", loop=True)
+    | {"stations": {"cut": 0, "weld": 2, "paint": 5}},
+    until=40,
+)
 WORKSHOP = model(
     source("next", trace=trace([1, 1, 2.5, 4, 9], kind=list("ababa"), due=[5, 4, 3, 2, 0.3])),
     source("fan", "side", arrival=1.5, on_full="block", kind="a", attrs={"due": {"exp": 2}}),
@@ -104,7 +124,7 @@ RULES = model(
 )
 TABLES = [
     lowered.tables
-    for each in (SHOWROOM, WORKSHOP, QUEUE, RULES)
+    for each in (SHOWROOM, WORKSHOP, FLOOR, QUEUE, RULES)
     for lowered in (lower(each), lower(each, None, ["*"], np.arange(9.0), log=True))
 ]
 PROGRAMS = [row[1] for row in TABLES[-1]["values"] if row[0] == "code"]

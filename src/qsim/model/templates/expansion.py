@@ -27,6 +27,7 @@ from qsim.model.templates.loops import (
     words_used,
 )
 from qsim.model.templates.naming import Prefixer, with_folder
+from qsim.model.templates.places import Places
 
 STRUCTURE = ("for", "nodes", "include")
 _GROUP = Vocabulary(("for", "nodes"))
@@ -136,8 +137,9 @@ class Expansion:
         prefixer = Prefixer(
             prefix, {*names}, {name for name, *_ in (*own.variables, *own.measures)}
         )
+        places = Places(prefix, {*names}, self._files)
         for (node, at), name in zip(own.nodes, names, strict=True):
-            renamed = prefixer.data(node)
+            renamed = prefixer.data(places.node(node))
             if name:
                 renamed[_name_key(node)] = f"{prefix}.{name}"
             flat.nodes.append((renamed, at))

@@ -56,6 +56,17 @@ class Files:
             for row, cells in rows.items()
         }
 
+    def distances(self, name: str) -> Any:
+        """A from-to table, or its name if it cannot be read: its node then says why."""
+        from qsim.model.trace.from_to import read_distances  # on use, for a quick start
+
+        if name not in self.contents:
+            try:
+                self.contents[name] = read_distances(name, self.folder)
+            except ValueError:
+                return name
+        return self.contents[name]
+
     def cell(self, value: Any) -> Any:
         """A cell may hold a form, such as {exp: 2}."""
         if not (isinstance(value, str) and value[:1] + value[-1:] in ("{}", "[]")):

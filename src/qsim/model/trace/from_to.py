@@ -27,7 +27,7 @@ _FROM_TO = Heading(
 )
 
 
-def read_distances(path: str, folder: Path) -> dict[str, dict[str, float | None]]:
+def read_distances(path: str, folder: Path) -> dict[str, dict[str, float]]:
     """Raises ValueError with the file's name and, for a bad cell, its row and column."""
     table = read_table(folder / path, path, _FROM_TO)
     if "" in table and not any(table[""].cells):
@@ -40,7 +40,10 @@ def read_distances(path: str, folder: Path) -> dict[str, dict[str, float | None]
         if distances.setdefault(start, {}).setdefault(end, length) != length:
             problem = f"the distance from {shown(start)} to {shown(end)} is given twice"
             raise cell_error(path, row, column.header, problem)
-    return distances
+    return {
+        start: {end: length for end, length in row.items() if length is not None}
+        for start, row in distances.items()
+    }
 
 
 def _of_list(table: dict[str, TextColumn]) -> Iterator[Entry]:
