@@ -30,6 +30,14 @@ def test_a_cause_that_falls_due_while_the_unit_is_down_waits_its_turn():
     expect(result, "desk", causes__a__count=3, causes__b__count=2, failed=0.4, down=0.4)
 
 
+def test_a_path_reaches_a_cause_by_its_name():
+    causes = [{"mtbf": 1000, "mttr": 1}, {"name": "pm", "every": 60, "mttr": 5}]
+    changed = model(job("x", 0), server(breakdown=causes)).with_values(
+        {"desk.breakdown.pm.mttr": 8}
+    )
+    expect(q.run(changed), "desk", failed=0.08)
+
+
 def test_each_cause_keeps_its_own_working_clock():
     # Stops after 3, 5, 6 and 9 of work, of 1, 10, 1 and 1.
     causes = [{"mtbf": 3, "mttr": 1, "clock": "busy"}, {"mtbf": 5, "mttr": 10, "clock": "busy"}]

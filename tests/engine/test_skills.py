@@ -85,6 +85,11 @@ def test_needs_are_settled_when_the_job_enters():
     assert departures(result) == {"a": 10, "b": 20, "c": 16}
 
 
+def test_a_job_that_has_no_entry_stops_the_run():
+    with pytest.raises(q.ModelError, match=r"needs.*'b'"):
+        play(X, job("a", 0), job("b", 1), desk(by_kind(a="x"), 1))
+
+
 def test_a_resource_that_is_asked_for_twice_must_give_both():
     needs = ["x", {"first": ["y", "x"]}]
     result = play(resource("x", 3), Y, *(job(name, 0) for name in "abc"), desk(needs, 10))
@@ -193,6 +198,7 @@ def test_an_arrival_pushes_out_the_last_job_of_the_lowest_priority_under_its_own
     ("fields", "words"),
     [
         ({"needs": {"first": ["x"], "any": ["y"]}}, "either 'first' or 'any'"),
+        ({"needs": {"frist": ["x", "y"]}}, "did you mean 'first'"),
         ({"needs": {"first": ["x", "yy"]}}, "no node 'yy'; did you mean 'y'"),
         ({"needs": by_kind(a={"any": ["x", "out"]})}, "a need names a resource"),
         ({"needs": {"by": "skill", "map": {"a": "x"}}}, "skill"),

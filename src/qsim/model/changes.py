@@ -216,6 +216,8 @@ def _changed(held: Any, path: str, value: Any) -> Any:
         return _changed_draw(held, path, value)
     if isinstance(held, tuple | list):
         step, _, rest = path.partition(".")
+        names = [item.get("name") if isinstance(item, Mapping) else None for item in held]
+        step = str(names.index(step)) if step in names else step  # as a cause of downtime has
         if not (step.isdecimal() and len(step) < 10 and int(step) < len(held)):
             raise expected(f"a position in the list, from 0 to {len(held) - 1}", step)
         items = list(held)

@@ -31,7 +31,7 @@ def lower_needs(context: LoweringContext, needs: Needs, place: FieldPath) -> Row
     tree = _case_tree(needs, (), cases)
     has_any = any(item.get("any") for case in cases for item in case)
     return {
-        "case": context.values.number(tree, place.at("case")) if len(cases) > 1 else None,
+        "case": None if isinstance(tree, Number) else context.values.number(tree, place.at("case")),
         "draw": context.values.number(UNIFORM, place.at("any")) if has_any else None,
         "cases": [_alternative_rows(context, case, place.at(i)) for i, case in enumerate(cases)],
     }

@@ -84,7 +84,7 @@ class _Resolution:
         for path, tree in self._trees if model.is_whole and not self._mistakes else ():
             errors = label_mistakes(tree, model.carried.flow, excused)
             self._mistakes += (Mistake(str(error), path) for error in errors)
-        return self._mistakes
+        return list(dict.fromkeys(self._mistakes))  # a table of needs and its entries overlap
 
     def _resolve_variables(self) -> None:
         """Each may use those above it."""

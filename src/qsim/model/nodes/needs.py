@@ -24,6 +24,7 @@ from qsim.model.fields.validators import (
     Validator,
     either,
     fold,
+    is_list,
     listing,
     one_or_more,
     or_name,
@@ -50,7 +51,13 @@ def is_table(item: object) -> bool:
 
 
 def is_choice(item: object) -> bool:
-    return isinstance(item, Mapping) and any(fold(key) in ("first", "any", "as") for key in item)
+    """Also where its key is misspelt, so that the message names the right fields."""
+    if not isinstance(item, Mapping):
+        return False
+    keys = set(map(fold, item))
+    return bool(keys & {"first", "any", "as"}) or (
+        "resource" not in keys and any(map(is_list, item.values()))
+    )
 
 
 def is_fixed(needs: Needs) -> bool:
