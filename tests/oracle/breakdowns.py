@@ -5,9 +5,9 @@ from .resources import Claim, give_back
 
 
 class Breakdown:
-    def __init__(self, node, changed):
+    def __init__(self, node, changed, in_hand=bool):
         self.node, self.clock, self.spec = node, node.clock, node.spec.get("breakdown")
-        self.changed = changed
+        self.changed, self.in_hand, self.is_due = changed, in_hand, False
         self.failed, self.fuse = False, None
 
     def arm(self):
@@ -20,7 +20,14 @@ class Breakdown:
         if self.fuse:
             self.fuse.run(working or self.spec.get("clock", "calendar") == "calendar")
 
+    def end_job(self):
+        if self.is_due:
+            self.fail()
+
     def fail(self):
+        self.is_due = self.in_hand()
+        if self.is_due:
+            return
         self.failed = True
         self.node.count["failures"] += 1
         self.changed()

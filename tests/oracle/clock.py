@@ -39,7 +39,7 @@ class Timer:
     def __init__(self, clock, duration, phase, action):
         self.clock, self.left, self.phase, self.action = clock, duration, phase, action
         self.due = self.ticket = None
-        self.over = False
+        self.over, self.is_work = False, phase == WORK
 
     @property
     def running(self):

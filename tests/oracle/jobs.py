@@ -29,6 +29,9 @@ class Job:
     missing: int = 0  # copies that a join still waits for
     trails: list = None  # of the copies that have reached it
     needs: dict = field(default_factory=dict)  # at its node
+    trip: tuple = None  # that a carrier must make for it
+    pitch: Fraction = None  # on the belt that it is at, or asks for room
+    is_choosing: bool = False  # of a double: `first` has picked where it goes
     waited: Fraction = 0
     waiting_since: Fraction = None
     assigned: frozenset = frozenset()  # what the `set` of nodes ahead has changed in a double
@@ -45,6 +48,7 @@ class Job:
         """A stand-in, on which a route is tried."""
         twin = self.copy()
         twin.itself, twin.assigned = self.itself, self.assigned
+        twin.is_choosing = self.is_choosing
         return twin
 
     def end_wait(self, now):
@@ -55,6 +59,7 @@ class Job:
         self.kind, self.priority, self.attrs = other.kind, other.priority, dict(other.attrs)
         self.step, self.steps_taken, self.rank = other.step, other.steps_taken, other.rank
         self.trail, self.needs = other.trail, other.needs
+        self.trip, self.pitch = other.trip, other.pitch
 
     def get(self, key):
         return {"kind": self.kind, "priority": self.priority, **self.attrs}.get(key)

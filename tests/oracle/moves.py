@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .routes import targets
+from .trips import Trip, carrier_of, is_carried, only_chooses, place_of
 
 
 class Way(NamedTuple):
@@ -10,17 +11,25 @@ class Way(NamedTuple):
     end: object
     job: object  # as it is on arriving
     prepared: object  # as it is after the `set` of the end, where that decides on room
+    awaits: object = None  # the destination of a trip, if it is chosen only while it has room
 
 
-def ways(route, job, node, passes=()):
+def ways(route, job, node, passes=(), origin=None):
+    """`origin` is the node whose carrier will take the job."""
     for target, arriving in targets(route, job, node):
-        if target.holds_nothing:
+        is_chosen = origin and not only_chooses(origin, target)
+        if is_chosen and is_carried(origin, target):
+            carrier, arriving = carrier_of(origin), arriving.double()
+            arriving.trip = Trip(place_of(origin), target)
+            prepared = carrier.prepare(arriving.double()) if carrier.is_picky else None
+            yield Way(passes, carrier, arriving, prepared, target if arriving.is_choosing else None)
+        elif target.holds_nothing:
             arriving = arriving.double()
             arriving.entry = node.clock.now
             target.stamp(arriving)
-            yield from ways(
-                target.spec["to"], arriving, target, (*passes, (target, "passed", arriving))
-            )
+            onward = target if "via" in target.spec else None if is_chosen else origin
+            passed = (*passes, (target, "passed", arriving))
+            yield from ways(target.spec["to"], arriving, target, passed, onward)
         elif target.balks(arriving):
             route = target.spec["balk"].get("to")
             yield from ways(route, arriving, target, (*passes, (target, "balked", arriving)))
@@ -36,7 +45,9 @@ class Move:
         """`leave(destination, enter)` takes the job off the sender and calls `enter`."""
         self.sender, self.job, self.leave, self.plant = sender, job, leave, sender.plant
         self.is_onward = is_onward
-        self.untried, self.tried = ways(route, job, sender), []
+        is_delivery, job.trip = job.trip is not None, None
+        origin = sender if is_onward and not is_delivery and "via" in sender.spec else None
+        self.untried, self.tried = ways(route, job, sender, origin=origin), []
 
     def is_clear(self, way):
         fits = way.end.has_room(way.prepared or way.job) or way.end is self.job.node
@@ -65,7 +76,7 @@ class Move:
 
     def waits_for(self, node):
         passed = [each for way in self.tried for each, what, _ in way.passes if what == "passed"]
-        return node in passed or any(node is way.end for way in self.tried)
+        return node in passed or any(node in (way.end, way.awaits) for way in self.tried)
 
     def go(self):
         """Move if there is a way, and say whether there was."""
@@ -98,4 +109,6 @@ class Move:
 
 
 def is_open(way):
+    if way.awaits and not (way.awaits.has_room(None) or "overflow" in way.awaits.spec):
+        return False
     return all(node.lets_pass(job) for node, _, job in way.passes)

@@ -14,6 +14,7 @@ class Node:
     in_order = False  # a refused job holds up those behind it
     timed = False  # has a mean service time, for `least`
     has_units = False  # which jobs leave from, each by itself
+    checks_each = False  # of the refused jobs for room, and not all of them first
     counters = tallies = ()
 
     def __init__(self, plant, spec):
@@ -159,7 +160,7 @@ class Node:
         self.outbox.append(job)
 
     def route_of(self, job):
-        return self.spec["to"]
+        return job.trip.destination.name if job.trip else self.spec["to"]
 
     def move(self, job):
         def leave(destination, enter):
@@ -198,7 +199,8 @@ class Node:
         if self.holds_nothing:
             return any(map(self.plant.retry, refused))
         arrivals = (way.prepared or way.job for move in refused for way in move.tried)
-        return any(map(self.has_room, arrivals)) and any(map(self.plant.retry, refused))
+        is_open = self.checks_each or any(map(self.has_room, arrivals))
+        return is_open and any(map(self.plant.retry, refused))
 
     def edge(self):
         if self not in self.plant.unsettled:

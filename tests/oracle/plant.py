@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from .assembly import Combine, Join, Separate, Split
 from .buffers import Buffer, Gate
-from .clock import EDGE, WORK, Clock
+from .clock import EDGE, Clock
 from .controller import Controller
 from .conveyor import Conveyor
 from .expressions import names_in
@@ -19,6 +19,7 @@ from .server import Server
 from .sharing import SharingServer
 from .sources import Burst, Source
 from .station import Station
+from .stations import StationBelt
 from .variables import Variables
 
 PLAIN = (Source, Burst, Server, Delay, Junction, Sink, Resource, Conveyor, Gate, Seize, Release)
@@ -64,6 +65,7 @@ class Plant:
         self.turns, self.stretches, self.last_movement = Counter(), [], 0
         self.variables, self.is_stopped = Variables(self, model.get("variables", {})), False
         self.outside = Sink(self, {"name": None})  # takes the jobs that are sent nowhere
+        self.carriers = {spec.get("via") for spec in model["nodes"]}
         self.nodes = {spec["name"]: self.build(spec) for spec in model["nodes"]}
         self.servers = [node for node in self.nodes.values() if isinstance(node, Station)]
         self.users = [node for node in self.nodes.values() if "needs" in node.spec]
@@ -78,6 +80,8 @@ class Plant:
         self.settle()
 
     def build(self, spec):
+        if spec["type"] == "conveyor" and spec["name"] in self.carriers:
+            return StationBelt(self, spec)
         sharing = spec.get("discipline") == "sharing"
         return (SharingServer if sharing else TYPES[spec["type"]])(self, spec)
 
@@ -163,7 +167,7 @@ class Plant:
             self.stretches.append((time - self.clock.now, self.state()))
             self.clock.now = time
             self.variables.follow_clock()
-            if any(timer.phase == WORK for timer in self.clock.pending()):
+            if any(timer.is_work for timer in self.clock.pending()):
                 self.moved()
 
     def step(self):

@@ -25,6 +25,8 @@ def targets(route, job, node):
             node.plant.turns[id(route)] += 1
             yield from targets(routes[turn % len(routes)], job, node)
         case {"first": routes}:
+            job = job.double()
+            job.is_choosing = True
             for entry in routes:
                 yield from targets(entry, job, node)
         case {"if": condition, "then": then, "else": otherwise}:

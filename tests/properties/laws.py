@@ -18,6 +18,13 @@ HOLDS = {
 }
 
 
+def levels_of(trial, name):
+    """Those that add up to the jobs at a node. Jobs wait at the stations of a belt for `via`."""
+    level = HOLDS[trial.nodes[name]["type"]]
+    has_stations = level == "on_belt" and f"{name}.queue.now" in trial.run.figures
+    return [f"{name}.{each}" for each in (level, *["queue"] * has_stations)]
+
+
 def outcomes(trial, name):
     return Counter(visit["outcome"] for visit in trial.run.visits[name])
 
@@ -38,8 +45,8 @@ def has_victims(trial, server):
 
 def jobs_are_conserved_at_each_node(trial):
     figures = trial.run.figures
-    for name, node in trial.of_type(*HOLDS).items():
-        level = figures[f"{name}.{HOLDS[node['type']]}.now"]
+    for name in trial.of_type(*HOLDS):
+        level = sum(figures[f"{each}.now"] for each in levels_of(trial, name))
         assert level == outcomes(trial, name)["unfinished"], name
     if not is_warm_throughout(trial):
         return
@@ -98,7 +105,14 @@ def no_limit_is_exceeded(trial):
         if not has_victims(trial, node):
             assert figures[f"{name}.present.max"] <= highest(node, "units") + places, name
     for name, node in trial.of_type("conveyor").items():
-        assert figures[f"{name}.on_belt.max"] <= node["length"] / node["pitch"] + 1e-9, name
+        pitch = node["pitch"]
+        least = (
+            min(*pitch["map"].values(), pitch.get("default", inf))
+            if isinstance(pitch, dict)
+            else pitch
+        )
+        assert figures[f"{name}.on_belt.max"] <= node["length"] / least + 1e-9, name
+        assert figures.get(f"{name}.queue.max", 0) <= node.get("queue", inf), name
     for name, node in trial.of_type("resource").items():
         assert 0 <= figures[f"{name}.peak_in_use"] <= highest(node, "capacity"), name
 
@@ -131,8 +145,8 @@ def nothing_waits_while_it_could_start(trial):
 def nothing_is_held_up_while_there_is_room(trial):
     series, grid = trial.run.series, trial.grid
     for name, node in trial.of_type("server", "agv", "conveyor").items():
-        target = trial.nodes.get(node["to"]) if isinstance(node["to"], str) else None
-        if not target or target["type"] not in WITH_PLACES:
+        target = trial.nodes.get(node["to"]) if isinstance(node.get("to"), str) else None
+        if not target or "via" in node or target["type"] not in WITH_PLACES:
             continue
         level = "present" if target.get("discipline") == "sharing" else "queue"
         has_room = series[f"{target['name']}.{level}"] < target.get("queue", inf)
@@ -148,9 +162,9 @@ def littles_law_holds(trial):
         return
     figures, end = trial.run.figures, trial.end
 
-    def assert_area(level, total):
-        area = figures[f"{level}.average"] * end
-        assert isclose(area, total, rel_tol=1e-11, abs_tol=1e-11 * end), level
+    def assert_area(levels, total):
+        area = sum(figures[f"{level}.average"] for level in levels) * end
+        assert isclose(area, total, rel_tol=1e-11, abs_tol=1e-11 * end), levels
 
     def total(tally):
         return figures[f"{tally}.n"] and figures[f"{tally}.n"] * figures[f"{tally}.mean"]
@@ -162,15 +176,15 @@ def littles_law_holds(trial):
         stays = [
             (end if isnan(v["exit"]) else v["exit"]) - v["entry"] for v in trial.run.visits[name]
         ]
-        assert_area(f"{name}.{HOLDS[node['type']]}", fsum(stays))
+        assert_area(levels_of(trial, name), fsum(stays))
     if figures["wip.now"]:
         return
     for name, node in trial.of_type("server", "agv", "gate", "buffer").items():
         if not jockeys and "renege" not in node:
-            assert_area(f"{name}.queue", total(f"{name}.wait"))
+            assert_area([f"{name}.queue"], total(f"{name}.wait"))
     gives_up = any("renege" in node or "balk" in node for node in trial.nodes.values())
     if not gives_up and not trial.of_type("split", "combine", "burst"):
-        assert_area("wip", fsum(total(f"{name}.cycle") for name in trial.of_type("sink")))
+        assert_area(["wip"], fsum(total(f"{name}.cycle") for name in trial.of_type("sink")))
 
 
 def an_empty_model_holds_nothing(trial):
