@@ -23,6 +23,7 @@ class Breakdown:
     def end_job(self):
         if self.is_due:
             self.fail()
+            self.clock.after(0, EDGE, self.node.edge)
 
     def fail(self):
         self.is_due = self.in_hand()

@@ -97,6 +97,8 @@ def no_limit_is_exceeded(trial):
     figures = trial.run.figures
     for name, node in trial.of_type("agv", "gate", "buffer", "seize", "combine").items():
         at_once = node["type"] in ("seize", "combine")  # one that needed no place, and is refused
+        if node["type"] == "agv" and comes_straight_back(trial.run.visits[name]):
+            continue  # such a job always fits, even if its vehicle then stops
         assert figures[f"{name}.queue.max"] <= node.get("queue", inf) + at_once, name
     for name, node in trial.of_type("server").items():
         places = node.get("queue", inf)

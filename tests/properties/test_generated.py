@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from . import long_run
 from .deadlocks import DEADLOCKS
 from .generator.network import generate
+from .generator.transport import numbered_with_transport
 from .laws import LAWS
 from .sameness import OTHER_WAYS, the_exact_simulator_agrees, the_time_unit_changes_nothing
 from .trial import Trial
@@ -68,4 +69,14 @@ def test_the_start_of_the_long_run_holds(first):
             long_run.check(number)
         except Exception as error:
             error.add_note(f"in model {number}")
+            raise
+
+
+@pytest.mark.parametrize("first", [0, pytest.param(60, marks=pytest.mark.soak)])
+def test_the_start_of_the_long_run_with_transport_holds(first):
+    for number in range(first, 60 + 5 * first):
+        try:
+            long_run.check(number, numbered_with_transport)
+        except Exception as error:
+            error.add_note(f"in model {number} with transport")
             raise
