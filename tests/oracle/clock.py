@@ -4,7 +4,7 @@ import heapq
 from fractions import Fraction
 from itertools import count
 
-EDGE, WORK, PATIENCE, ARRIVAL = range(4)  # the order within an instant
+EDGE, WORK, PATIENCE, ARRIVAL, LOADING = range(5)  # the order within an instant
 
 
 class Clock:

@@ -43,8 +43,12 @@ class Belt(Node):
             timer.run(self.running)
         self.breakdown.wear(self.running and bool(self.on_belt()))
 
+    def causes(self):
+        return self.downtime.levels(self.breakdown.failed * self.on_duty)
+
     def figures(self, window):
         pitch, repairs = self.spec["pitch"], tally("repair", self.seen["repair"])
+        repairs |= self.downtime.figures(window, 1)
         if isinstance(pitch, dict | str):
             return {"slots": None, "max_rate": None, **repairs}
         return {
@@ -110,4 +114,4 @@ class Conveyor(Belt):
         self.breakdown.end_job()
 
     def levels(self):
-        return {"on_belt": len(self.jobs)}
+        return {"on_belt": len(self.jobs), **self.causes()}

@@ -36,6 +36,9 @@ class Seize(Line):
 
     def leave_line(self, visit):
         super().leave_line(visit)
+        self.drop_claim(visit)
+
+    def drop_claim(self, visit):
         self.plant.claims.withdraw(visit.claim)
 
     def walk_out(self, visit):

@@ -28,6 +28,7 @@ class Job:
     original: "Job" = None  # of a copy
     missing: int = 0  # copies that a join still waits for
     trails: list = None  # of the copies that have reached it
+    options: list = None  # the ways to meet its needs at its node
     needs: dict = field(default_factory=dict)  # at its node
     trip: tuple = None  # that a carrier must make for it
     pitch: Fraction = None  # on the belt that it is at, or asks for room
@@ -59,6 +60,7 @@ class Job:
         self.kind, self.priority, self.attrs = other.kind, other.priority, dict(other.attrs)
         self.step, self.steps_taken, self.rank = other.step, other.steps_taken, other.rank
         self.trail, self.needs = other.trail, other.needs
+        self.options = other.options
         self.trip, self.pitch = other.trip, other.pitch
 
     def get(self, key):

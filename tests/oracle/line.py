@@ -20,6 +20,9 @@ class Visit:
     patience: object = None
     claim: object = None
     age: int = None  # of its claim
+    group: object = None  # at a batch machine, with the next two
+    due: Fraction = None
+    is_ready: bool = False
     move: Move = None  # out of a buffer, once it has been tried
 
 

@@ -7,6 +7,7 @@ from .actions import act
 from .figures import is_expression, nodes_of
 from .jobs import evaluate
 from .moves import Move
+from .needs import options
 
 
 class Node:
@@ -15,12 +16,15 @@ class Node:
     timed = False  # has a mean service time, for `least`
     has_units = False  # which jobs leave from, each by itself
     checks_each = False  # of the refused jobs for room, and not all of them first
+    downtime = None
     counters = tallies = ()
 
     def __init__(self, plant, spec):
         self.plant, self.clock, self.spec, self.name = plant, plant.clock, spec, spec["name"]
         self.places = spec.get("queue", inf)
-        self.is_picky = "queue" in spec and bool({"needs", "preempt", "parts"} & set(spec))
+        self.is_picky = "queue" in spec and bool(
+            {"needs", "preempt", "parts", "push_out"} & set(spec)
+        )
         self.jobs, self.outbox, self.needs = [], [], ()
         self.count, self.counted_before = Counter(), Counter()
         self.reset()
@@ -111,17 +115,8 @@ class Node:
 
     def state_needs(self, job):
         if "needs" in self.spec:
-            job.rank, job.needs = (
-                self.rank_of(self.spec["needs"], job),
-                self.needs_of(self.spec, job),
-            )
-
-    def needs_of(self, spec, job=None):
-        nodes, needs = self.plant.nodes, spec.get("needs", [])
-        return {nodes[need["resource"]]: self.value(need.get("n", 1), job) for need in needs}
-
-    def rank_of(self, needs, job=None):
-        return max(self.value(need.get("priority", 0), job) for need in needs)
+            job.options = options(self, self.spec["needs"], job)
+            job.needs, job.rank = job.options[0].needs, job.options[0].rank
 
     def arrive(self, job, prepared=False):
         if not prepared:

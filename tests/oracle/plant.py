@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 from .assembly import Combine, Join, Separate, Split
+from .batches import BatchServer
 from .buffers import Buffer, Gate
 from .clock import EDGE, Clock
 from .controller import Controller
@@ -13,10 +14,12 @@ from .figures import Window, is_level, measure_figures, measured_level, node_fig
 from .fleet import Fleet
 from .holding import Release, Seize
 from .jobs import Job, expected
+from .needs import has_choice, named
 from .passages import Delay, Junction, Sink
 from .resources import Claims, Resource
 from .server import Server
 from .sharing import SharingServer
+from .skills import SkillSeize, SkillServer
 from .sources import Burst, Source
 from .station import Station
 from .stations import StationBelt
@@ -71,9 +74,11 @@ class Plant:
         self.users = [node for node in self.nodes.values() if "needs" in node.spec]
         self.jockey_routes = [table for table in tables(model["nodes"]) if "jockey" in table]
         for node in self.users:
-            node.needs = [self.nodes[need["resource"]] for need in node.spec["needs"]]
+            node.needs = [self.nodes[name] for name in dict.fromkeys(named(node.spec["needs"]))]
         self.variables.start()
         for node in self.nodes.values():
+            if node.downtime:
+                node.downtime.start_edges()
             node.start_edges()
         for node in self.nodes.values():
             node.start()
@@ -82,8 +87,20 @@ class Plant:
     def build(self, spec):
         if spec["type"] == "conveyor" and spec["name"] in self.carriers:
             return StationBelt(self, spec)
-        sharing = spec.get("discipline") == "sharing"
-        return (SharingServer if sharing else TYPES[spec["type"]])(self, spec)
+        return self.class_of(spec)(self, spec)
+
+    def class_of(self, spec):
+        needs, discipline = spec.get("needs", []), spec.get("discipline")
+        if spec["type"] != "server":
+            return SkillSeize if has_choice(needs) else TYPES[spec["type"]]
+        if discipline == "sharing" or "batch" in spec:
+            return BatchServer if "batch" in spec else SharingServer
+        if has_choice(needs):
+            return SkillServer
+        keys = discipline.values() if isinstance(discipline, dict) else ()
+        passes_over = "preempt" not in spec and all(map(self.reads_only_job, keys))
+        varies = any(isinstance(need.get("n"), str | dict) for need in needs)
+        return SkillServer if varies and passes_over else Server
 
     def defaults(self, kind):
         return labels(self.kinds.get(kind, {}))
@@ -165,6 +182,8 @@ class Plant:
             assert not any(move.can_go() for move in self.refused), "a refused job could move"
             assert not self.claims.next_to_meet(), "a claim could be met"
             self.stretches.append((time - self.clock.now, self.state()))
+            for server in self.servers:
+                server.pass_time(time - self.clock.now)
             self.clock.now = time
             self.variables.follow_clock()
             if any(timer.is_work for timer in self.clock.pending()):
@@ -175,7 +194,8 @@ class Plant:
         self.pass_time(timer.due)
         timer.fire()
         following = self.clock.peek()
-        self.settle(more_edges=following and following.phase == EDGE and following.due_now)
+        are_edges = following and timer.phase == following.phase == EDGE
+        self.settle(more_edges=are_edges and following.due_now)
 
     def settle(self, more_edges=False):
         """Make the moves that have been set off, then those that the watched fields set off."""
@@ -223,6 +243,7 @@ def emptying_time(model):
     timetables = [node.hours for node in plant.nodes.values() if hasattr(node, "hours")]
     rounds = [hours.period or hours.marks[-1] for hours in timetables]
     rounds += [longest(t["mtbf"]) + longest(t["mttr"]) for t in tables(model) if "mtbf" in t]
+    rounds += [t["every"] + t.get("start", 0) for t in tables(model) if {"every", "mttr"} <= set(t)]
     rounds += [LONGEST_COMPUTED] * bool(model.get("variables"))
     while not plant.is_stopped and (timer := plant.clock.peek()):
         is_empty = not plant.jobs and not plant.refused

@@ -48,7 +48,7 @@ class Resource(Node):
             for server in self.plant.servers
             if self in server.needs and "preempt" in self.spec
             for unit in server.interruptible()
-            if unit.visit.job.rank < rank
+            if unit.visit.job.rank < rank and self in unit.visit.job.needs
         ]
         return sorted(units, key=lambda unit: (unit.visit.job.rank, -unit.started))
 
@@ -65,7 +65,8 @@ class Resource(Node):
         self.use(amount)
 
     def levels(self):
-        return {"_capacity": self.capacity, "_in_use": self.in_use}
+        paid = max(self.capacity, self.in_use)
+        return {"_capacity": self.capacity, "_in_use": self.in_use, "_paid": paid}
 
     def figures(self, window):
         capacity, in_use = window.average(self, "_capacity"), window.average(self, "_in_use")
@@ -74,6 +75,7 @@ class Resource(Node):
             "in_use": self.in_use,
             "average_capacity": capacity,
             "average_in_use": in_use,
+            "hours": (window.average(self, "_paid") or 0) * window.length,
             "peak_in_use": window.highest(self, "_in_use"),
             "utilization": in_use / capacity if capacity else None,
         }
@@ -87,6 +89,8 @@ def give_back(needs):
 class Claim:
     """A wish for several resources at once. `met` is called when it is its turn to `take` them."""
 
+    demand = option = visit = None  # of one of several alternatives: see `request`
+
     def __init__(self, needs, rank, age=inf, met=None):
         self.needs, self.rank, self.age, self.met = needs, rank, age, met
 
@@ -96,6 +100,18 @@ class Claim:
     def take(self):
         for resource, amount in self.needs.items():
             resource.give(amount, self.rank)
+
+
+def request(node, ways, met, demand, age, visit=None):
+    """A claim for each way. `demand` is the node, or stands for one of its causes of downtime."""
+    claims = [node.plant.claims.add(Claim(way.needs, way.rank, age, met)) for way in ways]
+    for claim, way in zip(claims, ways, strict=True):
+        claim.demand, claim.option, claim.visit = demand, way, visit
+    return claims
+
+
+def place_of(claim):
+    return claim.visit.place if claim.visit else claim.age
 
 
 class Claims:
@@ -108,23 +124,58 @@ class Claims:
         self.changed.update(claim.needs)
         return claim
 
-    def withdraw(self, claim):
-        self.waiting.remove(claim)
-        self.changed.update(claim.needs)
+    def withdraw(self, *claims):
+        for claim in claims:
+            self.waiting.remove(claim)
+            self.changed.update(claim.needs)
+
+    def standing(self):
+        """Of a node's claims for the same, only the highest and foremost in line counts."""
+        heads = {}
+        for claim in self.waiting:
+            if not getattr(claim.demand, "is_held", False):
+                key = (claim.demand, claim.option.key) if claim.demand else claim
+                rivals = heads.get(key, claim), claim
+                heads[key] = min(rivals, key=lambda each: (-each.rank, place_of(each)))
+        return list(heads.values())
+
+    def choose(self, best):
+        """The foremost job that may have anything takes its first way that pre-empts nobody."""
+        fitting = list(filter(self.fits, self.standing()))
+
+        def is_outranked(claim):
+            return any(
+                other.order() < claim.order()
+                if other.demand != claim.demand
+                else other.rank > claim.rank and place_of(other) != place_of(claim)
+                for other in fitting
+                if other.needs.keys() & claim.needs.keys()
+            )
+
+        def preempts(claim):
+            return any(each.in_use + n > each.capacity for each, n in claim.needs.items())
+
+        own = [c for c in fitting if c.demand == best.demand and not is_outranked(c)]
+        return min(own, key=lambda claim: (place_of(claim), preempts(claim), claim.option.key[-1]))
 
     def fits(self, claim):
-        ahead = [other for other in self.waiting if other.order() < claim.order()]
         return all(
             resource.can_give(amount, claim.rank)
-            and (resource.spec.get("overtake", True) or all(resource not in c.needs for c in ahead))
+            and (resource.spec.get("overtake", True) or self.has_turn(claim, resource))
             for resource, amount in claim.needs.items()
         )
 
+    def has_turn(self, claim, resource):
+        """The alternatives of one claim have one age, and do not hold up each other."""
+        rivals = [other for other in self.standing() if resource in other.needs]
+        return min(*rivals, claim, claim, key=Claim.order).age == claim.age
+
     def next_to_meet(self):
-        return next(filter(self.fits, sorted(self.waiting, key=Claim.order)), None)
+        return next(filter(self.fits, sorted(self.standing(), key=Claim.order)), None)
 
     def meet(self):
         while claim := self.next_to_meet():
+            claim = self.choose(claim) if claim.demand else claim
             claim.met(claim)
             self.plant.dispatch_unsettled()
         if self.changed:

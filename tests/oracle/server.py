@@ -2,6 +2,7 @@
 
 from math import inf
 
+from .clock import EDGE
 from .jockeying import Jockeying
 from .moves import Move
 from .resources import Claim, give_back
@@ -16,6 +17,7 @@ class Server(Jockeying, Station):
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
         self.units = [Unit(self) for _ in range(self.size)]
+        self.driven_out = []
 
     def start_edges(self):
         super().start_edges()
@@ -63,11 +65,32 @@ class Server(Jockeying, Station):
         return working, stalled, self.occupied() - working - stalled, free
 
     def has_room(self, job):
-        if len(self.waiting()) < self.places:
+        if len(self.waiting()) < self.places or self.pushable(job):
             return True
         if self.openings() > len(self.claiming()):
             return not self.needs or self.plant.claims.fits(Claim(job.needs, job.rank))
         return not self.claiming() and bool(self.prey(job)) and self.inherits_needs(job.rank)
+
+    def pass_time(self, span):
+        self.seen["setting up"] += [unit.setup_within(span) for unit in self.units]
+
+    def pushable(self, job):
+        lower = [v for v in self.line if v.start is None and v.job.priority < job.priority]
+        return lower[-1] if lower and "push_out" in self.spec else None
+
+    def drive_out(self, job, way, count):
+        self.count[count] += 1
+        self.driven_out.append((way, job))
+        self.plant.agenda.append(self)
+
+    def send_one(self):
+        if not self.driven_out:
+            return False
+        way, job = min(self.driven_out, key=lambda each: each[0])
+        self.driven_out.remove((way, job))
+        gone = Move(self, job, self.spec[way], lambda _, enter: enter(), is_onward=False).go()
+        assert gone, "such a target always has room"
+        return True
 
     def prey(self, job):
         if "preempt" not in self.spec or self.paused() or self.occupied() > self.level:
@@ -108,6 +131,13 @@ class Server(Jockeying, Station):
             self.dispatch()
         if self.needs:
             self.plant.claims.meet()
+        if (
+            len(self.waiting()) > self.places
+            and visit in self.line
+            and (last := self.pushable(job))
+        ):
+            self.walk_out(last)
+            self.drive_out(last.job, "push_out", "pushed_out")
 
     def free_unit(self):
         return next(unit for unit in self.units if unit.free)
@@ -153,10 +183,13 @@ class Server(Jockeying, Station):
             self.plant.claims.withdraw(visit.claim)
         visit.claim = None
 
-    def dispatch(self):
-        """Resume and start what can go on; with needs, claim for it."""
+    def resume_paused(self):
         for unit in self.paused()[: max(0, int(self.level) - self.occupied())]:
             unit.resume()
+
+    def dispatch(self):
+        """Resume and start what can go on; with needs, claim for it."""
+        self.resume_paused()
         openings = self.openings()
         for visit in self.line[openings:]:
             self.drop_claim(visit)
@@ -198,6 +231,12 @@ class Server(Jockeying, Station):
         visit = unit.visit
         unit.interrupt()
         give_back(visit.job.needs if self.needs else {})
+        if unit.breakdown.due:
+            self.clock.after(0, EDGE, unit.breakdown.catch_up)
+        if "eject" in self.spec:
+            self.let_go(visit.job)
+            self.drive_out(visit.job, "eject", "ejected")
+            return
         if rule != "resume":
             visit.left, visit.service = None, visit.service if rule == "restart" else None
         key = -visit.job.priority if self.spec.get("discipline") == "priority" else -inf
@@ -214,10 +253,16 @@ class Server(Jockeying, Station):
             resource.floor = rank
             resource.use(0)
 
-    def finish(self, unit):
+    def note_ends(self, unit):
         self.note_end(unit.visit)
+
+    def finish(self, unit):
+        self.note_ends(unit)
         unit.drive()
-        self.act("on_finish", unit.visit.job)
+        if unit.breakdown.end_job():
+            (self.dispatch if self.needs else self.plant.claims.meet)()
+        for visit in (unit.visit, *unit.rest):
+            self.act("on_finish", visit.job)
         if self.needs:
             give_back(unit.visit.job.needs)
             self.keep_for_next_job(unit)

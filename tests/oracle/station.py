@@ -1,11 +1,12 @@
 """What servers share, however they serve: who is turned away, and what is counted."""
 
+from .breakdowns import Downtime
 from .figures import tally
 from .jobs import Job, expected
 from .line import Line, Visit
 from .timetables import duty
 
-TURNED_AWAY = ("reneged", "balked", "overflowed")
+TURNED_AWAY = ("reneged", "balked", "overflowed", "ejected", "pushed_out")
 
 
 class Station(Line):
@@ -17,11 +18,15 @@ class Station(Line):
         super().__init__(plant, spec)
         self.hours = duty(spec, spec.get("units", 1))
         self.level, self.size = self.hours.value(0), int(spec.get("units", self.hours.highest))
+        self.downtime = Downtime(self)
         leaves = spec.get("leaves", [])
         self.leaves = [leaves] if isinstance(leaves, str) else leaves
 
     def start_edges(self):
         self.hours.follow(self.clock, self.change_level)
+
+    def pass_time(self, span):
+        """Note what no level shows."""
 
     def start(self):
         for _ in range(int(self.spec.get("initial", 0))):
@@ -57,7 +62,8 @@ class Station(Line):
     def note_end(self, visit):
         self.plant.moved()
         self.count["completed"] += 1
-        self.seen["service"].append(visit.service)
+        if visit.service is not None:  # the others of a load have none of their own
+            self.seen["service"].append(visit.service)
         self.plant.observe(self, "response", visit.job, self.clock.now - visit.job.entry)
         self.plant.observe(self, "finished wait", visit.job, visit.start - visit.job.entry)
 
@@ -70,7 +76,10 @@ class Station(Line):
         spare = max(int(self.level) - working - stalled, 0)
         blocked = min(blocked, spare)
         idle = min(free, spare - blocked)
+        lost = max(int(self.level), working) - working - blocked - idle
         return {
+            **self.downtime.levels(lost),
+            "_off_duty": self.size - max(self.level, working),
             "queue": len(self.waiting()),
             "present": len(self.jobs),
             "_utilization": working,
@@ -81,7 +90,7 @@ class Station(Line):
         }
 
     def figures(self, window):
-        shares = ("utilization", "blocked", "idle", "down")
+        shares = ("utilization", "blocked", "idle", "down", "off_duty")
         figures = {name: window.average(self, f"_{name}", self.size) for name in shares}
         scheduled = window.average(self, "_scheduled")
         figures |= {
@@ -89,6 +98,9 @@ class Station(Line):
             "remaining": len(self.jobs),
             "scheduled_utilization": window.average(self, "_utilization", scheduled),
         }
+        figures |= self.downtime.split(window, self.size)
+        figures["hours"] = (scheduled or 0) * window.length
+        figures["setting_up"] = window.rate(float(sum(self.seen["setting up"])) / self.size)
         if "breakdown" in self.spec:
             figures |= tally("repair", self.seen["repair"])
         for kind in self.plant.kinds:

@@ -184,4 +184,4 @@ class StationBelt(Belt):
         return True
 
     def levels(self):
-        return {"on_belt": len(self.items), "queue": len(self.line)}
+        return {"on_belt": len(self.items), "queue": len(self.line), **self.causes()}

@@ -6,8 +6,9 @@ from .clock import WORK, Timer
 
 class Unit:
     def __init__(self, server):
-        self.server, self.breakdown = server, Breakdown(server, self.drive)
+        self.server, self.breakdown = server, Breakdown(server, self.drive, self.has_job_in_hand)
         self.visit = self.timer = self.started = self.last_kind = None
+        self.rest = []  # of its load
         self.paused = False  # by a drop in the schedule
         self.setup_left = 0  # of one that a pre-emption cut short
 
@@ -30,6 +31,13 @@ class Unit:
     def names(self):
         """What `unit` and `previous` stand for."""
         return {"unit": self.server.units.index(self), "previous": self.last_kind or ""}
+
+    def has_job_in_hand(self):
+        return bool(self.visit) and not self.timer.over
+
+    def setup_within(self, span):
+        ahead = self.timer.due - self.server.clock.now - self.visit.left if self.working else 0
+        return min(max(ahead, 0), span)
 
     def load(self, visit):
         server, kind = self.server, visit.job.kind

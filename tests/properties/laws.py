@@ -3,12 +3,14 @@
 from collections import Counter
 from math import fsum, inf, isclose, isnan
 
+from tests.oracle.breakdowns import causes
+from tests.oracle.needs import has_choice, named
 from tests.oracle.timetables import duty
 
 from .trial import Run
 
 SHARES = ("utilization", "blocked", "down", "idle")
-TURNED_AWAY = ("reneged", "balked", "overflowed")
+TURNED_AWAY = ("reneged", "balked", "overflowed", "ejected", "pushed_out")
 WITH_PLACES = ("server", "agv", "gate", "buffer", "seize", "combine")
 HOLDS = {
     "server": "present",
@@ -39,7 +41,7 @@ def is_warm_throughout(trial):
 
 
 def has_victims(trial, server):
-    resources = [trial.nodes[need["resource"]] for need in server.get("needs", ())]
+    resources = [trial.nodes[name] for name in named(server.get("needs", []))]
     return any("preempt" in node for node in (server, *resources))
 
 
@@ -84,6 +86,9 @@ def shares_sum_to_one(trial):
         shares = [figures[f"{name}.{share}"] for share in SHARES]
         if trial.end > trial.data["run"].get("warmup", 0):
             assert min(shares) >= 0 and isclose(sum(shares), 1, rel_tol=1e-12), name
+            parts = [figures[f"{name}.{part}"] for part in ("failed", "maintenance", "off_duty")]
+            assert isclose(sum(parts), figures[f"{name}.down"], abs_tol=1e-12), name
+            assert figures[f"{name}.setting_up"] <= figures[f"{name}.utilization"] + 1e-12, name
         else:
             assert all(map(isnan, shares)), name
 
@@ -105,7 +110,8 @@ def no_limit_is_exceeded(trial):
         if not comes_straight_back(trial.run.visits[name]):  # such a job always fits
             assert figures[f"{name}.queue.max"] <= max(places, node.get("initial", 0)), name
         if not has_victims(trial, node):
-            assert figures[f"{name}.present.max"] <= highest(node, "units") + places, name
+            on_units = highest(node, "units") * node.get("batch", {}).get("max", 1)
+            assert figures[f"{name}.present.max"] <= on_units + places, name
     for name, node in trial.of_type("conveyor").items():
         pitch = node["pitch"]
         least = (
@@ -121,6 +127,8 @@ def no_limit_is_exceeded(trial):
 
 def lacks_resources(trial, node, point):
     """Or must let others go first."""
+    if has_choice(node.get("needs", [])):
+        return True
     for need in node.get("needs", ()):
         resource = trial.nodes[need["resource"]]
         if str in (type(resource.get("capacity")), type(need["n"])):
@@ -135,7 +143,7 @@ def lacks_resources(trial, node, point):
 def nothing_waits_while_it_could_start(trial):
     series = trial.run.series
     for name, node in trial.of_type("server").items():
-        if "breakdown" in node or "on_duty" in node:
+        if "breakdown" in node or "on_duty" in node or "batch" in node:
             continue
         hours, waiting = duty(node, node.get("units", 1)), series[f"{name}.queue"]
         for point in (waiting > 0).nonzero()[0]:
@@ -182,7 +190,7 @@ def littles_law_holds(trial):
     if figures["wip.now"]:
         return
     for name, node in trial.of_type("server", "agv", "gate", "buffer").items():
-        if not jockeys and "renege" not in node:
+        if not jockeys and not {"renege", "push_out"} & set(node):
             assert_area([f"{name}.queue"], total(f"{name}.wait"))
     gives_up = any("renege" in node or "balk" in node for node in trial.nodes.values())
     if not gives_up and not trial.of_type("split", "combine", "burst"):
@@ -195,7 +203,7 @@ def an_empty_model_holds_nothing(trial):
         return
     assert not any(outcomes(trial, name)["unfinished"] for name in trial.nodes)
     assert not any(figures[f"{name}.inside.now"] for name in trial.of_type("junction"))
-    if not any("needs" in node.get("breakdown", ()) for node in trial.nodes.values()):
+    if not any("needs" in cause for node in trial.nodes.values() for cause in causes(node)):
         assert not any(figures[f"{name}.in_use"] for name in trial.of_type("resource"))
 
 
@@ -209,6 +217,7 @@ def losses_and_saturation_are_reported(trial):
         threshold = 0.98 * (1 - figures.get(f"{name}.down", 0))
         if not isclose(busy, threshold, abs_tol=1e-9):
             must_be = busy > threshold and figures[f"{name}.queue.now"] > 0
+            must_be &= "batch" not in trial.nodes[name]  # whose next load may take them all
             # Its jobs may wait in the node before it, and a wait for the first pack is let off.
             holders = trial.of_type("gate", "buffer", "seize", "combine")
             has_jobs = any(figures[f"{each}.queue.now"] > 0 for each in (name, *holders))

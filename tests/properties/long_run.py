@@ -13,6 +13,7 @@ import qsim as q
 from .actions import counting_changes_nothing_and_agrees_with_the_log
 from .deadlocks import DEADLOCKS
 from .generator.logic import numbered_with_logic
+from .generator.machines import numbered_with_machines
 from .generator.network import numbered
 from .generator.transport import numbered_with_transport
 from .laws import LAWS
@@ -57,8 +58,10 @@ def main():
     parser.add_argument("last", type=int, help="not included")
     parser.add_argument("--logic", action="store_true", help="the series of models with logic")
     parser.add_argument("--transport", action="store_true", help="the series with carriers")
+    parser.add_argument("--machines", action="store_true", help="skills, batches and downtime")
     arguments, violations = parser.parse_args(), 0
     generator = numbered_with_logic if arguments.logic else numbered
+    generator = numbered_with_machines if arguments.machines else generator
     generator = numbered_with_transport if arguments.transport else generator
     warnings.simplefilter("ignore", q.StudyWarning)
     for done, number in enumerate(range(arguments.first, arguments.last), 1):

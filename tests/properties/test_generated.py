@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from . import long_run
 from .deadlocks import DEADLOCKS
+from .generator.machines import numbered_with_machines
 from .generator.network import generate
 from .generator.transport import numbered_with_transport
 from .laws import LAWS
@@ -79,4 +80,14 @@ def test_the_start_of_the_long_run_with_transport_holds(first):
             long_run.check(number, numbered_with_transport)
         except Exception as error:
             error.add_note(f"in model {number} with transport")
+            raise
+
+
+@pytest.mark.parametrize("first", [0, pytest.param(60, marks=pytest.mark.soak)])
+def test_the_start_of_the_long_run_with_machines_holds(first):
+    for number in range(first, 60 + 5 * first):
+        try:
+            long_run.check(number, numbered_with_machines)
+        except Exception as error:
+            error.add_note(f"in model {number} with machines")
             raise
