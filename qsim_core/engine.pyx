@@ -168,13 +168,22 @@ cdef class Engine:
             clear_pooled(&sim.tallies[i])
 
     def take_rows(self):
-        """(values, series, troubled, pooled counts, pooled extremes, deadlocks)"""
+        """(values, series, troubled, pooled extremes, deadlocks)"""
         self.check_free()
         if self.arrays is None or self.sim.rows.filled < self.sim.rows.count:
             raise RuntimeError("the rows are not full")
         self.sim.rows.count = self.sim.rows.filled = 0
         arrays, self.arrays = self.arrays, None
-        return *arrays, *export_pooled(self.sim), self.deadlocks
+        return *arrays, pooled_extremes(self.sim), self.deadlocks
+
+    def pooled_counts(self, uint32_t first, uint32_t count):
+        """Up to `count` tallies from `first` on, as pooled since the rows were opened: the counts
+        that are not 0, as rows of (4 * tally + part, key, count)."""
+        self.check_free()
+        cdef int64_t end = min(<int64_t>first + count, self.sim.tally_count)
+        counts = np.empty((list_pooled(self.sim, first, end, NULL), 3), np.int64)
+        list_pooled(self.sim, first, end, <int64_t*>data_of(counts))
+        return counts
 
     def take_log(self):
         """The visits that have ended since the last call."""

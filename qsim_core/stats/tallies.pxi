@@ -99,25 +99,21 @@ cdef void clear_pooled(Tally* tally) noexcept nogil:
     histogram_clear(&pooled.histogram)
 
 
-cdef tuple export_pooled(Sim* sim):
-    """The counts that are not 0, as rows of (4 * tally + part, key, count), and each
-    tally's extremes."""
-    counts = np.empty((list_pooled(sim, NULL), 3), np.int64)
+cdef object pooled_extremes(Sim* sim):
     extremes = np.empty((sim.tally_count, 2))
-    list_pooled(sim, <int64_t*>data_of(counts))
     cdef double* out = <double*>data_of(extremes)
     cdef int32_t i
     for i in range(sim.tally_count):
         out[2 * i], out[2 * i + 1] = sim.tallies[i].pooled.least, sim.tallies[i].pooled.most
-    return counts, extremes
+    return extremes
 
 
-cdef int64_t list_pooled(Sim* sim, int64_t* out) except -1:
+cdef int64_t list_pooled(Sim* sim, int64_t first, int64_t end, int64_t* out) except -1:
     """Returns the number of rows, which it only counts if `out` is NULL."""
     cdef int64_t i, size = 0
     cdef Pooled* pooled
     cdef Bins* bins
-    for i in range(sim.tally_count):
+    for i in range(first, end):
         pooled = &sim.tallies[i].pooled
         bins = histogram_bins(&pooled.histogram, &sim.scratch_bins)
         if bins == NULL:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+import qsim as q
 from qsim.lowering import Block, lower
 from tests.engine.plant import model, server, source
 
@@ -67,3 +68,16 @@ def test_chunks_of_any_size_merge_to_the_same_bits_also_after_storage(size):
     np.testing.assert_array_equal(merged.values, whole.values)
     assert program.pooled(merged) == program.pooled(whole)
     assert program.problems(merged) == program.problems(whole)
+
+
+def test_the_tallies_of_a_large_model_stay_apart_through_merging_and_storing():
+    names = [f"s{index}" for index in range(300)]
+    desks = [
+        q.Server(name, service=index + 1, units=400, to="out") for index, name in enumerate(names)
+    ]
+    door = q.Burst("door", count=300 * 300, to={"cycle": names})
+    program = lower(q.Model(door, *desks, q.Sink("out"), run={"until": 400}))
+    first, second = (program.runner().run(range(seed, seed + 1)) for seed in (1, 2))
+    figures = program.pooled(Block.merge([first, Block.from_arrays(second.to_arrays())]))
+    for figure in ("mean", "p95"):
+        assert [figures[f"{name}.service.{figure}"] for name in names] == list(range(1, 301))

@@ -212,6 +212,7 @@ def call_engine(rng, engine, depth=0):
         engine.record,
         engine.reset_statistics,
         engine.take_rows,
+        lambda: engine.pooled_counts(1, 2**32 - 1),
         engine.take_log,
     ]
     with contextlib.suppress(Exception):

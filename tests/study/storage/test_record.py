@@ -20,10 +20,10 @@ def test_blocks_in_any_order_give_the_record_of_one():
 def test_the_histograms_of_many_blocks_do_not_pile_up():
     program = lower(queue(until=2000), ["desk.wait.p95"])
     runner, record = program.runner(), FreshRecord(program)
-    one = runner.run(range(1)).pooled.nbytes
+    one = runner.run(range(1)).to_arrays()["pooled"].nbytes
     tracemalloc.start()
     for seed in range(500):
         record.add(seed, runner.run(range(seed, seed + 1)))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held < 150 * one
+    assert held < 50 * one

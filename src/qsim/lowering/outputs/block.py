@@ -4,12 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from qsim.lowering.outputs.pooled_counts import (
+    TALLIES_A_PAGE,
+    Counts,
+    Page,
+    Pages,
+    from_rows,
+    to_rows,
+)
 from qsim.lowering.rows.ticks import Floats
-from qsim_core.engine import PROBLEMS
+from qsim_core.engine import PROBLEMS, Engine
 
-Counts = NDArray[np.int64]
 Deadlocks = Mapping[tuple[int, ...], tuple[int, float]]
 
 
@@ -23,12 +29,19 @@ class Block(NamedTuple):
     """Replications × levels × points."""
     troubled: Counts
     """Kinds of problem × nodes, and last the whole model: the replications that showed it."""
-    pooled: Counts
-    """Rows of (part of a tally, key, count), which add up."""
+    pooled: Pages
+    """Counts of all observations, which add up."""
     extremes: Floats
     """Each tally's least and greatest observation."""
     deadlocks: Deadlocks
     """By the nodes of a circle: the replications that showed it, and its earliest time."""
+
+    @staticmethod
+    def taken_from(engine: Engine) -> "Block":
+        values, series, troubled, extremes, deadlocks = engine.take_rows()
+        firsts = range(0, len(extremes), TALLIES_A_PAGE)
+        pooled = [Page.of(engine.pooled_counts(first, TALLIES_A_PAGE)) for first in firsts]
+        return Block(values, series, troubled, pooled, extremes, deadlocks)
 
     @staticmethod
     def merge(blocks: Sequence["Block"]) -> "Block":
@@ -44,7 +57,7 @@ class Block(NamedTuple):
             np.concatenate(values),
             np.concatenate(series),
             np.sum(troubled, axis=0),
-            _added_up(np.concatenate(pooled)),
+            [Page.sum(pages) for pages in zip(*pooled, strict=True)],
             np.column_stack([ends[..., 0].min(axis=0), ends[..., 1].max(axis=0)]),
             deadlocks,
         )
@@ -55,7 +68,8 @@ class Block(NamedTuple):
             for number, (nodes, (count, time)) in enumerate(self.deadlocks.items())
             for node in nodes
         ]
-        return self._asdict() | {"deadlocks": np.array(circles, dtype=np.float64).reshape(-1, 4)}
+        deadlocks = np.array(circles, dtype=np.float64).reshape(-1, 4)
+        return self._asdict() | {"pooled": to_rows(self.pooled), "deadlocks": deadlocks}
 
     @staticmethod
     def from_arrays(arrays: Mapping[str, Any]) -> "Block":
@@ -66,13 +80,5 @@ class Block(NamedTuple):
         block = Block._make([*(arrays[name] for name in Block._fields[:-1]), deadlocks])
         troubled = np.atleast_2d(block.troubled)  # a stored block may lack the later kinds
         missing = len(PROBLEMS) - len(troubled)
-        return block._replace(troubled=np.pad(troubled, ((0, missing), (0, 0))))
-
-
-def _added_up(rows: Counts) -> Counts:
-    """One row for each part and key, in their order."""
-    _, first, place = np.unique((rows[:, 0] << 32) + rows[:, 1], True, True)
-    added = rows[first]
-    added[:, 2] = 0
-    np.add.at(added[:, 2], place, rows[:, 2])
-    return added
+        pooled = from_rows(arrays["pooled"], len(block.extremes))
+        return block._replace(pooled=pooled, troubled=np.pad(troubled, ((0, missing), (0, 0))))

@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-import numpy as np
-
-from qsim.lowering.outputs.block import Block, Counts
+from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.catalog import FigureSpec, Shape
 from qsim.lowering.outputs.output_plan import Chosen
-from qsim_core.engine import POOLED_PARTS, TALLY_FIGURES
+from qsim.lowering.outputs.pooled_counts import Counts, by_tally
+from qsim_core.engine import TALLY_FIGURES
 from qsim_core.tally import _binned_percentile
 
 _MEAN = TALLY_FIGURES.index("mean")
@@ -18,16 +17,10 @@ _LIMB_BITS, _SMALLEST_BIT = 32, 1075
 
 def pooled_figures(tallies: Sequence[Chosen], block: Block) -> dict[str, float]:
     """The means, percentiles and `within` shares among the figures."""
-    rows = block.pooled[np.lexsort((block.pooled[:, 1], block.pooled[:, 0]))]
-    width = len(POOLED_PARTS)
-    starts = np.searchsorted(rows[:, 0], np.arange(width * len(tallies) + 1)).tolist()
     figures = {}
-    for index, (group, cells) in enumerate(tallies):
-        parts = {
-            name: rows[starts[at] : starts[at + 1], 1:]
-            for at, name in enumerate(POOLED_PARTS, width * index)
-        }
-        for cell, value in _pooled(group.shape, cells, parts, *block.extremes[index]):
+    tallied = zip(tallies, by_tally(block.pooled), block.extremes, strict=False)
+    for (group, cells), parts, extremes in tallied:
+        for cell, value in _pooled(group.shape, cells, parts, *extremes):
             figures[group.prefix + cell.suffix] = value
     return figures
 

@@ -75,7 +75,7 @@ class Runner:
                 if progress:
                     progress(engine.progress - told)
                     told = engine.progress
-        return self._outputs.finish(Block(*engine.take_rows()), self._context.model.run.warmup)
+        return self._outputs.finish(Block.taken_from(engine), self._context.model.run.warmup)
 
     def batches(
         self,
@@ -118,7 +118,7 @@ class Runner:
                 engine.record()
                 engine.reset_statistics()
         starts = np.array([*map(self._context.tick.time, (warmup, *edges[:-1]))])
-        return self._outputs.finish(Block(*engine.take_rows()), starts)
+        return self._outputs.finish(Block.taken_from(engine), starts)
 
 
 def new_engine(context: LoweringContext, tables: Row) -> Engine:

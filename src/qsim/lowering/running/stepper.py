@@ -65,7 +65,7 @@ class Stepper:
         self._engine.open_rows(1)
         with run_errors_in_words(self._context):
             self._engine.record()
-        return self._outputs.finish(Block(*self._engine.take_rows()), start)
+        return self._outputs.finish(Block.taken_from(self._engine), start)
 
     def variable(self, name: str, shape: Shape, offset: int = 0) -> Any:
         """The value of a variable now: a number, a label, or a list or dict of such."""
