@@ -229,6 +229,20 @@ def test_a_template_is_saved_and_stored_with_or_without_its_files(folder):
         assert last(twin.with_values({"n": 3})) == 10 + 4 + 2 + 3 + 0.5 + 2
 
 
+def test_a_checkpoint_of_a_template_goes_on_to_more_replications():
+    plant = load(PLANT, **NESTED)
+    q.replicate(plant, checkpoint="kept")
+    assert q.replicate(plant, replications=3, checkpoint="kept")["out.last"].mean == 15.5
+
+
+def test_a_list_can_be_indexed_as_the_model_runs():
+    door = {"type": "source", "name": "door", "times": [0, 8], "to": "walk"}
+    walk = {"type": "delay", "name": "walk", "time": "$rota[floor(now / 8)]", "to": "out"}
+    assert (
+        last(q.Model(door, walk, q.Sink("out"), params={"rota": [1, 5]}, run={"until": 20})) == 13
+    )
+
+
 def test_check_prints_the_flat_model(folder):
     plant = load(PLANT, **NESTED)
     printed = CliRunner().invoke(app, ["check", "m.yaml", "--expand", "--set", "n=3"])

@@ -35,6 +35,13 @@ def _layout(cls: Any) -> Layout:
 layout: Callable[[Any], Layout] = cache(_layout)
 
 
+def _required_fields(cls: Any) -> list[str]:
+    return [name for name, default in layout(cls).defaults.items() if default is REQUIRED]
+
+
+_required: Callable[[Any], list[str]] = cache(_required_fields)
+
+
 def written_fields(instance: Any) -> dict[str, Any]:
     """The fields that a file must spell out: those that are not simply the default."""
     held = vars(instance)
@@ -72,7 +79,7 @@ class Part:
         vocabulary, validators, defaults = layout(type(self))
         given = {k: raw for k, raw in vocabulary.fields(data, mistakes).items() if raw is not None}
         values = read_each(((name, validators[name], raw) for name, raw in given.items()), mistakes)
-        absent = [name for name in defaults if defaults[name] is REQUIRED and name not in values]
+        absent = [name for name in _required(type(self)) if name not in values]
         mistakes += (Mistake(MISSING, (name,)) for name in absent if name not in given)
         vars(self).update(defaults, **values, **dict.fromkeys(absent))
         if not absent and len(values) == len(given):

@@ -123,6 +123,8 @@ class Template(NamedTuple):
             else:
                 kept.pop(path, None)
                 kept[path] = value
+        if isinstance(data.get("run"), Mapping):  # whose order a checkpoint would tell apart
+            data["run"] = dict(sorted(data["run"].items()))
         template = Template(data, kept, self.files)
         if data.get("time_unit") != self.data.get("time_unit"):  # in which traces are read
             files = {name: each for name, each in self.files.items() if not isinstance(each, Trace)}
