@@ -145,7 +145,7 @@ def test_jobs_that_make_each_other_in_no_time_stop_the_run():
 
 
 def test_arrivals_at_a_rate_that_keeps_changing_are_poisson():
-    """The rate is 3 for half of the time and 0 otherwise, so the count has mean and variance 150."""
+    """The rate is 3 half of the time and 0 otherwise, so the count has mean and variance 150."""
     flip = controller("on = 1 - on", every=0.25, start=0.25)
     flipping = model(source("out", rate="3 * on", stop=100), flip, variables={"on": 1})
     study = q.replicate(flipping, replications=2000, metrics=["out.count"])

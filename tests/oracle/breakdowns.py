@@ -7,23 +7,14 @@ from .needs import options
 from .resources import give_back, request
 
 
-<<<<<<< HEAD
 def causes(spec):
     given = spec.get("breakdown", [])
     return given if isinstance(given, list) else [given]
-=======
-class Breakdown:
-    def __init__(self, node, changed, in_hand=bool):
-        self.node, self.clock, self.spec = node, node.clock, node.spec.get("breakdown")
-        self.changed, self.in_hand, self.is_due = changed, in_hand, False
-        self.failed, self.fuse = False, None
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
 
 
 class Stops:
     """Causes fall due, and take their turns. They are known by their positions."""
 
-<<<<<<< HEAD
     def __init__(self, node):
         self.node, self.clock, self.causes = node, node.clock, causes(node.spec)
         self.fuses, self.jobs_left, self.owed, self.due, self.stop = {}, {}, {}, [], None
@@ -40,24 +31,6 @@ class Stops:
 
     def blow(self, index):
         self.fall_due(index)
-=======
-    def end_job(self):
-        if self.is_due:
-            self.fail()
-
-    def fail(self):
-        self.is_due = self.in_hand()
-        if self.is_due:
-            return
-        self.failed = True
-        self.node.count["failures"] += 1
-        self.changed()
-        if self.crew:
-            rank = self.node.rank_of(self.spec["needs"])
-            self.node.plant.claims.add(Claim(self.crew, rank, self.clock.ticket(), self.staff))
-        else:
-            self.repair()
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
         self.node.edge()
 
     def run_fuses(self, working):

@@ -43,17 +43,12 @@ class Belt(Node):
             timer.run(self.running)
         self.breakdown.wear(self.running and bool(self.on_belt()))
 
-<<<<<<< HEAD
     def causes(self):
         return self.downtime.levels(self.breakdown.failed * self.on_duty)
 
     def figures(self, window):
         pitch, repairs = self.spec["pitch"], tally("repair", self.seen["repair"])
         repairs |= self.downtime.figures(window, 1)
-=======
-    def figures(self, window):
-        pitch, repairs = self.spec["pitch"], tally("repair", self.seen["repair"])
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
         if isinstance(pitch, dict | str):
             return {"slots": None, "max_rate": None, **repairs}
         return {
@@ -119,8 +114,4 @@ class Conveyor(Belt):
         self.breakdown.end_job()
 
     def levels(self):
-<<<<<<< HEAD
         return {"on_belt": len(self.jobs), **self.causes()}
-=======
-        return {"on_belt": len(self.jobs)}
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)

@@ -16,11 +16,7 @@ from .trips import place_of
 class Vehicle:
     def __init__(self, fleet, place):
         self.place, self.job, self.lane, self.trip = place, None, None, None
-<<<<<<< HEAD
         self.breakdown = Breakdown(fleet, lambda: None, lambda: bool(self.job), always_defers=True)
-=======
-        self.breakdown = Breakdown(fleet, lambda: None, in_hand=lambda: bool(self.job))
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
 
 
 class Fleet(Line):
@@ -157,7 +153,6 @@ class Fleet(Line):
             "_held_up": sum(len(lane.waiting) for lane in self.lanes),
             "_down": down,
             "_off_duty": 0 if self.on_duty else down,
-<<<<<<< HEAD
             **self.downtime.levels(len(stopped) * bool(self.on_duty)),
         }
 
@@ -165,13 +160,4 @@ class Fleet(Line):
         shares = ("_utilization", "_held_up", "_down", "_off_duty")
         figures = {key[1:]: window.average(self, key, len(self.vehicles)) for key in shares}
         figures |= self.downtime.split(window, len(self.vehicles))
-=======
-            "_failed": len(stopped) * bool(self.on_duty),
-            "_maintenance": 0,
-        }
-
-    def figures(self, window):
-        shares = [key for key in self.levels() if key.startswith("_")]
-        figures = {key[1:]: window.average(self, key, len(self.vehicles)) for key in shares}
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
         return figures | tally("repair", self.seen["repair"])

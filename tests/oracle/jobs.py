@@ -60,10 +60,7 @@ class Job:
         self.kind, self.priority, self.attrs = other.kind, other.priority, dict(other.attrs)
         self.step, self.steps_taken, self.rank = other.step, other.steps_taken, other.rank
         self.trail, self.needs = other.trail, other.needs
-<<<<<<< HEAD
         self.options = other.options
-=======
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
         self.trip, self.pitch = other.trip, other.pitch
 
     def get(self, key):

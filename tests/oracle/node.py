@@ -16,10 +16,7 @@ class Node:
     timed = False  # has a mean service time, for `least`
     has_units = False  # which jobs leave from, each by itself
     checks_each = False  # of the refused jobs for room, and not all of them first
-<<<<<<< HEAD
     downtime = None
-=======
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
     counters = tallies = ()
 
     def __init__(self, plant, spec):

@@ -87,7 +87,6 @@ class Plant:
     def build(self, spec):
         if spec["type"] == "conveyor" and spec["name"] in self.carriers:
             return StationBelt(self, spec)
-<<<<<<< HEAD
         return self.class_of(spec)(self, spec)
 
     def class_of(self, spec):
@@ -102,10 +101,6 @@ class Plant:
         passes_over = "preempt" not in spec and all(map(self.reads_only_job, keys))
         varies = any(isinstance(need.get("n"), str | dict) for need in needs)
         return SkillServer if varies and passes_over else Server
-=======
-        sharing = spec.get("discipline") == "sharing"
-        return (SharingServer if sharing else TYPES[spec["type"]])(self, spec)
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
 
     def defaults(self, kind):
         return labels(self.kinds.get(kind, {}))

@@ -184,8 +184,4 @@ class StationBelt(Belt):
         return True
 
     def levels(self):
-<<<<<<< HEAD
         return {"on_belt": len(self.items), "queue": len(self.line), **self.causes()}
-=======
-        return {"on_belt": len(self.items), "queue": len(self.line)}
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)

@@ -190,11 +190,7 @@ def littles_law_holds(trial):
     if figures["wip.now"]:
         return
     for name, node in trial.of_type("server", "agv", "gate", "buffer").items():
-<<<<<<< HEAD
         if not jockeys and not {"renege", "push_out"} & set(node):
-=======
-        if not jockeys and "renege" not in node:
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
             assert_area([f"{name}.queue"], total(f"{name}.wait"))
     gives_up = any("renege" in node or "balk" in node for node in trial.nodes.values())
     if not gives_up and not trial.of_type("split", "combine", "burst"):

@@ -58,15 +58,10 @@ def main():
     parser.add_argument("last", type=int, help="not included")
     parser.add_argument("--logic", action="store_true", help="the series of models with logic")
     parser.add_argument("--transport", action="store_true", help="the series with carriers")
-<<<<<<< HEAD
     parser.add_argument("--machines", action="store_true", help="skills, batches and downtime")
     arguments, violations = parser.parse_args(), 0
     generator = numbered_with_logic if arguments.logic else numbered
     generator = numbered_with_machines if arguments.machines else generator
-=======
-    arguments, violations = parser.parse_args(), 0
-    generator = numbered_with_logic if arguments.logic else numbered
->>>>>>> c8183e9 (Extend the exact simulator and the model generator to transport)
     generator = numbered_with_transport if arguments.transport else generator
     warnings.simplefilter("ignore", q.StudyWarning)
     for done, number in enumerate(range(arguments.first, arguments.last), 1):

@@ -73,14 +73,21 @@ def test_the_start_of_the_long_run_holds(first):
             raise
 
 
-@pytest.mark.parametrize(
-    "numbers",
-    [range(60), *(pytest.param(range(n, 700, 4), marks=pytest.mark.soak) for n in (60, 61))],
-)
-def test_the_start_of_the_long_run_with_transport_holds(numbers):
-    for number in numbers:
+@pytest.mark.parametrize("first", [0, pytest.param(60, marks=pytest.mark.soak)])
+def test_the_start_of_the_long_run_with_transport_holds(first):
+    for number in range(first, 60 + 5 * first):
         try:
             long_run.check(number, numbered_with_transport)
         except Exception as error:
             error.add_note(f"in model {number} with transport")
+            raise
+
+
+@pytest.mark.parametrize("first", [0, pytest.param(60, marks=pytest.mark.soak)])
+def test_the_start_of_the_long_run_with_machines_holds(first):
+    for number in range(first, 60 + 5 * first):
+        try:
+            long_run.check(number, numbered_with_machines)
+        except Exception as error:
+            error.add_note(f"in model {number} with machines")
             raise

@@ -118,9 +118,9 @@ class MachineNetwork(Network):
                 for name in self.capacities:
                     if name in repr(node.get("needs")):
                         self.nodes[name].pop("preempt", None)
-            if node["type"] == "seize" and not is_settled_on_entry(node.get("discipline", "fifo")):
-                if any("resource" not in need for need in node["needs"]):
-                    del node["discipline"]
+            chooses = node["type"] == "seize" and any("resource" not in n for n in node["needs"])
+            if chooses and not is_settled_on_entry(node.get("discipline", "fifo")):
+                del node["discipline"]
         return model
 
     def ways_out(self, server, targets):

@@ -52,10 +52,10 @@ class Floor:
         may_be_endless = node.get("arrival") == 0 or node["type"] == "junction"
         if may_be_endless and "'arrival': 0.0" in self.text and "queue" not in carrier:
             return False
-        if "first" in self.text and any(map(is_picky, self.nodes.values())):
-            # The rules do not say whether a node whose room depends on the job has room.
-            if not self.has_one_target(node) or node["type"] == "junction":
-                return False
+        # The rules do not say whether a node whose room depends on the job has room.
+        is_open = "first" in self.text and any(map(is_picky, self.nodes.values()))
+        if is_open and (not self.has_one_target(node) or node["type"] == "junction"):
+            return False
         if carrier["type"] == "conveyor" and "stations" in carrier and not carrier.get("loop"):
             at, target = carrier["stations"], self.has_one_target(node)
             return bool(target) and at[node["place"]] <= at[target.get("place", node["place"])]
