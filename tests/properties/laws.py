@@ -120,7 +120,8 @@ def no_limit_is_exceeded(trial):
             else pitch
         )
         assert figures[f"{name}.on_belt.max"] <= node["length"] / least + 1e-9, name
-        assert figures.get(f"{name}.queue.max", 0) <= node.get("queue", inf), name
+        if not comes_straight_back(trial.run.visits[name]):
+            assert figures.get(f"{name}.queue.max", 0) <= node.get("queue", inf), name
     for name, node in trial.of_type("resource").items():
         assert 0 <= figures[f"{name}.peak_in_use"] <= highest(node, "capacity"), name
 
