@@ -17,6 +17,7 @@ class Node:
     has_units = False  # which jobs leave from, each by itself
     checks_each = False  # of the refused jobs for room, and not all of them first
     downtime = None
+    is_welcoming = False  # a job, which counts of arrivals then include
     counters = tallies = ()
 
     def __init__(self, plant, spec):
@@ -51,7 +52,8 @@ class Node:
         if name in ("waiting", "present"):
             return sum(not job or each is not job.itself for each in getattr(self, name)())
         if name in self.counters:
-            return self.counted_before[name] + self.count[name]
+            is_entering = self.is_welcoming and name in ("count", "arrived")
+            return self.counted_before[name] + self.count[name] + is_entering
         return self.amounts()[name]
 
     def lets_pass(self, job):
@@ -128,11 +130,12 @@ class Node:
         self.enter(job)
 
     def welcome(self, job):
-        job.entry = self.clock.now
+        job.entry, self.is_welcoming = self.clock.now, True
         self.act("on_enter", job)
         for name, spec in self.plant.measures.items():
             if is_expression(spec) and self.name in nodes_of(spec):
                 self.plant.observe(self, name, job, self.value(spec["of"], job))
+        self.is_welcoming = False
 
     def take_in(self, job):
         self.jobs.append(job)

@@ -4,17 +4,22 @@ from random import Random
 
 from .expressions import Expressions
 from .logic import LogicNetwork
+from .machines import MachineNetwork
 from .network import Network
 from .quantities import Rate
 from .values import Values
 
 PLACES = "pqrs"
+PICKY_FIELDS = {"needs", "preempt", "parts", "push_out"}
+FIRST_WITH_MACHINES = 400  # earlier numbers keep the models that they had
 NOT_SENDERS = ("resource", "controller", "sink", "split")
 
 
 def numbered_with_transport(number):
-    """Even numbers have only constant times, and every other pair has logic."""
+    """Even numbers have only constant times, and pairs have logic, machines or neither."""
     pick, random = Random(f"transport {number}").choice, number % 2
+    if number >= FIRST_WITH_MACHINES and number // 4 % 2 and not number // 2 % 2:
+        return Floor(MachineNetwork(Values(pick, random))).model()
     if number // 2 % 2:
         return Floor(LogicNetwork(Expressions(pick, random))).model()
     return Floor(Network(Values(pick, random))).model()
@@ -124,4 +129,4 @@ class Floor:
 def is_picky(node):
     if node["type"] == "conveyor":
         return isinstance(node["pitch"], dict)
-    return "queue" in node and (node["type"] == "gate" or {"needs", "preempt", "parts"} & set(node))
+    return "queue" in node and (node["type"] == "gate" or PICKY_FIELDS & set(node))
