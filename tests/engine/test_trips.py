@@ -217,3 +217,15 @@ def test_a_blocked_vehicle_that_its_destination_needs_is_a_deadlock():
     nodes = door("desk", times=[0, 4]), at("b", server(20, "end", queue=0)), end("c")
     assert "deadlock" not in problems(play(*nodes, porters(queue=0), until=22))
     assert problems(play(*nodes, porters(queue=0)))["deadlock"] == {"desk", "porters"}
+
+
+def test_a_function_may_choose_the_destination():
+    nodes = door(lambda sim: "end", times=[0]), server(), end("c"), porters()
+    expect(play(*nodes), "end", last=5)
+
+
+def test_speeds_and_distances_follow_parameters():
+    fleet = porters(speed="$v", distances={"a": {"b": "2 * $d"}})
+    built = model(door(times=[0]), end(), fleet, params={"v": 1, "d": 3})
+    expect(q.run(built.with_values({"v": 4, "d": 10})), "end", last=5)
+    expect(q.run(built.with_values({"porters.distances.a.b": 7})), "end", last=7)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from qsim.expr import Label, targets
+from qsim.expr import CalledRoute, Label, targets
 from qsim.model.fields.roles import Trait
 from qsim.model.fields.trees import route_tree, value_tree
 from qsim.model.jobs import HasJobs
@@ -145,7 +145,9 @@ class Floor:
         """Where `to` leads for a job that has come from `origin`, or is there."""
         step = node.name if node.name in self._next_steps else origin.name
         changes_kind = "kind" in node.set or "kind" in origin.set
-        for name in targets(route_tree(node.to)) if node.to is not None else ():
+        route = route_tree(() if node.to is None else node.to)
+        is_listed = all(called.is_listed for called in route.find(CalledRoute))
+        for name in targets(route) if is_listed else ():
             if name in self._named:
                 yield self._named[name]
             elif not changes_kind:

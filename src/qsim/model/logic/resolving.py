@@ -185,7 +185,10 @@ class _Resolution:
                 self._mistakes.append(Mistake("only a function for a route takes 'to'", path))
             return call
         names = call.to or [
-            name for name, it in model.named.items() if Trait.TAKES_JOBS in it._traits
+            name
+            for name, it in model.named.items()
+            if Trait.TAKES_JOBS in it._traits
+            and not (Trait.CARRIES in it._traits and vars(it)["to"] is None)
         ]
         if call.to is None and self._symbols.steps and NEXT not in model.named:
             names = [*names, NEXT]
