@@ -132,11 +132,15 @@ def published_cases() -> Iterator[Case]:
 
     # SSJ divides the time that a group works by its five days of nine hours.
     occupancy = "100 * bilingual.average_in_use * run.window / (4 * 5 * 540)"
-    changes = {"measures.occupancy": {"formula": occupancy}, "run.replications": 1000}
+    changes = {
+        "measures.occupancy": {"formula": occupancy},
+        "measures.waited": {"of": "job.waited", "at": "served", "within": [1]},
+        "run.replications": 1000,
+    }
     references = [
         Reference("calls.completed", "4967.2", 2.2),
         Reference("calls.reneged", "142.9", 0.85),
-        Reference("on hold.count_within.1", "4896.9", 2.1),
+        Reference("waited.count_within.1", "4896.9", 2.1),
         Reference("occupancy", "63.25", 0.029),
     ]
     centre = examples.load("bilingual-centre").with_values(changes)
