@@ -68,6 +68,13 @@ def test_the_flow_of_jobs_that_are_pushed_out_is_unknown():
     assert math.isnan(found["other"].load) and found["desk"].load == 0.5
 
 
+def test_jobs_that_are_pushed_out_may_go_on_along_their_route():
+    line = server(0.5, discipline="priority", queue=1, push_out="other")
+    kinds = {"item": {"route": ["out"]}}
+    found = loads(model(source(rate=1), line, server(1, "next", "other"), kinds=kinds))
+    assert [station.node for station in found.stations if math.isnan(station.load)] == ["other"]
+
+
 @pytest.mark.parametrize(
     "fields",
     [

@@ -70,7 +70,7 @@ class Caveats:
     def _resources(self) -> None:
         """Jobs that cannot be followed may still need a resource, or hold one."""
         traffic = self._traffic
-        for name in [*self.unknown, *traffic.unknown]:
+        for name in [name for name in (*self.unknown, *traffic.unknown) if name in traffic.nodes]:
             if name in self.unknown:
                 self.unknown.update(need["resource"] for _, need in needs_of(traffic.nodes[name]))
             elif isinstance(node := traffic.nodes[name], Seize):
