@@ -1,7 +1,7 @@
 """Failures and repairs of one unit or belt. `changed` is called after each."""
 
 from .clock import EDGE, Timer
-from .resources import Claim, amounts, give_back
+from .resources import Claim, give_back
 
 
 class Breakdown:
@@ -12,7 +12,7 @@ class Breakdown:
 
     def arm(self):
         if self.spec:
-            self.crew = amounts(self.spec, self.node.plant)
+            self.crew = self.node.needs_of(self.spec)
             self.fuse = Timer(self.clock, self.node.value(self.spec["mtbf"]), EDGE, self.fail)
             self.wear(False)
 

@@ -46,7 +46,8 @@ class Window:
         return max(self.series(node, key))
 
     def level(self, name, series):
-        figures = {"average": self.mean(series), "max": max(series), "now": series[-1]}
+        figures = {"average": self.mean(series), "now": series[-1]}
+        figures |= {"min": min(series), "max": max(series)}
         return {f"{name}.{key}": value for key, value in figures.items()}
 
 
@@ -60,18 +61,29 @@ def node_figures(node, window):
     return {f"{node.name}.{name}": value for name, value in figures.items()}
 
 
+def nodes_of(measure):
+    return [measure["at"]] if isinstance(measure["at"], str) else measure["at"]
+
+
+def is_level(measure):
+    return "level" in measure or measure["of"] in ("waiting", "present")
+
+
+def is_expression(measure):
+    return not is_level(measure) and measure["of"] not in ("wait", "response", "cycle")
+
+
 def measure_figures(name, spec, plant, window):
-    at = [spec["at"]] if isinstance(spec["at"], str) else spec["at"]
-    nodes, kind = [plant.nodes[node] for node in at], spec.get("kind")
     limits = {f"{float(limit):g}": limit for limit in spec.get("within", [])}
-    if spec["of"] in ("waiting", "present"):
+    if is_level(spec):
         series = [state[None][name] for state in window.states]
         figures = window.level(name, series)
         for label, limit in limits.items():
             figures[f"{name}.within.{label}"] = window.mean([n <= limit for n in series])
         return figures
+    nodes, kind = [plant.nodes[node] for node in nodes_of(spec)], spec.get("kind")
     sources = {
-        "started": [spec["of"]],
+        "started": [name if is_expression(spec) else spec["of"]],
         "finished": ["finished wait"],
         "all": ["wait", "reneged wait"],
     }[spec.get("over", "started")]
@@ -86,6 +98,7 @@ def measure_figures(name, spec, plant, window):
 
 
 def measured_level(spec, plant):
-    at = [spec["at"]] if isinstance(spec["at"], str) else spec["at"]
-    jobs = [job for node in at for job in getattr(plant.nodes[node], spec["of"])()]
+    if "level" in spec:
+        return plant.outside.value(spec["level"])
+    jobs = [job for node in nodes_of(spec) for job in getattr(plant.nodes[node], spec["of"])()]
     return sum(spec.get("kind") in (None, job.kind) for job in jobs)

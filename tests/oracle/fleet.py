@@ -7,8 +7,8 @@ from math import dist, inf
 
 from .clock import WORK
 from .jobs import Job, expected
+from .line import Line
 from .moves import Move
-from .node import Node
 
 
 def distances(graph):
@@ -32,22 +32,23 @@ class Vehicle:
     job: Job = None
 
 
-class Fleet(Node):
+class Fleet(Line):
     timed = has_units = True
-    counters, tallies = ("trips", "empty_distance", "loaded_distance"), ("wait", "trip")
+    counters = ("trips", "reneged", "empty_distance", "loaded_distance")
+    tallies = ("wait", "trip")
 
     def __init__(self, plant, spec):
         super().__init__(plant, {"load": 0, "unload": 0} | spec)
         self.way, self.speed = distances(spec["graph"]), spec["speed"]
         home = spec.get("home", spec["pick"])
         self.vehicles = [Vehicle(home) for _ in range(int(spec.get("vehicles", 1)))]
-        self.line = []
 
     def idle(self):
         return [vehicle for vehicle in self.vehicles if not vehicle.job]
 
-    def waiting(self):
-        return self.line
+    def amounts(self):
+        size, idle = len(self.vehicles), len(self.idle())
+        return {"busy": size - idle, "idle": idle, "up": size, "units": size}
 
     def has_room(self, job):
         return len(self.line) < self.places or bool(self.idle())
@@ -58,13 +59,13 @@ class Fleet(Node):
         return (driving + handling) / len(self.vehicles)
 
     def enter(self, job):
-        self.take_in(job)
-        self.line.append(job)
+        self.join(job)
         self.dispatch()
 
     def dispatch(self):
         while self.line and self.idle():
-            self.follow(self.trip(self.line.pop(0)))
+            self.leave_line(visit := self.in_turn()[0])
+            self.follow(self.trip(visit.job))
 
     def follow(self, trip):
         if (time := next(trip, None)) is not None:
@@ -75,7 +76,7 @@ class Fleet(Node):
         pick, start = self.value(self.spec["pick"], job), self.clock.now
         vehicle = min(self.idle(), key=lambda vehicle: self.way[vehicle.place, pick])
         vehicle.job = job
-        self.plant.observe(self, "wait", job, start - job.entry)
+        self.note_wait(job)
         yield self.drive(vehicle, pick, "empty_distance")
         yield self.value(self.spec["load"], job)
         yield self.drive(vehicle, self.value(self.spec["drop"], job), "loaded_distance")

@@ -1,15 +1,12 @@
 """Resources that a job keeps over several nodes."""
 
+from .line import Line
 from .node import Node
 from .resources import Claim
 
 
-class Seize(Node):
-    tallies = ("wait",)
-
-    def __init__(self, plant, spec):
-        super().__init__(plant, spec)
-        self.line = []
+class Seize(Line):
+    counters, tallies = ("reneged",), ("wait",)
 
     def waiting(self):
         return self.jobs
@@ -17,21 +14,32 @@ class Seize(Node):
     def has_room(self, job):
         if len(self.jobs) < self.places:
             return True
-        return self.jobs == self.line and self.plant.claims.fits(Claim(self.needs, job.rank))
+        is_next = len(self.jobs) == len(self.line)
+        return is_next and self.plant.claims.fits(Claim(job.needs, job.rank))
 
     def enter(self, job):
-        def met(claim):
-            self.plant.moved()
-            self.plant.claims.withdraw(claim)
-            self.line.remove(job)
-            claim.take()
-            job.held += self.needs.items()
-            self.plant.observe(self, "wait", job, self.clock.now - job.entry)
-            self.send_out(job)
+        visit = self.join(job)
+        visit.claim = self.plant.claims.add(Claim(job.needs, job.rank, visit.ticket, self.met))
+        self.plant.claims.meet()
 
-        self.take_in(job)
-        self.line.append(job)
-        self.plant.claims.add(Claim(self.needs, job.rank, self.clock.ticket(), met))
+    def met(self, claim):
+        """Among equal claims the discipline says who goes on."""
+        visit, first = next(each for each in self.line if each.claim is claim), self.in_turn()[0]
+        if (first.claim.rank, first.claim.needs) == (claim.rank, claim.needs):
+            first.claim, visit.claim, visit = claim, first.claim, first
+        self.plant.moved()
+        self.leave_line(visit)
+        claim.take()
+        visit.job.held += claim.needs.items()
+        self.note_wait(visit.job)
+        self.send_out(visit.job)
+
+    def leave_line(self, visit):
+        super().leave_line(visit)
+        self.plant.claims.withdraw(visit.claim)
+
+    def walk_out(self, visit):
+        super().walk_out(visit)
         self.plant.claims.meet()
 
     def levels(self):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from .expressions import Scope, parsed
+
 
 class Fault(Exception):
     """A fault of the model that shows only as it runs."""
@@ -26,22 +28,41 @@ class Job:
     original: "Job" = None  # of a copy
     missing: int = 0  # copies that a join still waits for
     trails: list = None  # of the copies that have reached it
+    needs: dict = field(default_factory=dict)  # at its node
+    waited: Fraction = 0
+    waiting_since: Fraction = None
+    assigned: frozenset = frozenset()  # what the `set` of nodes ahead has changed in a double
+
+    def __post_init__(self):
+        self.itself = self
 
     def copy(self):
-        twin = Job(self.born, node=self.node)
+        twin = Job(self.born, node=self.node, entry=self.entry, waited=self.waited)
         twin.relabel(self)
         return twin
+
+    def double(self):
+        """A stand-in, on which a route is tried."""
+        twin = self.copy()
+        twin.itself, twin.assigned = self.itself, self.assigned
+        return twin
+
+    def end_wait(self, now):
+        if self.waiting_since is not None:
+            self.waited, self.waiting_since = self.waited + now - self.waiting_since, None
 
     def relabel(self, other):
         self.kind, self.priority, self.attrs = other.kind, other.priority, dict(other.attrs)
         self.step, self.steps_taken, self.rank = other.step, other.steps_taken, other.rank
-        self.trail = other.trail
+        self.trail, self.needs = other.trail, other.needs
 
     def get(self, key):
         return {"kind": self.kind, "priority": self.priority, **self.attrs}.get(key)
 
     def put(self, key, value):
         """Say whether the job has become another kind."""
+        if self.itself is not self:
+            self.assigned |= {key}
         if key == "priority":
             self.priority = value
         elif key != "kind":
@@ -68,10 +89,10 @@ def text(value):
 def look_up(table, job, node, **keys):
     """The entry of a `by` table that applies to the job."""
     if "at" in table:
-        counted = node.plant.nodes[table.get("of", node.name)]
-        count = len(counted.waiting())
-        if table["by"] == "present":
-            count = len(counted.present()) - (job is not None and job.node is counted)
+        if table["by"] in ("waiting", "present"):
+            count = node.plant.nodes[table.get("of", node.name)].state(table["by"], job)
+        else:
+            count = evaluate(table["by"], job, node, **keys)
         entries = [v for at, v in zip(table["at"], table["values"], strict=True) if at <= count]
         return entries[-1]
     key = table["key"] if table["by"] == "attr" else table["by"]
@@ -88,6 +109,13 @@ def only(weighted):
     return outcome
 
 
+def is_label(word, job, plant):
+    is_known = word in (*plant.variables.values, "now", "wip") or (
+        job and job.get(word) is not None
+    )
+    return word.isidentifier() and not is_known
+
+
 def evaluate(value, job, node, **keys):
     match value:
         case {"const": constant}:
@@ -96,6 +124,13 @@ def evaluate(value, job, node, **keys):
             return evaluate(only(weighted), job, node, **keys)
         case {"choice": weights}:
             return only(weights.items())
+        case {"label": label}:
+            return label
+        case {"if": condition, "then": then, "else": otherwise}:
+            chosen = then if evaluate(condition, job, node, **keys) else otherwise
+            return evaluate(chosen, job, node, **keys)
+        case str() if not is_label(value, job, node.plant):
+            return Scope(node, job, keys).value(parsed(value))
         case {"by": _}:
             return evaluate(look_up(value, job, node, **keys), job, node, **keys)
         case {"attr": key}:

@@ -6,7 +6,7 @@ from .routes import targets
 
 
 class Way(NamedTuple):
-    passes: tuple  # (node, what is counted there) for each node that the job does not stay at
+    passes: tuple  # (node, what is counted there, the job there) for each that it only passes
     end: object
     job: object  # as it is on arriving
     prepared: object  # as it is after the `set` of the end, where that decides on room
@@ -15,23 +15,27 @@ class Way(NamedTuple):
 def ways(route, job, node, passes=()):
     for target, arriving in targets(route, job, node):
         if target.holds_nothing:
-            arriving = arriving.copy()
+            arriving = arriving.double()
+            arriving.entry = node.clock.now
             target.stamp(arriving)
-            yield from ways(target.spec["to"], arriving, target, (*passes, (target, "passed")))
+            yield from ways(
+                target.spec["to"], arriving, target, (*passes, (target, "passed", arriving))
+            )
         elif target.balks(arriving):
             route = target.spec["balk"].get("to")
-            yield from ways(route, arriving, target, (*passes, (target, "balked")))
+            yield from ways(route, arriving, target, (*passes, (target, "balked", arriving)))
         else:
-            prepared = target.prepare(arriving.copy()) if target.is_picky else None
+            prepared = target.prepare(arriving.double()) if target.is_picky else None
             yield Way(passes, target, arriving, prepared)
 
 
 class Move:
     """A job on its way out of `sender`. Its destination is chosen once, on the first try."""
 
-    def __init__(self, sender, job, route, leave):
+    def __init__(self, sender, job, route, leave, is_onward=True):
         """`leave(destination, enter)` takes the job off the sender and calls `enter`."""
         self.sender, self.job, self.leave, self.plant = sender, job, leave, sender.plant
+        self.is_onward = is_onward
         self.untried, self.tried = ways(route, job, sender), []
 
     def is_clear(self, way):
@@ -50,17 +54,18 @@ class Move:
         clear = next(filter(self.is_clear, self.tried), None) or self.first_clear(self.untried)
         full = next((w for w in self.tried if "overflow" in w.end.spec and is_open(w)), None)
         while full and not clear:
-            self.tried, passes = [], (*full.passes, (full.end, "overflowed"))
+            self.tried, passes = [], (*full.passes, (full.end, "overflowed", full.job))
             clear = self.first_clear(ways(full.end.spec["overflow"], full.job, full.end, passes))
             full = next((way for way in self.tried if "overflow" in way.end.spec), None)
         return clear
 
     def can_go(self):
         spills = any("overflow" in way.end.spec and is_open(way) for way in self.tried)
-        return self.sender.is_open and (spills or any(map(self.is_clear, self.tried)))
+        return self.sender.may_send(self.job) and (spills or any(map(self.is_clear, self.tried)))
 
     def waits_for(self, node):
-        return any(node is way.end or (node, "passed") in way.passes for way in self.tried)
+        passed = [each for way in self.tried for each, what, _ in way.passes if what == "passed"]
+        return node in passed or any(node is way.end for way in self.tried)
 
     def go(self):
         """Move if there is a way, and say whether there was."""
@@ -68,11 +73,21 @@ class Move:
         if way is None:
             return False
         self.plant.moved()
-        self.job.relabel(way.prepared or way.job)
-        for node, what in way.passes:
+        if self.is_onward:
+            self.sender.act("on_leave", self.job)
+        self.take_labels(way.prepared or way.job)
+        for node, what, _ in way.passes:
             node.note_passing(self.job, what)
         self.leave(way.end, lambda: way.end.arrive(self.job, prepared=bool(way.prepared)))
         return True
+
+    def take_labels(self, double):
+        """What the nodes ahead have set comes on top of what the job did as it left."""
+        job = self.job
+        own = {key: job.get(key) for key in ("priority", *job.attrs) if key not in double.assigned}
+        job.relabel(double)
+        for key, value in own.items():
+            job.put(key, value)
 
     def go_or_wait(self):
         self.plant.moved()  # choosing a destination counts, even if it has no room
@@ -83,4 +98,4 @@ class Move:
 
 
 def is_open(way):
-    return all(node.is_open for node, _ in way.passes)
+    return all(node.lets_pass(job) for node, _, job in way.passes)

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from math import inf
 
+from .actions import act
+from .figures import is_expression, nodes_of
 from .jobs import evaluate
 from .moves import Move
 
@@ -12,17 +14,18 @@ class Node:
     in_order = False  # a refused job holds up those behind it
     timed = False  # has a mean service time, for `least`
     has_units = False  # which jobs leave from, each by itself
-    is_open = True
     counters = tallies = ()
 
     def __init__(self, plant, spec):
         self.plant, self.clock, self.spec, self.name = plant, plant.clock, spec, spec["name"]
         self.places = spec.get("queue", inf)
         self.is_picky = "queue" in spec and bool({"needs", "preempt", "parts"} & set(spec))
-        self.jobs, self.outbox, self.needs = [], [], {}
+        self.jobs, self.outbox, self.needs = [], [], ()
+        self.count, self.counted_before = Counter(), Counter()
         self.reset()
 
     def reset(self):
+        self.counted_before += self.count
         self.count, self.seen = Counter(), defaultdict(list)
 
     def start_edges(self):
@@ -33,6 +36,27 @@ class Node:
 
     def dispatch(self):
         """Start whatever can start."""
+
+    def review(self):
+        """Work out the watched fields, and say whether anything came of it."""
+        return False
+
+    def state(self, name, job):
+        """What an expression reads of the node. A job never counts itself."""
+        if name in ("waiting", "present"):
+            return sum(not job or each is not job.itself for each in getattr(self, name)())
+        if name in self.counters:
+            return self.counted_before[name] + self.count[name]
+        return self.amounts()[name]
+
+    def lets_pass(self, job):
+        return True
+
+    def may_send(self, job):
+        return True
+
+    def has_more_to_send(self):
+        return bool(self.outbox)
 
     def present(self):
         return self.jobs
@@ -63,25 +87,56 @@ class Node:
     def value(self, value, job=None, **keys):
         return evaluate(value, job, self, **keys)
 
+    def act(self, field, job, **local):
+        if field in self.spec:
+            act(self.spec[field], self, job, **local)
+
     def label(self, job, labels):
         for key, value in labels.items():
-            if job.put(key, self.value(value, job)):
-                self.label(job, self.plant.defaults(job.kind))
+            self.put(job, key, self.value(value, job))
+
+    def put(self, job, key, value):
+        if job.put(key, value):
+            self.label(job, self.plant.defaults(job.kind))
 
     def stamp(self, job):
         self.label(job, self.spec.get("set", {}))
 
     def prepare(self, job):
+        job.entry = self.clock.now
         self.stamp(job)
-        if "needs" in self.spec:
-            job.rank = self.rank_of(self.spec["needs"], job)
+        self.state_needs(job)
         return job
+
+    def state_needs(self, job):
+        if "needs" in self.spec:
+            job.rank, job.needs = (
+                self.rank_of(self.spec["needs"], job),
+                self.needs_of(self.spec, job),
+            )
+
+    def needs_of(self, spec, job=None):
+        nodes, needs = self.plant.nodes, spec.get("needs", [])
+        return {nodes[need["resource"]]: self.value(need.get("n", 1), job) for need in needs}
 
     def rank_of(self, needs, job=None):
         return max(self.value(need.get("priority", 0), job) for need in needs)
 
     def arrive(self, job, prepared=False):
-        self.enter(job if prepared else self.prepare(job))
+        if not prepared:
+            job.entry = self.clock.now
+            self.stamp(job)
+        self.welcome(job)
+        if not prepared:
+            self.state_needs(job)
+        self.enter(job)
+
+    def welcome(self, job):
+        job.entry = self.clock.now
+        self.act("on_enter", job)
+        for name, spec in self.plant.measures.items():
+            if is_expression(spec) and self.name in nodes_of(spec):
+                self.plant.observe(self, name, job, self.value(spec["of"], job))
 
     def take_in(self, job):
         self.jobs.append(job)
@@ -90,6 +145,9 @@ class Node:
     def let_go(self, job):
         self.jobs.remove(job)
         job.node = None
+
+    def hand_over(self, job):
+        self.let_go(job)
 
     def enter(self, job):
         self.take_in(job)
@@ -105,7 +163,7 @@ class Node:
 
     def move(self, job):
         def leave(destination, enter):
-            self.let_go(job)
+            self.hand_over(job)
             enter()
 
         return Move(self, job, self.route_of(job), leave)
@@ -124,15 +182,21 @@ class Node:
         if self.refused():
             self.plant.agenda.append(self)
 
-    def move_one(self):
-        """Send one job on, or else let one in. Say whether any could move."""
+    def send_one(self):
         if self.in_order and (held := self.held_up()):
-            if self.plant.retry(held[0]):
-                return True
-        elif self.outbox and self.is_open:
+            return self.plant.retry(held[0])
+        if self.outbox:
             self.send(self.outbox.pop(0))
             return True
+        return False
+
+    def move_one(self):
+        """Send one job on, or else let one in. Say whether any could move."""
+        if self.send_one():
+            return True
         refused = self.refused()
+        if self.holds_nothing:
+            return any(map(self.plant.retry, refused))
         arrivals = (way.prepared or way.job for move in refused for way in move.tried)
         return any(map(self.has_room, arrivals)) and any(map(self.plant.retry, refused))
 

@@ -1,9 +1,8 @@
-"""Nodes that do no work on a job: delays, junctions, gates and sinks."""
+"""Nodes that do no work on a job: delays, junctions and sinks."""
 
 from .clock import WORK
 from .figures import tally
 from .node import Node
-from .timetables import duty
 
 
 class Delay(Node):
@@ -42,47 +41,6 @@ class Junction(Node):
 
     def levels(self):
         return {"inside": len(self.present())}
-
-
-class Gate(Node):
-    in_order = True
-    counters = ("toggles", "passed")
-
-    def __init__(self, plant, spec):
-        super().__init__(plant, spec)
-        self.holds_nothing = self.places == 0
-        self.hours = duty(spec, int(spec.get("open", True)))
-        self.is_open = self.hours.value(0)
-
-    def start_edges(self):
-        self.hours.follow(self.clock, self.toggle)
-
-    def toggle(self, state):
-        self.is_open = state
-        self.count["toggles"] += 1
-        self.edge()
-
-    def offer_room(self):
-        self.plant.agenda.append(self)
-
-    def waiting(self):
-        return self.jobs
-
-    def has_room(self, job):
-        return self.is_open if self.holds_nothing else len(self.jobs) < self.places
-
-    def note_passing(self, job, what):
-        self.count["passed"] += 1
-
-    def let_go(self, job):
-        super().let_go(job)
-        self.count["passed"] += 1
-
-    def levels(self):
-        return {"queue": len(self.jobs), "_open": self.is_open}
-
-    def figures(self, window):
-        return {"open": self.is_open, "open_fraction": window.average(self, "_open")}
 
 
 class Sink(Node):

@@ -4,21 +4,28 @@ from collections import Counter
 from fractions import Fraction
 
 from .assembly import Combine, Join, Separate, Split
+from .buffers import Buffer, Gate
 from .clock import EDGE, WORK, Clock
+from .controller import Controller
 from .conveyor import Conveyor
-from .figures import Window, measure_figures, measured_level, node_figures
+from .expressions import names_in
+from .figures import Window, is_level, measure_figures, measured_level, node_figures
 from .fleet import Fleet
 from .holding import Release, Seize
 from .jobs import Job, expected
-from .passages import Delay, Gate, Junction, Sink
-from .resources import Claims, Resource, amounts
+from .passages import Delay, Junction, Sink
+from .resources import Claims, Resource
 from .server import Server
 from .sharing import SharingServer
 from .sources import Burst, Source
 from .station import Station
+from .variables import Variables
 
 PLAIN = (Source, Burst, Server, Delay, Junction, Sink, Resource, Conveyor, Gate, Seize, Release)
-TYPES = {cls.__name__.lower(): cls for cls in (*PLAIN, Split, Join, Combine, Separate)}
+TYPES = {
+    cls.__name__.lower(): cls
+    for cls in (*PLAIN, Split, Join, Combine, Separate, Buffer, Controller)
+}
 TYPES["agv"] = Fleet
 
 
@@ -54,17 +61,20 @@ class Plant:
         self.agenda = []  # nodes that may have a job to send or room to offer, the last first
         self.unsettled = []  # nodes that must see what they can start
         self.turns, self.stretches, self.last_movement = Counter(), [], 0
+        self.variables, self.is_stopped = Variables(self, model.get("variables", {})), False
         self.outside = Sink(self, {"name": None})  # takes the jobs that are sent nowhere
         self.nodes = {spec["name"]: self.build(spec) for spec in model["nodes"]}
         self.servers = [node for node in self.nodes.values() if isinstance(node, Station)]
         self.users = [node for node in self.nodes.values() if "needs" in node.spec]
         self.jockey_routes = [table for table in tables(model["nodes"]) if "jockey" in table]
         for node in self.users:
-            node.needs = amounts(node.spec, self)
+            node.needs = [self.nodes[need["resource"]] for need in node.spec["needs"]]
+        self.variables.start()
         for node in self.nodes.values():
             node.start_edges()
         for node in self.nodes.values():
             node.start()
+        self.settle()
 
     def build(self, spec):
         sharing = spec.get("discipline") == "sharing"
@@ -72,6 +82,25 @@ class Plant:
 
     def defaults(self, kind):
         return labels(self.kinds.get(kind, {}))
+
+    def steps_of(self, job):
+        route = self.kinds.get(job.kind, {}).get("route", [])
+        return [{"at": step} if isinstance(step, str) else step for step in route]
+
+    def reads_job(self, text):
+        return bool(self.of_jobs(text))
+
+    def reads_only_job(self, text):
+        names = names_in(text)
+        return ".waited" not in names and {n for n in names if n[0] != "."} <= self.of_jobs(text)
+
+    def of_jobs(self, text):
+        attributes = {key for kind in self.kinds.values() for key in kind.get("attrs", ())}
+        return names_in(text) & {"job", "next", "kind", "priority", *attributes}
+
+    def wip(self, apart_from=None):
+        jobs = self.everyone() - {apart_from and apart_from.itself}
+        return sum(not job.members and not job.original for job in jobs)
 
     def make(self, source):
         job = Job(self.clock.now)
@@ -98,8 +127,9 @@ class Plant:
         if not move.can_go():
             return False
         self.refused.remove(move)
-        if move.sender.outbox or (move.sender.refused() and not move.sender.has_units):
-            self.agenda.append(move.sender)
+        sender = move.sender
+        if sender.has_more_to_send() or (sender.refused() and not sender.has_units):
+            self.agenda.append(sender)
         return move.go()
 
     def dispatch_unsettled(self):
@@ -119,9 +149,9 @@ class Plant:
 
     def state(self):
         state = {name: node.levels() for name, node in self.nodes.items()}
-        state[None] = {"wip": sum(not job.members and not job.original for job in self.everyone())}
+        state[None] = {"wip": self.wip()} | self.variables.levels()
         for name, spec in self.measures.items():
-            if spec["of"] in ("waiting", "present"):
+            if is_level(spec):
                 state[None][name] = measured_level(spec, self)
         return state
 
@@ -139,27 +169,36 @@ class Plant:
         self.pass_time(timer.due)
         timer.fire()
         following = self.clock.peek()
-        if self.unsettled and not (following and following.phase == EDGE and following.due_now):
-            self.dispatch_unsettled()
-            self.claims.meet()
-        while self.agenda:
-            if not self.agenda[-1].move_one():
-                self.agenda.pop()
+        self.settle(more_edges=following and following.phase == EDGE and following.due_now)
+
+    def settle(self, more_edges=False):
+        """Make the moves that have been set off, then those that the watched fields set off."""
+        while True:
+            if self.unsettled and not more_edges:
+                self.dispatch_unsettled()
+                self.claims.meet()
+            while self.agenda:
+                if not self.agenda[-1].move_one():
+                    self.agenda.pop()
+            if more_edges or not any(node.review() for node in self.nodes.values()):
+                return
 
     def run_until(self, time):
-        while (timer := self.clock.peek()) and timer.due <= time:
+        while not self.is_stopped and (timer := self.clock.peek()) and timer.due <= time:
             self.step()
-        self.pass_time(time)
+        if not self.is_stopped:
+            self.pass_time(time)
 
     def reset(self):
         self.stretches = []
+        self.variables.reset()
         for node in self.nodes.values():
             node.reset()
 
     def figures(self):
         window = Window(self.stretches, self.state())
         figures = window.level("wip", [state[None]["wip"] for state in window.states])
-        figures["run.time"] = self.clock.now
+        figures |= {"run.time": self.clock.now} | self.variables.figures(window)
         for node in self.nodes.values():
             figures |= node_figures(node, window)
         for name, spec in self.measures.items():
@@ -173,12 +212,14 @@ def emptying_time(model):
     timetables = [node.hours for node in plant.nodes.values() if hasattr(node, "hours")]
     rounds = [hours.period or hours.marks[-1] for hours in timetables]
     rounds += [expected(t["mtbf"]) + expected(t["mttr"]) for t in tables(model) if "mtbf" in t]
-    while timer := plant.clock.peek():
+    while not plant.is_stopped and (timer := plant.clock.peek()):
         is_empty = not plant.jobs and not plant.refused
         quiet = is_empty or timer.due > plant.last_movement + 20 * max(rounds, default=0)
         if quiet and all(timer.phase == EDGE for timer in plant.clock.pending()):
             break
         plant.step()
+    if plant.is_stopped:
+        return plant.clock.now
     return max(plant.last_movement, *(node.get("stop", 0) for node in model["nodes"]))
 
 
@@ -193,7 +234,8 @@ def simulate(model):
         plant.reset()
     if isinstance(until, dict):
         node = plant.nodes[until["at"]]
-        while node.count["completed"] + node.count["count"] < until["completed"]:
+        wanted = until["completed"]
+        while node.count["completed"] + node.count["count"] < wanted and not plant.is_stopped:
             plant.step()
     else:
         plant.run_until(until)

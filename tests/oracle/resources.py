@@ -11,12 +11,26 @@ class Resource(Node):
 
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
-        self.hours = duty(spec, spec.get("capacity", 1))
+        self.is_watched = isinstance(spec.get("capacity"), str)
+        self.hours = duty(spec, 0 if self.is_watched else spec.get("capacity", 1))
         self.capacity, self.in_use = self.hours.value(0), 0
         self.floor = -inf  # none of lower rank goes before a finishing unit's next job
 
     def start_edges(self):
         self.hours.follow(self.clock, self.change)
+        self.capacity = self.capacity_now()
+
+    def capacity_now(self):
+        return self.value(self.spec["capacity"]) if self.is_watched else self.capacity
+
+    def review(self):
+        if has_changed := self.capacity_now() != self.capacity:
+            self.change(self.capacity_now())
+        return has_changed
+
+    def amounts(self):
+        free = max(self.capacity - self.in_use, 0)
+        return {"in_use": self.in_use, "free": free, "capacity": self.capacity}
 
     def change(self, capacity):
         self.capacity = capacity
@@ -39,7 +53,7 @@ class Resource(Node):
         return sorted(units, key=lambda unit: (unit.visit.job.rank, -unit.started))
 
     def can_give(self, amount, rank):
-        freeable = sum(unit.server.needs[self] for unit in self.prey(rank))
+        freeable = sum(unit.visit.job.needs[self] for unit in self.prey(rank))
         return rank >= self.floor and self.in_use - freeable + amount <= self.capacity
 
     def give(self, amount, rank):
@@ -63,10 +77,6 @@ class Resource(Node):
             "peak_in_use": window.highest(self, "_in_use"),
             "utilization": in_use / capacity if capacity else None,
         }
-
-
-def amounts(spec, plant):
-    return {plant.nodes[need["resource"]]: need.get("n", 1) for need in spec.get("needs", [])}
 
 
 def give_back(needs):

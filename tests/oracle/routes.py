@@ -12,7 +12,7 @@ def targets(route, job, node):
         case None:
             yield node.plant.outside, job
         case "next":
-            job = job.copy()
+            job = job.double()
             yield node.plant.nodes[next_step(job, node)], job
         case str():
             yield node.plant.nodes[route], job
@@ -27,17 +27,17 @@ def targets(route, job, node):
         case {"first": routes}:
             for entry in routes:
                 yield from targets(entry, job, node)
+        case {"if": condition, "then": then, "else": otherwise}:
+            yield from targets(then if node.value(condition, job) else otherwise, job, node)
+        case {"least": names, "score": score}:
+            candidates = (node.plant.nodes[name] for name in names)
+            yield min(candidates, key=lambda there: node.value(score, job, there=there)), job
         case {"least": _}:
             yield least(route, node.plant), job
 
 
-def steps_of(job, plant):
-    route = plant.kinds.get(job.kind, {}).get("route", [])
-    return [{"at": step} if isinstance(step, str) else step for step in route]
-
-
 def next_step(job, node):
-    steps = steps_of(job, node.plant)
+    steps = node.plant.steps_of(job)
     if job.steps_taken == len(steps):
         raise Fault(f"{node.name}: past the end of the route of {job.kind}")
     job.step = steps[job.steps_taken]
@@ -48,7 +48,7 @@ def next_step(job, node):
 
 def catch_up(job, trails, node):
     """Skip the steps that a pack or copies took for the job, if they are its own next ones."""
-    ahead = tuple(step["at"] for step in steps_of(job, node.plant)[job.steps_taken :])
+    ahead = tuple(step["at"] for step in node.plant.steps_of(job)[job.steps_taken :])
     for _ in max((trail for trail in trails if trail == ahead[: len(trail)]), key=len, default=()):
         next_step(job, node)
 

@@ -2,28 +2,39 @@
 
 from math import inf
 
-from .impatience import Impatience
+from .jockeying import Jockeying
 from .moves import Move
 from .resources import Claim, give_back
+from .sharing import Inexact
 from .station import Station
 from .unit import Unit
 
 
-class Server(Impatience, Station):
+class Server(Jockeying, Station):
     has_units = True
 
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
         self.units = [Unit(self) for _ in range(self.size)]
-        self.line = []
 
     def start_edges(self):
         super().start_edges()
+        self.level = self.duty_now()
         for unit in self.units:
             unit.breakdown.arm()
 
-    def waiting(self):
-        return [visit.job for visit in self.line if visit.start is None]
+    def duty_now(self):
+        return self.value(self.spec["on_duty"]) if "on_duty" in self.spec else self.level
+
+    def review(self):
+        if self.duty_now() == self.level:
+            return super().review()
+        self.change_level(self.duty_now())
+        return True
+
+    def amounts(self):
+        up = min(self.level, sum(not unit.breakdown.failed for unit in self.units))
+        return super().amounts() | {"idle": self.openings(), "up": up}
 
     def claiming(self):
         return [visit for visit in self.line if visit.claim]
@@ -55,7 +66,7 @@ class Server(Impatience, Station):
         if len(self.waiting()) < self.places:
             return True
         if self.openings() > len(self.claiming()):
-            return self.plant.claims.fits(Claim(self.needs, job.rank))
+            return not self.needs or self.plant.claims.fits(Claim(job.needs, job.rank))
         return not self.claiming() and bool(self.prey(job)) and self.inherits_needs(job.rank)
 
     def prey(self, job):
@@ -86,10 +97,10 @@ class Server(Impatience, Station):
     def enter(self, job, entry=None, deadline=None):
         visit = self.note_arrival(job)
         job.entry = job.entry if entry is None else entry
-        self.await_patience(visit, deadline)
+        self.begin_wait(visit, deadline)
         if self.spec.get("discipline") == "shortest":
             visit.service = self.service_time(job)
-        self.line_up(visit, self.sort_key(visit), visit.ticket)
+        self.line_up(visit, self.first_key(visit), visit.ticket)
         self.dispatch()
         if visit in self.line and not visit.claim and (unit := self.prey(job)):
             self.count["preemptions"] += 1
@@ -98,17 +109,16 @@ class Server(Impatience, Station):
         if self.needs:
             self.plant.claims.meet()
 
-    def sort_key(self, visit):
-        match self.spec.get("discipline"):
-            case "lifo":
-                return -visit.ticket
-            case "priority":
-                return -visit.job.priority
-            case "shortest":
-                return visit.service
-            case {"lowest": attribute}:
-                return self.value({"attr": attribute}, visit.job)
-        return 0
+    def free_unit(self):
+        return next(unit for unit in self.units if unit.free)
+
+    def first_key(self, visit):
+        """Without needs, a key that is an expression is left until the pick."""
+        if not isinstance(self.discipline, dict):
+            return self.sort_key(visit)
+        if self.needs and not self.plant.reads_only_job(*self.discipline.values()):
+            raise Inexact  # the rules do not say when the pick is made
+        return self.sort_key(visit) if self.needs else 0
 
     def line_up(self, visit, *place):
         """A job that goes before one with a claim claims too, at its age if it takes its turn."""
@@ -118,15 +128,25 @@ class Server(Impatience, Station):
             self.claim(visit, claiming[-1].age if len(claiming) >= self.openings() else None)
 
     def leave_line(self, visit):
-        self.line.remove(visit)
+        super().leave_line(visit)
         self.drop_claim(visit)
-        if visit.patience:
-            visit.patience.cancel()
+
+    def walk_out(self, visit):
+        super().walk_out(visit)
+        if self.needs:
+            self.dispatch()
+            self.plant.claims.meet()
+
+    def renege(self, visit):
+        super().renege(visit)
+        self.invite_jockey()
 
     def claim(self, visit, age=None):
         if visit.start is None:
             visit.age = age or self.clock.ticket()
-        visit.claim = self.plant.claims.add(Claim(self.needs, visit.job.rank, visit.age, self.met))
+        visit.claim = self.plant.claims.add(
+            Claim(visit.job.needs, visit.job.rank, visit.age, self.met)
+        )
 
     def drop_claim(self, visit):
         if visit.claim:
@@ -142,15 +162,15 @@ class Server(Impatience, Station):
             self.drop_claim(visit)
         for visit in self.line[:openings]:
             if not self.needs:
-                self.leave_line(visit)
-                self.begin(visit)
+                self.leave_line(first := self.in_turn(**self.free_unit().names())[0])
+                self.begin(first)
             elif not visit.claim:
                 self.claim(visit)
 
     def met(self, claim):
         """Among claims of one rank the discipline says who starts."""
         visit, first = next(visit for visit in self.line if visit.claim is claim), self.line[0]
-        if first.job.rank == claim.rank:
+        if (first.job.rank, first.job.needs) == (claim.rank, claim.needs):
             first.claim, visit.claim, first.age, visit.age = (
                 claim,
                 first.claim,
@@ -165,18 +185,19 @@ class Server(Impatience, Station):
 
     def begin(self, visit):
         self.plant.moved()
+        unit = self.free_unit()
         if visit.start is None:
-            self.note_start(visit)
+            self.note_start(visit, **unit.names())
         if visit.service is None:
-            visit.service = self.service_time(visit.job)
+            visit.service = self.service_time(visit.job, **unit.names())
         if visit.left is None:
             visit.left = visit.service
-        next(unit for unit in self.units if unit.free).load(visit)
+        unit.load(visit)
 
     def evict(self, unit, rule):
         visit = unit.visit
         unit.interrupt()
-        give_back(self.needs)
+        give_back(visit.job.needs if self.needs else {})
         if rule != "resume":
             visit.left, visit.service = None, visit.service if rule == "restart" else None
         key = -visit.job.priority if self.spec.get("discipline") == "priority" else -inf
@@ -196,8 +217,9 @@ class Server(Impatience, Station):
     def finish(self, unit):
         self.note_end(unit.visit)
         unit.drive()
+        self.act("on_finish", unit.visit.job)
         if self.needs:
-            give_back(self.needs)
+            give_back(unit.visit.job.needs)
             self.keep_for_next_job(unit)
             self.plant.claims.meet()
         move = Move(self, unit.visit.job, self.spec["to"], lambda *way: self.vacate(unit, *way))

@@ -19,6 +19,10 @@ class SharingServer(Station):
     def is_up(self):
         return self.level > 0
 
+    def amounts(self):
+        spare = max(self.level - len(self.jobs), 0)
+        return super().amounts() | {"idle": spare, "up": self.level}
+
     def has_room(self, job):
         return len(self.jobs) < self.level + self.places
 
@@ -69,4 +73,5 @@ class SharingServer(Station):
         self.served.remove(visit)
         self.note_end(visit)
         self.replan()
+        self.act("on_finish", visit.job)
         self.send_out(visit.job)

@@ -10,9 +10,12 @@ class Source(Node):
     in_order = True
     counters = ("made", "lost")
 
+    def __init__(self, plant, spec):
+        super().__init__(plant, spec)
+        self.left, self.blocks = spec.get("max", inf), spec.get("on_full") == "block"
+
     def start(self):
-        self.left, start = self.spec.get("max", inf), self.spec.get("start", 0)
-        self.blocks = self.spec.get("on_full") == "block"
+        start = self.spec.get("start", 0)
         for time in self.spec.get("times", []):
             if start <= time <= self.spec.get("stop", inf):
                 self.clock.at(time, ARRIVAL, self.emit)
@@ -25,14 +28,17 @@ class Source(Node):
                 self.clock.at(time, ARRIVAL, self.emit)
 
     def emit(self):
-        size = int(min(self.value(self.spec.get("batch", 1)), self.left))
+        self.make_jobs(self.value(self.spec.get("batch", 1)))
+        if not self.blocks:
+            self.await_gap(self.clock.now)
+
+    def make_jobs(self, count):
+        size = int(min(count, self.left))
         self.left -= size
         self.count["made"] += size
         for _ in range(size):
             self.plant.moved()
             self.enter(self.plant.make(self))
-        if not self.blocks:
-            self.await_gap(self.clock.now)
 
     def send(self, job):
         if self.blocks:

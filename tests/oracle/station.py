@@ -1,30 +1,14 @@
 """What servers share, however they serve: who is turned away, and what is counted."""
 
-from dataclasses import dataclass
-from fractions import Fraction
-
 from .figures import tally
 from .jobs import Job, expected
-from .node import Node
+from .line import Line, Visit
 from .timetables import duty
 
 TURNED_AWAY = ("reneged", "balked", "overflowed")
 
 
-@dataclass(eq=False)
-class Visit:
-    job: Job
-    ticket: int
-    start: Fraction = None
-    service: Fraction = None
-    left: Fraction = None  # of the service
-    place: tuple = None  # the lowest in the line goes first
-    patience: object = None
-    claim: object = None
-    age: int = None  # of its claim
-
-
-class Station(Node):
+class Station(Line):
     timed = True
     counters = ("arrived", "completed", *TURNED_AWAY, "failures", "preemptions", "setups")
     tallies = ("wait", "service", "response")
@@ -57,17 +41,18 @@ class Station(Node):
         self.take_in(job)
         return Visit(job, self.clock.ticket())
 
-    def service_time(self, job):
+    def service_time(self, job, **local):
         on_route = job.step if job.step and job.step["at"] == self.name else {}
-        return self.value((self.spec | job.attrs | on_route)["service"], job)
+        return self.value((self.spec | job.attrs | on_route)["service"], job, **local)
 
     def work_per_job(self):
         return expected(self.spec["service"]) / self.size
 
-    def note_start(self, visit):
+    def note_start(self, visit, **local):
         job, visit.start = visit.job, self.clock.now
         self.plant.observe(self, "wait", job, visit.start - job.entry)
         job.rooms = {name: kind for name, kind in job.rooms.items() if name not in self.leaves}
+        self.act("on_start", job, **local)
 
     def note_end(self, visit):
         self.plant.moved()
@@ -75,6 +60,9 @@ class Station(Node):
         self.seen["service"].append(visit.service)
         self.plant.observe(self, "response", visit.job, self.clock.now - visit.job.entry)
         self.plant.observe(self, "finished wait", visit.job, visit.start - visit.job.entry)
+
+    def amounts(self):
+        return {"busy": self.unit_states()[0], "units": self.size}
 
     def levels(self):
         """Units are off duty by number: idle ones go first, then blocked ones."""

@@ -27,12 +27,16 @@ class Unit:
     def interruptible(self):
         return bool(self.visit) and not self.timer.over and not self.timer.due_now
 
+    def names(self):
+        """What `unit` and `previous` stand for."""
+        return {"unit": self.server.units.index(self), "previous": self.last_kind or ""}
+
     def load(self, visit):
         server, kind = self.server, visit.job.kind
         setup, self.setup_left = self.setup_left, 0
         if "setup" in server.spec and self.last_kind not in (None, kind):
             server.count["setups"] += 1
-            setup = server.value(server.spec["setup"], visit.job, previous=self.last_kind)
+            setup = server.value(server.spec["setup"], visit.job, **self.names())
         self.visit, self.last_kind, self.started = visit, kind, server.clock.ticket()
         self.timer = Timer(server.clock, setup + visit.left, WORK, lambda: server.finish(self))
         self.drive()

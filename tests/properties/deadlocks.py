@@ -50,9 +50,9 @@ def a_deadlock_is_dated_when_it_closed(trial):
 def may_strand_jobs(node):
     """Other than in a circle: for want of a part, or because hours never coincide or end."""
     if node["type"] == "server":
-        return "breakdown" in node or has_last_step(node)
+        return "breakdown" in node or "on_duty" in node or has_last_step(node)
     stops = any(key in node for key in ("shifts", "schedule", "breakdown", "open"))
-    return stops or node["type"] in ("combine", "join")
+    return stops or isinstance(node.get("capacity"), str) or node["type"] in ("combine", "join")
 
 
 def jobs_that_never_leave_are_in_a_reported_deadlock(trial):

@@ -9,11 +9,12 @@ from .trial import Run
 
 SHARES = ("utilization", "blocked", "down", "idle")
 TURNED_AWAY = ("reneged", "balked", "overflowed")
+WITH_PLACES = ("server", "agv", "gate", "buffer", "seize", "combine")
 HOLDS = {
     "server": "present",
     "delay": "inside",
     "conveyor": "on_belt",
-    **dict.fromkeys(("gate", "seize", "combine"), "queue"),
+    **dict.fromkeys(("gate", "buffer", "seize", "combine"), "queue"),
 }
 
 
@@ -22,7 +23,8 @@ def outcomes(trial, name):
 
 
 def highest(node, field):
-    return duty(node, node.get(field, 1)).highest
+    most = node.get(field, 1)
+    return inf if isinstance(most, str) else duty(node, most).highest
 
 
 def is_warm_throughout(trial):
@@ -61,7 +63,7 @@ def jobs_are_conserved_in_the_model(trial):
     seen = {name: outcomes(trial, name) for name in trial.nodes}
     entered = sum(seen[name]["completed"] for name in trial.of_type("source", "burst"))
     left = sum(seen[name].total() for name in trial.of_type("sink"))
-    for name, server in trial.of_type("server").items():
+    for name, server in trial.of_type("server", "agv", "gate", "buffer", "seize").items():
         entered += server.get("initial", 0)
         left += seen[name]["reneged"] * ("to" not in server.get("renege", ()))
         left += seen[name]["balked"] * ("to" not in server.get("balk", ()))
@@ -86,7 +88,7 @@ def comes_straight_back(visits):
 
 def no_limit_is_exceeded(trial):
     figures = trial.run.figures
-    for name, node in trial.of_type("agv", "gate", "seize", "combine").items():
+    for name, node in trial.of_type("agv", "gate", "buffer", "seize", "combine").items():
         at_once = node["type"] in ("seize", "combine")  # one that needed no place, and is refused
         assert figures[f"{name}.queue.max"] <= node.get("queue", inf) + at_once, name
     for name, node in trial.of_type("server").items():
@@ -105,6 +107,8 @@ def lacks_resources(trial, node, point):
     """Or must let others go first."""
     for need in node.get("needs", ()):
         resource = trial.nodes[need["resource"]]
+        if str in (type(resource.get("capacity")), type(need["n"])):
+            return True
         capacity = duty(resource, resource.get("capacity", 1)).value(trial.grid[point])
         in_use = trial.run.series[f"{need['resource']}.in_use"][point]
         if in_use + need["n"] > capacity or "overtake" in resource:
@@ -115,7 +119,7 @@ def lacks_resources(trial, node, point):
 def nothing_waits_while_it_could_start(trial):
     series = trial.run.series
     for name, node in trial.of_type("server").items():
-        if "breakdown" in node:
+        if "breakdown" in node or "on_duty" in node:
             continue
         hours, waiting = duty(node, node.get("units", 1)), series[f"{name}.queue"]
         for point in (waiting > 0).nonzero()[0]:
@@ -128,7 +132,7 @@ def nothing_is_held_up_while_there_is_room(trial):
     series, grid = trial.run.series, trial.grid
     for name, node in trial.of_type("server", "agv", "conveyor").items():
         target = trial.nodes.get(node["to"]) if isinstance(node["to"], str) else None
-        if not target or target["type"] not in ("server", "agv", "gate", "seize", "combine"):
+        if not target or target["type"] not in WITH_PLACES:
             continue
         level = "present" if target.get("discipline") == "sharing" else "queue"
         has_room = series[f"{target['name']}.{level}"] < target.get("queue", inf)
@@ -161,7 +165,7 @@ def littles_law_holds(trial):
         assert_area(f"{name}.{HOLDS[node['type']]}", fsum(stays))
     if figures["wip.now"]:
         return
-    for name, node in trial.of_type("server", "agv").items():
+    for name, node in trial.of_type("server", "agv", "gate", "buffer").items():
         if not jockeys and "renege" not in node:
             assert_area(f"{name}.queue", total(f"{name}.wait"))
     gives_up = any("renege" in node or "balk" in node for node in trial.nodes.values())

@@ -10,7 +10,9 @@ import warnings
 
 import qsim as q
 
+from .actions import counting_changes_nothing_and_agrees_with_the_log
 from .deadlocks import DEADLOCKS
+from .generator.logic import numbered_with_logic
 from .generator.network import numbered
 from .laws import LAWS
 from .sameness import (
@@ -28,6 +30,7 @@ from .trial import Trial
 # The dearer claims are checked on one model in so many; odd, to take in both sorts of model.
 ONE_IN = {
     **dict.fromkeys((*LAWS, *DEADLOCKS), 1),
+    counting_changes_nothing_and_agrees_with_the_log: 7,
     logging_and_sampling_change_nothing: 11,
     the_exact_simulator_agrees: 3,
     asking_for_fewer_figures_changes_nothing: 13,
@@ -38,8 +41,8 @@ ONE_IN = {
 ONE_IN_ANOTHER_UNIT = 9
 
 
-def check(number):
-    trial = Trial(numbered(number), random=number % 2)
+def check(number, generator=numbered):
+    trial = Trial(generator(number), random=number % 2)
     for claim, one_in in ONE_IN.items():
         if number % one_in == 0:
             claim(trial)
@@ -51,14 +54,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("first", type=int)
     parser.add_argument("last", type=int, help="not included")
+    parser.add_argument("--logic", action="store_true", help="the series of models with logic")
     arguments, violations = parser.parse_args(), 0
+    generator = numbered_with_logic if arguments.logic else numbered
     warnings.simplefilter("ignore", q.StudyWarning)
     for done, number in enumerate(range(arguments.first, arguments.last), 1):
         try:
-            check(number)
+            check(number, generator)
         except Exception:
             violations += 1
-            print(f"Model {number}: {numbered(number)}\n{traceback.format_exc()}", flush=True)
+            print(f"Model {number}: {generator(number)}\n{traceback.format_exc()}", flush=True)
         if done % 1000 == 0 or number + 1 == arguments.last:
             print(f"{done} models, up to number {number}: {violations} violations", flush=True)
     return violations > 0

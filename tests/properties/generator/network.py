@@ -3,6 +3,7 @@
 from random import Random
 
 from .nodes import Fields
+from .quantities import Text
 from .values import Values
 
 TIMED = ("server", "server", "server", "server", "delay", "conveyor", "agv")
@@ -22,10 +23,14 @@ def numbered(number):
 def has_plain_mean(node):
     """Otherwise the rules do not say what `least` takes for the node's mean service."""
     fields = [node.get(key) for key in ("service", "pick", "drop")]
-    return all(not isinstance(field, dict) or "const" in field for field in fields)
+    return not any(
+        isinstance(f, Text) or (isinstance(f, dict) and "const" not in f) for f in fields
+    )
 
 
 class Network:
+    stages = STAGES
+
     def __init__(self, values):
         self.v, self.nodes = values, {}
         count = values.pick((0, 1, 1, 2))
@@ -105,7 +110,7 @@ class Network:
         """Add stages upstream of `exits`; return all the nodes that a job may be sent to."""
         v, targets, loops = self.v, list(exits), []
         for _ in range(stages):
-            stage = v.pick(STAGES)
+            stage = v.pick(self.stages)
             if stage in TIMED:
                 looping = v.sometimes(3)
                 targets.append(self.timed(stage, targets, looping))
