@@ -24,6 +24,7 @@ class Expressions(Values):
         super().__init__(pick, random)
         self.nodes = {}  # that may be read
         self.has_timetable, self.makes = self.chance(3), False
+        self.mode = self.pick(("day", "night"))
         self.budgets = []  # variables that count down the firings of a controller
 
     def variables(self):
@@ -32,7 +33,7 @@ class Expressions(Values):
             "flag": self.pick((0, 1, "stock % 2")),
             "slots": [self.pick((0, 1, 2)) for _ in range(3)],
             "seats": {"table": {"day": self.pick((1, 2)), "night": 0}},
-            "mode": {"label": self.pick(("day", "night"))},
+            "mode": {"label": self.mode},
         }
         if self.random and self.chance(3):
             variables["stock"] = {"integer": [0, 3]}
@@ -71,6 +72,9 @@ class Expressions(Values):
     def below(self, limit, job=False, calm=False):
         return f"{self.whole(job, calm)} % {limit}"
 
+    def staff(self, most):
+        return f"(flag + {self.whole(calm=True)}) % {most + 1}"
+
     def elapsed(self):
         return self.pick(("now - job.born", "now - job.entered", "job.waited", "now - due"))
 
@@ -84,7 +88,7 @@ class Expressions(Values):
             return Text("{} {} {}", time, self.pick(("<=", "<", ">=", "==")), self.span(1, 2, 3))
         if form == "label":
             of_job = (f"kind != '{self.kinds[0]}'", f"kind in {list(self.kinds[:2])}") * job
-            return self.pick(("mode == 'day'", *of_job))
+            return self.pick((f"mode == '{self.mode}'", *of_job))
         if form == "parity":
             return f"{self.below(2, job)} == {self.pick((0, 1))}"
         if form == "chain":

@@ -3,12 +3,12 @@
 from random import Random
 
 from .expressions import MAKER, Expressions
-from .network import STAGES, Network
+from .network import STAGES, Network, has_plain_mean
 from .nodes import Fields
 from .quantities import Text
 
 LINES = ("gate", "buffer", "seize", "agv")
-WITHOUT_ACTIONS = ("junction", "sink")
+WITHOUT_ON_LEAVE = ("junction", "sink", "split")
 
 
 def generate_with_logic(pick, random):
@@ -43,7 +43,7 @@ class LogicFields(Fields):
         if fields.get("arrival") and v.sometimes():
             fields["arrival"] = v.computed_time(False, v.duration)
         if "rate" in fields and v.chance(2):
-            fields["rate"] = v.below(3)
+            fields["rate"] = f"(flag + {v.whole()}) % 3"
         return fields | v.options(4, batch=lambda: f"1 + {v.below(2)}")
 
     def server(self, takes_time):
@@ -56,7 +56,7 @@ class LogicFields(Fields):
             by_unit = {"by": "unit", "map": {"0": v.duration()}, "default": v.duration()}
             fields["service"] = v.pick((by_unit, Text("{} * (1 + unit)", v.span(1, 2))))
         if "units" in fields and "shifts" not in fields and v.sometimes():
-            fields["on_duty"] = v.below(fields["units"] + 1, calm=True)
+            fields["on_duty"] = v.staff(fields["units"])
             fields["on_close"] = v.pick(("pause", "finish", "restart"))
         return fields | v.options(on_start=v.actions, on_finish=v.actions)
 
@@ -83,7 +83,7 @@ class LogicNetwork(Network):
         v, model = self.v, super().model()
         for name, node in self.nodes.items():
             if "capacity" in node and v.sometimes():
-                node["capacity"] = v.below(self.capacities[name] + 1, calm=True)
+                node["capacity"] = v.staff(self.capacities[name])
         measures = model.get("measures", {}) | v.options(1, seen=self.tally, held=self.level)
         added = [self.controller(f"rule{index}") for index in range(v.pick((1, 0, 2, 3)))]
         if v.makes:
@@ -106,7 +106,7 @@ class LogicNetwork(Network):
                 del fields["renege"]["after"]
         if type not in ("junction", "source", "burst"):
             fields |= v.options(on_enter=v.actions)
-        if type not in WITHOUT_ACTIONS:
+        if type not in WITHOUT_ON_LEAVE:
             fields |= v.options(on_leave=v.actions)
         return super().add(type, **fields)
 
@@ -126,6 +126,9 @@ class LogicNetwork(Network):
         if v.chance(3):
             return v.steps(True, lambda: v.pick(targets))
         return {"if": v.condition(True, True), "then": targets[-1], "else": v.pick(targets)}
+
+    def has_mean(self, name):
+        return has_plain_mean(self.nodes[name])
 
     def buffer(self, targets):
         places = self.v.pick(({}, {"queue": 1}, {"queue": 2}))

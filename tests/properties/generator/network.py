@@ -97,10 +97,13 @@ class Network:
             return [{"to": entry(), "p": 1 + i} for i in range(1 + v.random)]
         return v.table(form, entry)
 
+    def has_mean(self, name):
+        return self.v.random or has_plain_mean(self.nodes[name])
+
     def least(self, targets):
         v = self.v
         route = v.options(1, count=lambda: v.pick(("present", "waiting")), available=lambda: True)
-        if not v.random and not all(has_plain_mean(self.nodes[name]) for name in targets):
+        if not all(map(self.has_mean, targets)):
             route.setdefault("count", "present")
         extra = (lambda: v.pick((1, 0.5))) if "count" in route else v.span
         entries = [{"to": name, "extra": extra()} if v.chance(4) else name for name in targets]
