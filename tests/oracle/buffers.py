@@ -103,7 +103,7 @@ class Gate(Buffer):
     def lets_pass(self, job):
         if not self.condition:
             return self.is_open
-        return bool(self.value(self.condition, None if self.has_state() else job))
+        return bool(self.value(self.condition, job))
 
     def review(self):
         if self.has_state() and self.is_open != self.lets_pass(None):

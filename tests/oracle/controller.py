@@ -27,12 +27,12 @@ class Controller(Node):
             self.clock.at(time, EDGE, self.take_turn)
 
     def take_turn(self):
+        if not self.is_pending and self.holds():
+            self.set_off()
         if "every" in self.spec:
             self.await_turn(self.clock.now + self.value(self.spec["every"]))
         else:
             self.await_turn(next(self.times, None))
-        if not self.is_pending and self.holds():
-            self.set_off()
 
     def holds(self):
         return bool(self.value(self.spec.get("when", True)))

@@ -27,6 +27,7 @@ TYPES = {
     for cls in (*PLAIN, Split, Join, Combine, Separate, Buffer, Controller)
 }
 TYPES["agv"] = Fleet
+LONGEST_COMPUTED = 8  # no generated rule takes longer to come round
 
 
 def on_paper(data):
@@ -99,7 +100,7 @@ class Plant:
         return names_in(text) & {"job", "next", "kind", "priority", *attributes}
 
     def wip(self, apart_from=None):
-        jobs = self.everyone() - {apart_from and apart_from.itself}
+        jobs = self.everyone() - set(apart_from.itself.stands_for() if apart_from else ())
         return sum(not job.members and not job.original for job in jobs)
 
     def make(self, source):
@@ -161,6 +162,7 @@ class Plant:
             assert not self.claims.next_to_meet(), "a claim could be met"
             self.stretches.append((time - self.clock.now, self.state()))
             self.clock.now = time
+            self.variables.follow_clock()
             if any(timer.phase == WORK for timer in self.clock.pending()):
                 self.moved()
 
@@ -206,12 +208,18 @@ class Plant:
         return figures
 
 
+def longest(value):
+    is_constant = isinstance(value, Fraction) or (isinstance(value, dict) and "const" in value)
+    return expected(value) if is_constant else LONGEST_COMPUTED
+
+
 def emptying_time(model):
     """When the last job moves: only edges are left to come, and none has moved a job for long."""
     plant = Plant(model)
     timetables = [node.hours for node in plant.nodes.values() if hasattr(node, "hours")]
     rounds = [hours.period or hours.marks[-1] for hours in timetables]
-    rounds += [expected(t["mtbf"]) + expected(t["mttr"]) for t in tables(model) if "mtbf" in t]
+    rounds += [longest(t["mtbf"]) + longest(t["mttr"]) for t in tables(model) if "mtbf" in t]
+    rounds += [LONGEST_COMPUTED] * bool(model.get("variables"))
     while not plant.is_stopped and (timer := plant.clock.peek()):
         is_empty = not plant.jobs and not plant.refused
         quiet = is_empty or timer.due > plant.last_movement + 20 * max(rounds, default=0)
@@ -220,7 +228,8 @@ def emptying_time(model):
         plant.step()
     if plant.is_stopped:
         return plant.clock.now
-    return max(plant.last_movement, *(node.get("stop", 0) for node in model["nodes"]))
+    makers = [node for node in model["nodes"] if "do" not in node or "make(" in str(node["do"])]
+    return max(plant.last_movement, *(node.get("stop", 0) for node in makers))
 
 
 def simulate(model):

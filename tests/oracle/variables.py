@@ -6,6 +6,7 @@ from .timetables import Timetable
 class Variables:
     def __init__(self, plant, declared):
         self.plant, self.declared, self.values = plant, declared, {}
+        self.timetables = {}
 
     def start(self):
         for name, spec in self.declared.items():
@@ -19,10 +20,14 @@ class Variables:
             case {"table": entries}:
                 return {key: self.initial(name, entry) for key, entry in entries.items()}
             case {"timetable": timetable}:
-                hours = Timetable(timetable)
-                hours.follow(self.plant.clock, lambda value: self.values.update({name: value}))
+                hours = self.timetables[name] = Timetable(timetable)
+                hours.follow(self.plant.clock, lambda _: None)  # an event, to wake what watches it
                 return hours.value(0)
         return self.plant.outside.value(spec)
+
+    def follow_clock(self):
+        for name, hours in self.timetables.items():
+            self.values[name] = hours.value(self.plant.clock.now)
 
     def reset(self):
         self.at_first = self.levels()
