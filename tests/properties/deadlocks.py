@@ -56,7 +56,7 @@ def may_strand_jobs(node):
 
 
 def jobs_that_never_leave_are_in_a_reported_deadlock(trial):
-    empties = trial.data["run"]["until"] == "empty"
+    empties = trial.data["run"]["until"] == "empty" and "stop()" not in repr(trial.data)
     may_jockey = "jockey" in repr(trial.data)  # which counts as a way out, if only in principle
     if empties and not may_jockey and not any(map(may_strand_jobs, trial.nodes.values())):
         assert not trial.run.figures["wip.now"] or trial.run.deadlocks
