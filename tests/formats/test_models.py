@@ -119,3 +119,14 @@ PIECES = [
 def test_any_damage_to_a_faulty_file_gives_a_model_error(suffix, start, length, pieces):
     text = FAULTY[suffix][:start] + "".join(pieces) + FAULTY[suffix][start + length :]
     assert mistakes(parse_model, text, f"m.{suffix}")[0].startswith(f"m.{suffix}")
+
+
+@pytest.mark.parametrize("suffix", ["yaml", "json", "toml"])
+def test_saving_keeps_the_order_of_entries_that_use_those_above(suffix, tmp_path):
+    attrs = {"size": {"uniform": [1, 2]}, "twice": "2 * size", "more": {"mix": [["size + 1", 1]]}}
+    door = q.Source("door", arrival=1, attrs=attrs, to="out")
+    variables = {"stock": {"integer": [0, 3]}, "odd": "stock % 2", "slots": [1, 2]}
+    q.Model(door, q.Sink("out"), variables=variables).save(path := tmp_path / f"m.{suffix}")
+    saved = q.load(path).to_dict()
+    assert list(saved["nodes"][0]["attrs"]) == list(attrs)
+    assert list(saved["variables"]) == list(variables)

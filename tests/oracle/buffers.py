@@ -52,10 +52,12 @@ class Buffer(Line):
         self.let_go(job)
 
     def note_passing(self, job, what):
+        entry = job.entry  # at the sender, which has yet to let it go
         self.welcome(job)
         self.count["passed"] += 1
         self.note_wait(job)
         self.act("on_leave", job)
+        job.entry = entry
 
     def walk_out(self, visit):
         if visit.move in self.plant.refused:
@@ -105,11 +107,10 @@ class Gate(Buffer):
             return self.is_open
         return bool(self.value(self.condition, job))
 
-    def review(self):
-        if self.has_state() and self.is_open != self.lets_pass(None):
-            self.is_open = not self.is_open
-            self.count["toggles"] += 1
-        return super().review()
+    def follow_level(self):
+        if has_changed := self.has_state() and self.is_open != self.lets_pass(None):
+            self.toggle(not self.is_open)
+        return has_changed
 
     def levels(self):
         return super().levels() | {"_open": self.is_open}

@@ -13,7 +13,7 @@ class Controller(Node):
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
         self.is_timed = "every" in spec or "times" in spec
-        self.held = self.is_pending = False
+        self.held = self.is_pending = self.has_turns = False
 
     def start_edges(self):
         if "every" in self.spec:
@@ -23,7 +23,8 @@ class Controller(Node):
             self.await_turn(next(self.times))
 
     def await_turn(self, time):
-        if time is not None and time <= self.spec.get("stop", inf):
+        self.has_turns = time is not None and time <= self.spec.get("stop", inf)
+        if self.has_turns:
             self.clock.at(time, EDGE, self.take_turn)
 
     def take_turn(self):
@@ -33,6 +34,9 @@ class Controller(Node):
             self.await_turn(self.clock.now + self.value(self.spec["every"]))
         else:
             self.await_turn(next(self.times, None))
+
+    def will_make(self):
+        return (self.has_turns or self.is_pending) and "make(" in str(self.spec["do"])
 
     def holds(self):
         return bool(self.value(self.spec.get("when", True)))

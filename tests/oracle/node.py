@@ -14,6 +14,7 @@ class Node:
     in_order = False  # a refused job holds up those behind it
     timed = False  # has a mean service time, for `least`
     has_units = False  # which jobs leave from, each by itself
+    is_welcoming = False  # a job, which has yet to be counted
     counters = tallies = ()
 
     def __init__(self, plant, spec):
@@ -37,8 +38,12 @@ class Node:
     def dispatch(self):
         """Start whatever can start."""
 
+    def follow_level(self):
+        """Work out a watched duty, capacity or opening, and say whether it has changed."""
+        return False
+
     def review(self):
-        """Work out the watched fields, and say whether anything came of it."""
+        """Work out the other watched fields, and say whether anything came of it."""
         return False
 
     def state(self, name, job):
@@ -46,8 +51,13 @@ class Node:
         if name in ("waiting", "present"):
             return sum(not job or each is not job.itself for each in getattr(self, name)())
         if name in self.counters:
-            return self.counted_before[name] + self.count[name]
+            entering = self.is_welcoming and name in ("arrived", "count")
+            return self.counted_before[name] + self.count[name] + entering
         return self.amounts()[name]
+
+    def will_make(self):
+        """Whether it has an action still to come that could make a job."""
+        return False
 
     def lets_pass(self, job):
         return True
@@ -132,11 +142,12 @@ class Node:
         self.enter(job)
 
     def welcome(self, job):
-        job.entry = self.clock.now
+        job.entry, self.is_welcoming = self.clock.now, True
         self.act("on_enter", job)
         for name, spec in self.plant.measures.items():
             if is_expression(spec) and self.name in nodes_of(spec):
                 self.plant.observe(self, name, job, self.value(spec["of"], job))
+        self.is_welcoming = False
 
     def take_in(self, job):
         self.jobs.append(job)

@@ -16,7 +16,7 @@ from .jobs import Job, expected
 from .passages import Delay, Junction, Sink
 from .resources import Claims, Resource
 from .server import Server
-from .sharing import SharingServer
+from .sharing import Inexact, SharingServer
 from .sources import Burst, Source
 from .station import Station
 from .variables import Variables
@@ -100,6 +100,8 @@ class Plant:
         return names_in(text) & {"job", "next", "kind", "priority", *attributes}
 
     def wip(self, apart_from=None):
+        if apart_from and apart_from.itself.members:
+            raise Inexact  # the rules do not say how many a pack counts for
         jobs = self.everyone() - set(apart_from.itself.stands_for() if apart_from else ())
         return sum(not job.members and not job.original for job in jobs)
 
@@ -170,19 +172,24 @@ class Plant:
         timer = self.clock.peek()
         self.pass_time(timer.due)
         timer.fire()
-        following = self.clock.peek()
-        self.settle(more_edges=following and following.phase == EDGE and following.due_now)
+        if timer.phase == EDGE:
+            following = self.clock.peek()
+            if following and following.phase == EDGE and following.due_now:
+                return
+            for node in self.nodes.values():
+                node.follow_level()
+        self.settle()
 
-    def settle(self, more_edges=False):
-        """Make the moves that have been set off, then those that the watched fields set off."""
+    def settle(self):
+        """Make the moves that have been set off, then those of one watched field at a time."""
         while True:
-            if self.unsettled and not more_edges:
+            if self.unsettled:
                 self.dispatch_unsettled()
                 self.claims.meet()
             while self.agenda:
                 if not self.agenda[-1].move_one():
                     self.agenda.pop()
-            if more_edges or not any(node.review() for node in self.nodes.values()):
+            if not any(node.follow_level() or node.review() for node in self.nodes.values()):
                 return
 
     def run_until(self, time):
@@ -223,7 +230,8 @@ def emptying_time(model):
     while not plant.is_stopped and (timer := plant.clock.peek()):
         is_empty = not plant.jobs and not plant.refused
         quiet = is_empty or timer.due > plant.last_movement + 20 * max(rounds, default=0)
-        if quiet and all(timer.phase == EDGE for timer in plant.clock.pending()):
+        only_edges = all(timer.phase == EDGE for timer in plant.clock.pending())
+        if quiet and only_edges and not any(node.will_make() for node in plant.nodes.values()):
             break
         plant.step()
     if plant.is_stopped:

@@ -23,7 +23,7 @@ class Resource(Node):
     def capacity_now(self):
         return self.value(self.spec["capacity"]) if self.is_watched else self.capacity
 
-    def review(self):
+    def follow_level(self):
         if has_changed := self.capacity_now() != self.capacity:
             self.change(self.capacity_now())
         return has_changed

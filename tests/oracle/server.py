@@ -26,11 +26,10 @@ class Server(Jockeying, Station):
     def duty_now(self):
         return self.value(self.spec["on_duty"]) if "on_duty" in self.spec else self.level
 
-    def review(self):
-        if self.duty_now() == self.level:
-            return super().review()
-        self.change_level(self.duty_now())
-        return True
+    def follow_level(self):
+        if has_changed := self.duty_now() != self.level:
+            self.change_level(self.duty_now())
+        return has_changed
 
     def amounts(self):
         up = min(self.level, sum(not unit.breakdown.failed for unit in self.units))

@@ -5,11 +5,14 @@ import re
 import tomllib
 from collections import deque
 from typing import Any
+from uuid import uuid4
 
 import tomli_w
 
 from qsim.formats.positions import Positions, Scanner
 from qsim.model.errors import ModelError, shown
+
+_ORDERED = ("variables", "set", "attrs")  # an entry may use those above it
 
 
 def parse(text: str) -> tuple[Any, Positions]:
@@ -44,13 +47,26 @@ def _from_toml(data: Any) -> Any:
     return data.isoformat() if isinstance(data, datetime.date | datetime.time) else data
 
 
-def _to_toml(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {key: _to_toml(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_to_toml(item) for item in data]
-    return {} if data is None else data
-
-
 def dumps(data: dict[str, Any]) -> str:
-    return tomli_w.dumps(_to_toml(data))
+    inline: list[str] = []
+    mark = uuid4().hex
+
+    def convert(item: Any, in_order: bool = False) -> Any:
+        if isinstance(item, list):
+            return [convert(each) for each in item]
+        if not isinstance(item, dict):
+            return {} if item is None else item
+        table = {key: convert(value, key in _ORDERED) for key, value in item.items()}
+        if not in_order or all(not isinstance(each, dict | list) for each in table.values()):
+            return table
+        # tomli_w moves tables behind other entries, but not within a list of lists.
+        for key, value in table.items():
+            nested = tomli_w.dumps({"x": [[value]]}, indent=0)
+            inline.append(nested.removeprefix("x = [\n[\n").removesuffix(",\n],\n]\n"))
+            table[key] = f"{mark}-{len(inline) - 1}"
+        return table
+
+    def filled(text: str) -> str:
+        return re.sub(f'"{mark}-(\\d+)"', lambda found: filled(inline[int(found[1])]), text)
+
+    return filled(tomli_w.dumps(convert(data)))
