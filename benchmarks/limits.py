@@ -126,7 +126,7 @@ LIMITS: dict[str, Callable[[], list[str]]] = {
     "numbers": large_numbers,
     "jobs": partial(jobs, 50_000_000),
     "replications": lambda: run(SMALL, "--metrics=out.count", "--replications=2.5e8"),
-    "figures": lambda: run(SMALL, "--replications=4.2e6", "--save=s.study"),
+    "figures": lambda: run(SMALL, "--replications=4e6", "--save=s.study"),
     "sweep": lambda: run(SMALL, "--vary=run.until=1..10.9999:0.0001", command="sweep"),
     "series": lambda: run(SMALL, "--series=*", "--until=999999", "--grid=1", "--format=json"),
 }

@@ -139,9 +139,6 @@ class Compiler(Assembler):
         cell, is_from_clock = self.value(tree), self.values.times.is_from_clock
         if not any(map(is_from_clock, operands)):
             return cell
-        if isinstance(tree, expr.Number):
-            self.values.count_as_time(tree)
-            return cell
         is_snapped = self.instructions[-1:] and self.instructions[-1][:2] == ("snap", cell)
         return cell if is_snapped or isinstance(tree, expr.Builtin) else self._snap(cell, tree)
 
