@@ -8,15 +8,19 @@ class Breakdown:
     def __init__(self, node, changed):
         self.node, self.clock, self.spec = node, node.clock, node.spec.get("breakdown")
         self.changed = changed
-        self.failed, self.fuse = False, None
+        self.failed, self.is_new, self.fuse = False, False, None
 
-    def arm(self):
-        if self.spec:
+    def arm(self, at_first_use=False):
+        """A unit that wears only as it works has its first life worked out when it starts to."""
+        self.is_new = at_first_use and self.spec and self.spec.get("clock") == "busy"
+        if self.spec and not self.is_new:
             self.crew = self.node.needs_of(self.spec)
             self.fuse = Timer(self.clock, self.node.value(self.spec["mtbf"]), EDGE, self.fail)
             self.wear(False)
 
     def wear(self, working):
+        if self.is_new and working:
+            self.arm()
         if self.fuse:
             self.fuse.run(working or self.spec.get("clock", "calendar") == "calendar")
 

@@ -21,7 +21,7 @@ class Server(Jockeying, Station):
         super().start_edges()
         self.level = self.duty_now()
         for unit in self.units:
-            unit.breakdown.arm()
+            unit.breakdown.arm(at_first_use=True)
 
     def duty_now(self):
         return self.value(self.spec["on_duty"]) if "on_duty" in self.spec else self.level

@@ -7,6 +7,21 @@ import qsim as q
 from qsim import examples
 from tests.engine.showroom import SHOWROOM
 
+DRAWS = (
+    {"pert": [1, 2, 6]},
+    {"beta": [0.5, 2.5]},
+    {"gauss": [1, 2], "min": 0},
+    {"exp": 5, "max": 4},
+    {"lognormal": {"mu": 0.3, "sigma": 0.8}},
+    {"pareto": [2.5, 1]},
+    {"loglogistic": [3, 2]},
+    {"integer": [1, 9]},
+    {"binomial": [70, 0.3]},
+    {"geometric": 0.2},
+    "gamma(shape=1 + random(), scale=2) + weibull(1 + random(), 1)",
+    "2 + sin(now) * cos(3 * now) + log(1 + now) ^ 0.3 + sqrt(now)",
+)
+
 
 def digest(numbers):
     # As text, since one nan need not have the bits of another.
@@ -17,6 +32,13 @@ def studies():
     yield "showroom", q.replicate(SHOWROOM, replications=50)
     for name in examples.names():
         yield name, q.replicate(examples.load(name), replications=3)
+    door = q.Source("door", arrival=q.Exp(mean=1), to="fork")
+    delays = [q.Delay(f"d{index}", time=draw, to="out") for index, draw in enumerate(DRAWS)]
+    fork = q.Split("fork", into=[delay.name for delay in delays])
+    yield (
+        "draws",
+        q.replicate(q.Model(door, fork, *delays, q.Sink("out")), until=9, replications=99),
+    )
 
 
 def powers():

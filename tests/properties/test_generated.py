@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from . import long_run
 from .deadlocks import DEADLOCKS
-from .generator.network import generate
+from .generator.logic import numbered_with_logic
+from .generator.network import generate, numbered
 from .laws import LAWS
 from .sameness import OTHER_WAYS, the_exact_simulator_agrees, the_time_unit_changes_nothing
 from .trial import Trial
@@ -58,14 +59,15 @@ def test_constant_models_give_the_figures_of_the_exact_simulator():
     check([the_exact_simulator_agrees], 60, random=False)
 
 
+@pytest.mark.parametrize("generator", [numbered, numbered_with_logic])
 @pytest.mark.parametrize(
-    "first", [0, *(pytest.param(n, marks=pytest.mark.soak) for n in (300, 600))]
+    "numbers", [range(150), pytest.param(range(150, 900), marks=pytest.mark.soak)], ids=str
 )
-def test_the_start_of_the_long_run_holds(first):
+def test_the_start_of_the_long_run_holds(generator, numbers):
     """Numbered models cost a fraction of drawn ones, and are larger."""
-    for number in range(first, first + 300):
+    for number in numbers:
         try:
-            long_run.check(number)
+            long_run.check(number, generator)
         except Exception as error:
             error.add_note(f"in model {number}")
             raise

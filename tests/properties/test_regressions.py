@@ -137,3 +137,14 @@ def test_work_due_on_a_failed_unit_is_no_deadlock_when_a_count_ends_the_run_firs
     desk = server(2, initial=1, needs=needs("crew"), breakdown=breakdown)
     nodes = server(2, name="other", initial=1), desk, resource("crew", 1)
     assert deadlocks(play(*nodes, until={"completed": 1, "at": "other"})) == []
+
+
+def test_a_constant_that_is_compared_with_the_clock_is_on_its_tick():
+    # In hours, the tick is 0.7 minutes, of which 0.035 is three: but not in binary.
+    rule = {"type": "controller", "name": "rule", "times": [4.9 / 60, 0.105]}
+    rule |= {"when": "now % 0.07 >= 0.035", "do": "seen += 1"}
+    expect(
+        play(rule, source("out", arrival=0.7 / 60), until=10 / 60, variables={"seen": 0}),
+        "seen",
+        now=1,
+    )
