@@ -11,7 +11,7 @@ class Breakdown:
         self.failed, self.is_new, self.fuse = False, False, None
 
     def arm(self, at_first_use=False):
-        """A unit that wears only as it works has its first life worked out when it starts to."""
+        """A unit that wears only as it works has its first life worked out when it is first taken."""
         self.is_new = at_first_use and self.spec and self.spec.get("clock") == "busy"
         if self.spec and not self.is_new:
             self.crew = self.node.needs_of(self.spec)
@@ -19,8 +19,6 @@ class Breakdown:
             self.wear(False)
 
     def wear(self, working):
-        if self.is_new and working:
-            self.arm()
         if self.fuse:
             self.fuse.run(working or self.spec.get("clock", "calendar") == "calendar")
 

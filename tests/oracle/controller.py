@@ -13,6 +13,7 @@ class Controller(Node):
     def __init__(self, plant, spec):
         super().__init__(plant, spec)
         self.is_timed = "every" in spec or "times" in spec
+        self.makes = "make(" in str(spec["do"])
         self.held = self.is_pending = self.has_turns = False
 
     def start_edges(self):
@@ -36,7 +37,7 @@ class Controller(Node):
             self.await_turn(next(self.times, None))
 
     def will_make(self):
-        return (self.has_turns or self.is_pending) and "make(" in str(self.spec["do"])
+        return (self.has_turns or self.is_pending) and self.makes
 
     def holds(self):
         return bool(self.value(self.spec.get("when", True)))

@@ -223,6 +223,9 @@ def longest(value):
 def emptying_time(model):
     """When the last job moves: only edges are left to come, and none has moved a job for long."""
     plant = Plant(model)
+    rules = [node for node in plant.nodes.values() if isinstance(node, Controller)]
+    if {(False, True), (True, False)} <= {(rule.is_timed, rule.makes) for rule in rules}:
+        raise Inexact  # the rules do not say whether one that may set off a `make` is a source
     timetables = [node.hours for node in plant.nodes.values() if hasattr(node, "hours")]
     rounds = [hours.period or hours.marks[-1] for hours in timetables]
     rounds += [longest(t["mtbf"]) + longest(t["mttr"]) for t in tables(model) if "mtbf" in t]
@@ -236,7 +239,7 @@ def emptying_time(model):
         plant.step()
     if plant.is_stopped:
         return plant.clock.now
-    makers = [node for node in model["nodes"] if "do" not in node or "make(" in str(node["do"])]
+    makers = [node.spec for node in plant.nodes.values() if node not in rules or node.makes]
     return max(plant.last_movement, *(node.get("stop", 0) for node in makers))
 
 

@@ -185,6 +185,8 @@ class Server(Jockeying, Station):
     def begin(self, visit):
         self.plant.moved()
         unit = self.free_unit()
+        if unit.breakdown.is_new:
+            unit.breakdown.arm()
         if visit.start is None:
             self.note_start(visit, **unit.names())
         if visit.service is None:
