@@ -11,7 +11,7 @@ class Breakdown:
         self.failed, self.is_new, self.fuse = False, False, None
 
     def arm(self, at_first_use=False):
-        """A unit that wears only as it works has its first life worked out when it is first taken."""
+        """A unit that wears only as it works gets its first life when it is first taken."""
         self.is_new = at_first_use and self.spec and self.spec.get("clock") == "busy"
         if self.spec and not self.is_new:
             self.crew = self.node.needs_of(self.spec)
