@@ -167,11 +167,14 @@ class Breakdown(Stops):
     def __init__(self, node, changed, in_hand=lambda: False, always_defers=False):
         super().__init__(node)
         self.changed, self.in_hand, self.always_defers = changed, in_hand, always_defers
-        self.failed, self.shared = False, downtime_of(node)
+        self.failed, self.is_new, self.shared = False, False, downtime_of(node)
         self.shared.units.append(self)
 
-    def arm(self):
-        for index in range(len(self.causes)):
+    def arm(self, at_first_use=False):
+        """A unit that wears only as it works gets its first life when it is first taken."""
+        by_work = (c.get("clock") in ("busy", "jobs") and not c.get("all") for c in self.causes)
+        self.is_new = at_first_use and all(by_work)
+        for index in range(0 if self.is_new else len(self.causes)):
             self.wind_up(index)
 
     def has_clock(self, cause):

@@ -43,8 +43,12 @@ class Node:
     def dispatch(self):
         """Start whatever can start."""
 
+    def follow_level(self):
+        """Work out a watched duty, capacity or opening, and say whether it has changed."""
+        return False
+
     def review(self):
-        """Work out the watched fields, and say whether anything came of it."""
+        """Work out the other watched fields, and say whether anything came of it."""
         return False
 
     def state(self, name, job):
@@ -55,6 +59,10 @@ class Node:
             is_entering = self.is_welcoming and name in ("count", "arrived")
             return self.counted_before[name] + self.count[name] + is_entering
         return self.amounts()[name]
+
+    def will_make(self):
+        """Whether it has an action still to come that could make a job."""
+        return False
 
     def lets_pass(self, job):
         return True

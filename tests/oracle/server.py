@@ -23,16 +23,15 @@ class Server(Jockeying, Station):
         super().start_edges()
         self.level = self.duty_now()
         for unit in self.units:
-            unit.breakdown.arm()
+            unit.breakdown.arm(at_first_use=True)
 
     def duty_now(self):
         return self.value(self.spec["on_duty"]) if "on_duty" in self.spec else self.level
 
-    def review(self):
-        if self.duty_now() == self.level:
-            return super().review()
-        self.change_level(self.duty_now())
-        return True
+    def follow_level(self):
+        if has_changed := self.duty_now() != self.level:
+            self.change_level(self.duty_now())
+        return has_changed
 
     def amounts(self):
         up = min(self.level, sum(not unit.breakdown.failed for unit in self.units))
@@ -219,6 +218,8 @@ class Server(Jockeying, Station):
     def begin(self, visit):
         self.plant.moved()
         unit = self.free_unit()
+        if unit.breakdown.is_new:
+            unit.breakdown.arm()
         if visit.start is None:
             self.note_start(visit, **unit.names())
         if visit.service is None:
