@@ -1,0 +1,218 @@
+# Lines: single machines in series, with finite queues and breakdowns on the busy clock.
+#
+# A job leaves a machine once it is served and the next has room, which is when the job that many
+# places ahead has left that one. So each job is taken down the whole line before the next.
+
+cdef struct Machine:
+    # The columns of the jobs in hand, from the first of them
+    const double* service
+    double* start
+    double* end
+    double* leave
+    const double* room  # when there is room for each at the next machine
+    double life         # the working time to its next failure
+    Lane* lane
+    Columns leaves      # with the history of as many jobs as it can hold
+    Columns failures    # with the spans of their repairs
+    Columns repairs     # their ends
+    Level blocked
+    Level down
+
+cdef enum:
+    MOST_PLACES = 4096
+    MOST_LINE_ROWS = 1 << 21
+
+
+cdef void start_machine(Sim* sim, Lane* lane) noexcept nogil:
+    cdef Machine* machine = lane.machine
+    cdef Columns* leaves = &machine.leaves
+    leaves.history = 0
+    cdef int64_t holds = lane.node.places + 1 if lane.node.features & LIMITED else 1
+    make_room(sim, leaves, holds)
+    memset(leaves.time, 0, holds * sizeof(double))
+    leaves.head = leaves.next = leaves.tail = leaves.history = holds
+    machine.blocked = machine.down = Level(0, 0, 0, 0)
+    machine.life = INFINITY
+    if lane.node.features & BREAKS:
+        machine.life = evaluate(sim, (<Server*>lane.node).breakdown.mtbf, lane.node, NULL)
+        if not machine.life >= 0:
+            decline(sim)
+
+
+cdef inline int32_t first_machine(const Group* line) noexcept nogil:
+    return line.lanes[0].machine == NULL
+
+
+cdef void take_in_hand(Sim* sim, Group* line, int64_t count) noexcept nogil:
+    """Ready each machine for `count` more jobs."""
+    cdef const double* room = NULL
+    cdef Machine* machine
+    cdef Lane* lane
+    cdef int32_t j
+    for j in range(line.count - 1, first_machine(line) - 1, -1):
+        lane = line.lanes[j]
+        machine = lane.machine
+        if (lane.ends.tail - lane.ends.head + count) * line.count > MOST_LINE_ROWS:
+            decline(sim)
+        make_room(sim, &lane.starts, count)
+        make_room(sim, &lane.ends, count)
+        make_room(sim, &machine.leaves, count)
+        take_supply(sim, &lane.times, lane.ends.service + lane.ends.tail, count)
+        machine.service = lane.ends.service + lane.ends.tail
+        machine.start = lane.starts.time + lane.starts.tail
+        machine.end = lane.ends.time + lane.ends.tail
+        machine.leave = machine.leaves.time + machine.leaves.tail
+        machine.room = machine.leave - 1 if room == NULL else room
+        room = machine.leave - machine.leaves.history
+
+
+cdef inline void pass_down(
+    Sim* sim, Machine* machine, const Machine* last, int64_t i, double time
+) noexcept nogil:
+    """Take job `i` of those in hand, which enters at `time`, through the machines."""
+    cdef double start, end, service
+    while machine <= last:
+        start, service = max(time, machine.leave[i - 1]), machine.service[i]
+        end = start + service
+        if rarely(machine.life <= service):
+            end = work_through_failures(sim, machine, start, service)
+        else:
+            machine.life -= end - start
+        time = max(end, machine.room[i])
+        machine.start[i], machine.end[i], machine.leave[i] = start, end, time
+        machine += 1
+
+
+cdef double work_through_failures(
+    Sim* sim, Machine* machine, double time, double work
+) noexcept nogil:
+    """Returns the end of the service. A failure just as it ends is left to the event loop."""
+    cdef Lane* lane = machine.lane
+    cdef Breakdown* breakdown = &(<Server*>lane.node).breakdown
+    cdef double failure, repair
+    while machine.life <= work:
+        failure = time + machine.life
+        repair = evaluate(sim, breakdown.mttr, lane.node, NULL)
+        if not (machine.life > failure * GRAIN and repair > failure * GRAIN):
+            decline(sim)
+        work, time = (time + work) - failure, failure + repair
+        if not work > time * GRAIN or machine.failures.tail > MOST_BLOCK_JOBS:
+            decline(sim)
+        add_row(sim, &machine.failures, failure, 0, repair)
+        add_row(sim, &machine.repairs, time, 0, 0)
+        machine.life = evaluate(sim, breakdown.mtbf, lane.node, NULL)
+    machine.life -= (time + work) - time
+    return time + work
+
+
+cdef void list_line_rows(
+    Sim* sim, Group* line, const double* arrivals, const double* jobs, int64_t count
+) noexcept nogil:
+    """Complete the rows of the first `count` jobs in hand."""
+    cdef Machine* machine
+    cdef Columns* starts
+    cdef Columns* ends
+    cdef int32_t j
+    for j in range(first_machine(line), line.count):
+        machine, starts, ends = line.lanes[j].machine, &line.lanes[j].starts, &line.lanes[j].ends
+        write_gaps(machine.start, arrivals, starts.span + starts.tail, count)
+        write_gaps(machine.end, arrivals, ends.span + ends.tail, count)
+        if machine.lane.node.features & OBSERVED:
+            copy_cells(ends.wait + ends.tail, starts.span + starts.tail, count)
+            copy_cells(starts.job + starts.tail, jobs, count)
+            copy_cells(ends.job + ends.tail, jobs, count)
+        copy_cells(machine.leaves.job + machine.leaves.tail, jobs, count)
+        starts.tail, ends.tail = starts.tail + count, ends.tail + count
+        machine.leaves.tail += count
+        machine.lane.unchecked += count
+        arrivals = machine.leave
+
+
+cdef void feed_line(Sim* sim, Lane* lane, int64_t wanted) noexcept nogil:
+    """List the arrivals of a source that the line blocks. Each gap starts as a job gets in."""
+    cdef Source* source = <Source*>lane.node
+    cdef Group* line = lane.group
+    cdef Machine* first = line.lanes[1].machine
+    cdef Columns* entries = &lane.ends
+    cdef int64_t i, count = 0
+    cdef double entry, gap
+    wanted = min(wanted, source.left)
+    take_in_hand(sim, line, wanted)
+    make_room(sim, &lane.pending, wanted)
+    make_room(sim, entries, wanted)
+    cdef double* arrivals = lane.pending.time + lane.pending.tail
+    cdef double* times = entries.time + entries.tail
+    cdef double* jobs = entries.job + entries.tail
+    while count < wanted and lane.ready <= source.stop:
+        entry = max(lane.ready, first.leave[count - first.leaves.history])
+        pass_down(sim, first, first + line.count - 2, count, entry)
+        gap = next_in_supply(sim, &lane.times)
+        arrivals[count], times[count], jobs[count] = lane.ready, entry, entry
+        lane.ready, count = entry + gap, count + 1
+        check_span(sim, lane, gap, lane.ready)
+    count_new_jobs(sim, count)
+    for i in range(count if sim.blocks.has_jobs else 0):
+        sim.now = arrivals[i]
+        jobs[i] = new_cell(sim, source)
+        job_in(jobs[i]).born = times[i]
+    list_line_rows(sim, line, times, jobs, count)
+    lane.pending.tail, entries.tail = lane.pending.tail + count, entries.tail + count
+    source.left -= count
+    if source.left == 0 or lane.ready > source.stop:
+        lane.ready = INFINITY
+
+
+cdef void run_line(Sim* sim, Group* line) noexcept nogil:
+    cdef double horizon = sim.blocks.horizon
+    cdef Lane* lane = line.lanes[0]
+    cdef Columns* arrivals = enter_line(sim, lane) if lane.machine == NULL else pass_line(sim, line)
+    cdef Columns* leaves
+    cdef int32_t j
+    for j in range(first_machine(line), line.count):
+        lane = line.lanes[j]
+        leaves = &lane.machine.leaves
+        pass_up_to(&lane.ends, horizon)
+        pass_up_to(leaves, horizon)
+        follow_level(&lane.machine.blocked, times_in(&lane.ends), times_in(leaves))
+        if lane.node.features & BREAKS:
+            account_failures(sim, lane.machine)
+        account_server(sim, lane, arrivals, leaves)
+        drop_counted(sim, arrivals)
+        arrivals = leaves
+    send_rows(sim, lane, lane.node.route, arrivals, uncounted(arrivals))
+    drop_counted(sim, arrivals)
+
+
+cdef Columns* enter_line(Sim* sim, Lane* lane) noexcept nogil:
+    """Count a blocked source's arrivals and entries. Returns the entries."""
+    cdef int64_t made = pass_up_to(&lane.pending, sim.blocks.horizon)
+    lane.node.completed += made
+    lane.node.present += made - pass_up_to(&lane.ends, sim.blocks.horizon)
+    count_events(sim, times_in(&lane.pending))
+    drop_counted(sim, &lane.pending)
+    enter_rows(sim, &lane.ends)
+    return &lane.ends
+
+
+cdef Columns* pass_line(Sim* sim, Group* line) noexcept nogil:
+    """Take the arrivals at a first machine with unlimited room down the line. Returns them."""
+    cdef Machine* first = line.lanes[0].machine
+    cdef Columns* rows = &first.lane.inbox.rows
+    cdef int64_t i, count = admit(sim, first.lane, INFINITY)
+    take_in_hand(sim, line, count)
+    for i in range(count):
+        pass_down(sim, first, first + line.count - 1, i, rows.time[i])
+    list_line_rows(sim, line, rows.time, rows.job, count)
+    return rows
+
+
+cdef void account_failures(Sim* sim, Machine* machine) noexcept nogil:
+    cdef Breakdown* breakdown = &(<Server*>machine.lane.node).breakdown
+    cdef Columns* failures = &machine.failures
+    cdef int64_t count = pass_up_to(failures, sim.blocks.horizon)
+    breakdown.failures += count
+    sim.run.events += count + pass_up_to(&machine.repairs, sim.blocks.horizon)
+    observe_all(sim, &breakdown.repairs, failures.span + failures.head, count)
+    follow_level(&machine.down, times_in(failures), times_in(&machine.repairs))
+    drop_counted(sim, failures)
+    drop_counted(sim, &machine.repairs)

@@ -1,0 +1,153 @@
+# Reading the table of groups. Lowering gives one only for a model on its allow-list.
+
+cdef enum:
+    BLOCK_FEATURES = (
+        SETS | OBSERVED | MAKES_JOBS | SENDS_IN_ORDER | LOOKS_AHEAD | PASSABLE | FULL_JOBS
+        | JOB_SERVICE | SCHEDULED | UNITS_CAN_BLOCK | RANKED | RENEGES | LIMITED | BREAKS
+    )
+
+
+cdef int read_blocks(Reader reader, rows, bint is_rationed) except -1:
+    """Each row is (kind of group, its nodes, for each node of a cycle its senders there)."""
+    cdef Sim* sim = reader.sim
+    cdef Blocks* blocks = <Blocks*>reserve(reader, 1, sizeof(Blocks))
+    cdef int32_t i
+    rows = tuple(rows)
+    blocks.lanes = <Lane*>reserve(reader, sim.node_count, sizeof(Lane))
+    blocks.sources = <Lane**>reserve(reader, sim.node_count, sizeof(Lane*))
+    blocks.groups = <Group*>reserve(reader, length(rows, 1), sizeof(Group))
+    blocks.gauges = <Changes*>reserve(reader, sim.gauge_count, sizeof(Changes))
+    sim.blocks, blocks.is_rationed = blocks, is_rationed
+    blocks.has_jobs = reader.uses_steps or sim.attribute_count > 0
+    probes = {<size_t>sim.plan.probes[i].target: i + 1 for i in range(sim.plan.probe_count)}
+    open_columns(blocks, &blocks.spare, 2)
+    open_changes(blocks, &blocks.wip, probes.get(<size_t>&sim.wip.value, 0))
+    for i in range(sim.gauge_count):
+        open_changes(blocks, &blocks.gauges[i], probes.get(<size_t>&sim.gauges[i].level.value, 0))
+    for row in rows:
+        read_group(reader, &blocks.groups[blocks.group_count], row)
+        blocks.group_count += 1
+    for i in range(sim.node_count):
+        require(blocks.lanes[i].node != NULL, "a node is in no group")
+        open_lane(reader, &blocks.lanes[i], probes)
+    return 0
+
+
+cdef void open_changes(Blocks* blocks, Changes* changes, int32_t probe) noexcept:
+    open_columns(blocks, &changes.ups.rows, 2)
+    open_columns(blocks, &changes.downs.rows, 2)
+    changes.probe = probe
+
+
+cdef int read_group(Reader reader, Group* group, row) except -1:
+    cdef Sim* sim = reader.sim
+    cdef Machine* machines = NULL
+    cdef Node* node
+    cdef Lane* lane
+    cdef int32_t j, k
+    kind, nodes, senders = row
+    group.kind, group.count = member("GroupKind", "group_" + kind), length(nodes, 1)
+    group.lanes = <Lane**>reserve(reader, group.count, sizeof(Lane*))
+    if group.kind == GROUP_LINE:
+        machines = <Machine*>reserve(reader, group.count, sizeof(Machine))
+    for j in range(group.count):
+        node = node_at(reader, nodes[j])
+        lane = group.lanes[j] = lane_of(sim, node)
+        require(lane.node == NULL, "a node is in two groups")
+        require(not node.features & ~BLOCK_FEATURES, "a node is beyond the block engine")
+        lane.node, lane.group = node, group
+        if group.kind == GROUP_LINE and node.type == SERVER:
+            require(not node.features & LIMITED or node.places <= MOST_PLACES, "a queue is long")
+            lane.machine, machines[j].lane = &machines[j], lane
+        elif group.kind == GROUP_CYCLE:
+            lane.sender_count = length(senders[j], 1)
+            lane.senders = <Lane**>reserve(reader, lane.sender_count, sizeof(Lane*))
+            for k in range(lane.sender_count):
+                lane.senders[k] = lane_of(sim, node_at(reader, senders[j][k]))
+    return 0
+
+
+cdef int open_lane(Reader reader, Lane* lane, dict probes) except -1:
+    cdef Blocks* blocks = reader.sim.blocks
+    cdef Node* node = lane.node
+    cdef Value* time = NULL
+    open_columns(blocks, &lane.inbox.rows, 3 if node.type == SINK else 2)
+    open_columns(blocks, &lane.ends, 5 if node.type == SERVER else 3)
+    if lane.sender_count:
+        open_columns(blocks, &lane.outside.rows, 2)
+    if node.features & (MAKES_JOBS | RENEGES) or node.type == DELAY:
+        open_columns(blocks, &lane.pending, 3)
+    if node.features & MAKES_JOBS:
+        time = (<Source*>node).gap.value
+        blocks.sources[blocks.source_count] = lane
+        blocks.source_count += 1
+        blocks.has_jobs |= (<Source*>node).is_crowd or (<Source*>node).init != NULL
+    elif node.type == DELAY:
+        time, lane.present_probe = (<Delay*>node).time, probes.get(<size_t>&node.level.value, 0)
+    elif node.type == SERVER:
+        time = (<Server*>node).service.value
+        lane.waiting_probe = probes.get(<size_t>&node.waiting, 0)
+        lane.present_probe = probes.get(<size_t>&node.present, 0)
+    else:
+        require(node.type == SINK or node.type == JUNCTION, "a node is beyond the block engine")
+    lane.has_constant_time = time != NULL and time.form == CONSTANT
+    if not node.features & JOB_SERVICE:
+        open_supply(reader, &lane.times, time)
+    if node.route != NULL and is_fork(node.route):
+        open_supply(reader, &lane.chances, node.route.subject)
+    if node.type == SERVER:
+        open_server(reader, lane)
+    blocks.has_jobs |= reads_jobs(node, time)
+    return 0
+
+
+cdef int open_server(Reader reader, Lane* lane) except -1:
+    cdef Blocks* blocks = reader.sim.blocks
+    cdef Node* node = lane.node
+    cdef bint is_simple = lane.times.value != NULL and not node.features & (SCHEDULED | RENEGES)
+    cdef bint is_single = is_simple and (<Server*>node).duty.base_staff == 1
+    open_columns(blocks, &lane.starts, 3)
+    require(is_single or lane.group.kind == GROUP_NODE, "a server is beyond its group")
+    if lane.machine != NULL:
+        open_columns(blocks, &lane.machine.leaves, 2)
+        open_columns(blocks, &lane.machine.failures, 3)
+        open_columns(blocks, &lane.machine.repairs, 3)
+    elif not is_single:
+        lane.desk = <Desk*>reserve(reader, 1, sizeof(Desk))
+        if heap_open(&lane.desk.ends) < 0:
+            raise MemoryError
+        lane.desk.is_simple = is_simple
+        open_columns(blocks, &lane.reneged, 3)
+        open_supply(reader, &lane.desk.patience, queue_of(node).patience)
+    return 0
+
+
+cdef bint reads_jobs(Node* node, const Value* time) noexcept:
+    cdef const Value* values[4]
+    cdef Observer* observer
+    cdef int i
+    values[0], values[1], values[2], values[3] = time, node.route, NULL, NULL
+    if node.features & RENEGES:
+        values[2], values[3] = queue_of(node).patience, queue_of(node).renege_route
+    for i in range(4):
+        if values[i] != NULL and not needs_no_job(values[i]):
+            return True
+    for i in range(MOMENT_COUNT):
+        observer = node.observers[i]
+        while observer != NULL and observer.kind < 0:
+            observer = observer.next
+        if observer != NULL:
+            return True
+    return node.changes != NULL or node.by_kind != NULL or node.features & JOB_SERVICE
+
+
+cdef void close_blocks(Sim* sim) noexcept nogil:
+    cdef Columns* rows = sim.blocks.columns
+    cdef int32_t i
+    while rows != NULL:
+        free(rows.time)
+        rows = rows.older
+    for i in range(sim.node_count):
+        if sim.blocks.lanes[i].desk != NULL:
+            heap_close(&sim.blocks.lanes[i].desk.ends)
+            free(sim.blocks.lanes[i].desk.seats.items)

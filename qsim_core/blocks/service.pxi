@@ -1,0 +1,237 @@
+# First come, first served: when a job arrives, its start and its end follow from those before it.
+
+# A job on a unit.
+cdef struct Seat:
+    double job
+    double entered
+    double service
+    double wait
+
+# A server's units, as a tournament of the times at which they come free (Kiefer and Wolfowitz,
+# 1955). A job stays on its unit until the unit is needed or the round ends, so jobs come off in
+# the order of their ends; and within an instant, as in the event loop, in that of their starts.
+cdef struct Desk:
+    Heap ends
+    Vector seats     # by the slot in `ends`
+    int64_t taken    # seats
+    uint64_t starts
+    bint is_simple   # always on duty, with patient jobs and services that need no job
+    Supply patience
+    Timetable ahead  # its step is the one at the last start
+    double edge      # the end of that step
+    int64_t on_duty  # in that step
+    double off_duty  # the integral of the units that are neither on duty nor working
+    double counted   # up to this time
+
+cdef enum:
+    MOST_STEPS = 1000000  # of a timetable, at one go
+
+
+cdef inline void serve_on_one_unit(Sim* sim, Lane* lane, int64_t count) noexcept nogil:
+    """Lindley's recursion, over the last `count` jobs let in."""
+    cdef Columns* starts = &lane.starts
+    cdef Columns* ends = &lane.ends
+    make_room(sim, starts, count)
+    make_room(sim, ends, count)
+    cdef const double* arrivals = lane.inbox.rows.time + lane.inbox.rows.next - count
+    cdef const double* jobs = lane.inbox.rows.job + lane.inbox.rows.next - count
+    cdef double* start_times = starts.time + starts.tail
+    cdef double* waits = starts.span + starts.tail
+    cdef double* end_times = ends.time + ends.tail
+    cdef double* end_jobs = ends.job + ends.tail
+    cdef double* responses = ends.span + ends.tail
+    cdef double* services = ends.service + ends.tail
+    cdef const double* draws
+    cdef double end = lane.ready, arrival, start, service
+    cdef int64_t i, some, done = 0
+    while done < count:
+        some = in_supply(sim, &lane.times, count - done)
+        draws = lane.times.cursor
+        for i in range(done, done + some):
+            arrival, service = arrivals[i], draws[i - done]
+            start = max(arrival, end)
+            end = start + service
+            start_times[i], waits[i], end_jobs[i] = start, start - arrival, jobs[i]
+            end_times[i], responses[i], services[i] = end, end - arrival, service
+        lane.times.cursor, done = lane.times.cursor + some, done + some
+    if lane.node.features & OBSERVED:
+        copy_cells(starts.job + starts.tail, jobs, count)
+        copy_cells(ends.wait + ends.tail, waits, count)
+    lane.ready, starts.tail, ends.tail = end, starts.tail + count, ends.tail + count
+    lane.unchecked += count
+
+
+cdef void serve_at_desk(Sim* sim, Lane* lane, int64_t count) noexcept nogil:
+    cdef Desk* desk = lane.desk
+    cdef Columns* rows = &lane.inbox.rows
+    cdef int64_t row = rows.next - count
+    make_room(sim, &lane.starts, count)
+    make_room(sim, &lane.ends, count + desk.taken)
+    while row < rows.next and not (desk.is_simple and desk.taken == desk.on_duty):
+        row = serve_in_turn(sim, lane, row, rows.next) if desk.taken == desk.on_duty > 0 else row
+        if row < rows.next:
+            seat_job(sim, lane, rows.time[row], rows.job[row])
+            row += 1
+    serve_on_all_units(sim, lane, row, rows.next)
+    while desk.taken and from_bits(desk.ends.times[1]) <= sim.blocks.horizon:
+        free_first_seat(lane)
+
+
+cdef inline int64_t serve_in_turn(Sim* sim, Lane* lane, int64_t row, int64_t end) noexcept nogil:
+    return take_turns(sim, lane, row, end, False)
+
+
+cdef void serve_on_all_units(Sim* sim, Lane* lane, int64_t row, int64_t end) noexcept nogil:
+    take_turns(sim, lane, row, end, True)
+
+
+cdef inline int64_t take_turns(
+    Sim* sim, Lane* lane, int64_t row, int64_t last, bint is_simple
+) noexcept nogil:
+    """While every unit on duty is taken, each job follows the one that ends first. Returns the
+    first row that is left, which may start after the timetable's next edge."""
+    cdef Desk* desk = lane.desk
+    cdef Heap heap = desk.ends
+    cdef Columns starts = lane.starts, ends = lane.ends
+    cdef const double* arrivals = lane.inbox.rows.time
+    cdef const double* jobs = lane.inbox.rows.job
+    cdef Seat* seats = <Seat*>desk.seats.items
+    cdef uint64_t first = heap.times[1], slot = heap.winners[1], order = desk.starts
+    cdef double ready = lane.ready, start, service, arrival, end
+    while row < last:
+        arrival = arrivals[row]
+        start = max(arrival if is_simple else max(arrival, ready), from_bits(first))
+        if is_simple:
+            service = next_in_supply(sim, &lane.times)
+        else:
+            if rarely(start >= desk.edge):
+                break
+            ready = start
+            if gives_up(sim, lane, arrival, jobs[row], start):
+                row += 1
+                continue
+            service = service_from(sim, lane, jobs[row], start)
+        end, order = start + service, order + 1
+        check_span(sim, lane, service, end)
+        list_end(&ends, &seats[slot], from_bits(first))
+        list_start(&starts, &seats[slot], jobs[row], arrival, start, service)
+        heap.timers[slot].order, first = order, bits_of(end)
+        heap_play(&heap, &slot, &first)
+        row += 1
+    lane.starts.tail, lane.ends.tail, lane.ready, desk.starts = starts.tail, ends.tail, ready, order
+    return row
+
+
+cdef inline void list_start(
+    Columns* starts, Seat* seat, double job, double arrival, double start, double service
+) noexcept nogil:
+    seat[0] = Seat(job, arrival, service, start - arrival)
+    starts.time[starts.tail], starts.job[starts.tail] = start, job
+    starts.span[starts.tail] = start - arrival
+    starts.tail += 1
+
+
+cdef inline void list_end(Columns* ends, const Seat* seat, double end) noexcept nogil:
+    cdef int64_t row = ends.tail
+    ends.time[row], ends.job[row], ends.span[row] = end, seat.job, end - seat.entered
+    ends.service[row], ends.wait[row], ends.tail = seat.service, seat.wait, row + 1
+
+
+cdef inline bint gives_up(
+    Sim* sim, Lane* lane, double arrival, double job, double start
+) noexcept nogil:
+    """Whether the job reneges before `start`. Patience ends last within an instant."""
+    cdef double patience
+    if not lane.node.features & RENEGES:
+        return False
+    if lane.desk.patience.value != NULL:
+        patience = next_in_supply(sim, &lane.desk.patience)
+    else:
+        sim.now = arrival
+        patience = evaluate(sim, queue_of(lane.node).patience, lane.node, job_or_none(sim, job))
+    if start <= arrival + patience:
+        return False
+    if not patience >= 0:
+        decline(sim)
+    add_row(sim, &lane.pending, arrival + patience, job, (arrival + patience) - arrival)
+    return True
+
+
+cdef inline double service_from(Sim* sim, Lane* lane, double job, double start) noexcept nogil:
+    if lane.times.value != NULL:
+        return next_in_supply(sim, &lane.times)
+    sim.now = start
+    return draw_service(sim, <Server*>lane.node, job_or_none(sim, job), lane.node.features)
+
+
+cdef void seat_job(Sim* sim, Lane* lane, double arrival, double job) noexcept nogil:
+    """Serve one job, whatever the state of the units and the timetable."""
+    cdef Desk* desk = lane.desk
+    cdef double start = next_start(sim, lane, arrival)
+    if gives_up(sim, lane, arrival, job, start):
+        return
+    if start == INFINITY:
+        decline(sim)
+    cdef double service = service_from(sim, lane, job, start)
+    check_span(sim, lane, service, start + service)
+    cdef int32_t slot = heap_acquire(&desk.ends, 0, NULL)
+    need_memory(sim, slot >= 0)
+    while desk.seats.capacity <= slot:
+        vector_grow(sim, &desk.seats, sizeof(Seat))
+    list_start(&lane.starts, <Seat*>desk.seats.items + slot, job, arrival, start, service)
+    desk.taken, desk.starts = desk.taken + 1, desk.starts + 1
+    heap_set(&desk.ends, slot, bits_of(start + service), desk.starts)
+
+
+cdef inline double next_start(Sim* sim, Lane* lane, double arrival) noexcept nogil:
+    """The first time from `arrival` on at which a unit on duty is free, or inf."""
+    cdef Desk* desk = lane.desk
+    cdef int64_t steps = 0
+    lane.ready = max(lane.ready, arrival)
+    while lane.ready < INFINITY:
+        if lane.ready >= desk.edge:
+            steps += 1
+            if steps > MOST_STEPS:
+                decline(sim)
+            advance_step(&desk.ahead)
+            read_step(lane)
+        elif desk.taken < desk.on_duty:
+            break
+        elif desk.taken and from_bits(desk.ends.times[1]) < desk.edge:
+            lane.ready = max(lane.ready, from_bits(desk.ends.times[1]))
+            free_first_seat(lane)
+        else:
+            lane.ready = desk.edge
+    return lane.ready
+
+
+cdef inline void read_step(Lane* lane) noexcept nogil:
+    cdef Desk* desk = lane.desk
+    desk.edge, desk.on_duty = step_end(&desk.ahead), on_duty_in(lane, &desk.ahead)
+
+
+cdef inline int64_t on_duty_in(Lane* lane, const Timetable* table) noexcept nogil:
+    return on_duty_at(&(<Server*>lane.node).duty, <int64_t>table.values[table.step])
+
+
+cdef void free_first_seat(Lane* lane) noexcept nogil:
+    cdef Desk* desk = lane.desk
+    cdef int32_t slot = desk.ends.winners[1]
+    list_end(&lane.ends, <Seat*>desk.seats.items + slot, from_bits(desk.ends.times[1]))
+    heap_cancel(&desk.ends, slot)
+    heap_release(&desk.ends, slot)
+    desk.taken -= 1
+
+
+cdef void start_desk(Lane* lane) noexcept nogil:
+    cdef Desk* desk = lane.desk
+    cdef Timetable* table = lane.node.timetable
+    heap_clear(&desk.ends)
+    desk.taken = desk.starts = 0
+    desk.off_duty = desk.counted = 0
+    desk.patience.cursor = desk.patience.end = NULL
+    desk.edge, desk.on_duty = INFINITY, (<Server*>lane.node).duty.staff
+    if table != NULL:
+        table.cycle = table.step = 0
+        desk.ahead = table[0]
+        read_step(lane)

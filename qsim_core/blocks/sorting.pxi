@@ -1,0 +1,161 @@
+# Putting rows in order of time. Rows of one instant keep the order that they had.
+
+cdef enum:
+    MOST_RUNS = 4
+    FEW_ROWS = 12
+
+# The jobs that are sent to a node. Each sender adds a run that is in order of time.
+cdef struct Inbox:
+    Columns rows
+    int64_t sending  # the number of the last run
+    int64_t run_count
+    int64_t runs[MOST_RUNS + 1]  # where each starts, counted from `rows.next`
+
+
+cdef inline void start_run_in(Inbox* inbox) noexcept nogil:
+    cdef int64_t start = inbox.rows.tail - inbox.rows.next
+    if start == 0:
+        inbox.run_count = 0
+    inbox.runs[min(inbox.run_count, <int64_t>MOST_RUNS)] = start
+    inbox.run_count += 1
+
+
+cdef inline void add_run(
+    Sim* sim, Inbox* inbox, const double* times, const double* jobs, int64_t count
+) noexcept nogil:
+    cdef Columns* rows = &inbox.rows
+    if count:
+        make_room(sim, rows, count)
+        start_run_in(inbox)
+        copy_cells(rows.time + rows.tail, times, count)
+        copy_cells(rows.job + rows.tail, jobs, count)
+        rows.tail += count
+
+
+cdef inline void merge_runs(Sim* sim, Inbox* inbox, bint order_matters) noexcept nogil:
+    """Which of two senders goes first within an instant is known only to the event loop."""
+    if inbox.run_count > 1 and inbox.rows.tail > inbox.rows.next:
+        if merge_finds_tie(sim, inbox) and order_matters:
+            decline(sim)
+        inbox.run_count = 1
+
+
+cdef bint merge_finds_tie(Sim* sim, Inbox* inbox) noexcept nogil:
+    cdef Columns* rows = &inbox.rows
+    cdef int64_t i, count = rows.tail - rows.next
+    cdef bint has_tie = False
+    if inbox.run_count > MOST_RUNS:
+        sort_rows(sim, rows)
+        return count_later(rows.time + rows.next + 1, rows.time + rows.next, count - 1) < count - 1
+    inbox.runs[inbox.run_count] = count
+    for i in range(1, inbox.run_count):
+        has_tie |= merge_two(sim, rows, inbox.runs[i], inbox.runs[i + 1])
+    return has_tie
+
+
+cdef bint merge_two(Sim* sim, Columns* rows, int64_t middle, int64_t end) noexcept nogil:
+    """Merge in place, from a copy of the first run. Returns whether the runs share a time."""
+    cdef double* times = rows.time + rows.next
+    cdef double* jobs = rows.job + rows.next
+    cdef Columns* copy = spare_columns(sim, middle)
+    cdef double* first_times = copy.time
+    cdef double* first_jobs = copy.job
+    cdef int64_t i = 0, j = middle, is_second
+    cdef uint64_t time, job
+    cdef bint has_tie = False
+    copy_cells(first_times, times, middle)
+    copy_cells(first_jobs, jobs, middle)
+    while i < middle and j < end:
+        time, job = bits_of(first_times[i]), bits_of(first_jobs[i])
+        is_second = bits_of(times[j]) < time
+        has_tie |= take_less(&time, &job, bits_of(times[j]), bits_of(jobs[j]))
+        times[i + j - middle], jobs[i + j - middle] = from_bits(time), from_bits(job)
+        i, j = i + 1 - is_second, j + is_second
+    copy_cells(times + i + j - middle, first_times + i, middle - i)
+    copy_cells(jobs + i + j - middle, first_jobs + i, middle - i)
+    return has_tie
+
+
+cdef inline Columns* spare_columns(Sim* sim, int64_t count) noexcept nogil:
+    make_room(sim, &sim.blocks.spare, count)
+    return &sim.blocks.spare
+
+
+cdef void sort_rows(Sim* sim, Columns* rows) noexcept nogil:
+    """Sort the rows that are still to come."""
+    cdef int64_t i, k, count = rows.tail - rows.next
+    cdef double* column = rows.time + rows.next
+    if count < 2 or count_later(column, column + 1, count - 1) == 0:
+        return
+    cdef Columns* spare = spare_columns(sim, count + 1)
+    cdef double* copy = spare.time
+    while sim.departures.capacity < count:
+        vector_grow(sim, &sim.departures, sizeof(Departure))
+    cdef Departure* order = <Departure*>sim.departures.items
+    spread_by_time(column, count, order, <int32_t*>spare.job)
+    if not finish_by_insertion(order, count):
+        qsort(order, count, sizeof(Departure), compare_departures)
+    for k in range(rows.width):
+        copy_cells(copy, column, count)
+        for i in range(count):
+            column[i] = copy[order[i].order]
+        column += rows.capacity
+
+
+cdef void spread_by_time(
+    const double* times, int64_t count, Departure* order, int32_t* places
+) noexcept nogil:
+    """Nearly sort, by counting the times into two equal buckets for each row."""
+    cdef double low = times[0], high = times[0], scale
+    cdef int64_t i, bucket, buckets = 2 * count
+    for i in range(count):
+        low, high = min(low, times[i]), max(high, times[i])
+    scale = (buckets - 1) / (high - low)
+    if count <= FEW_ROWS or not 0 < scale < INFINITY:
+        for i in range(count):
+            order[i].time, order[i].order = times[i], i
+        return
+    memset(places, 0, (buckets + 1) * sizeof(int32_t))
+    for i in range(count):
+        places[<int64_t>((times[i] - low) * scale) + 1] += 1
+    for i in range(buckets):
+        places[i + 1] += places[i]
+    for i in range(count):
+        bucket = <int64_t>((times[i] - low) * scale)
+        order[places[bucket]].time, order[places[bucket]].order = times[i], i
+        places[bucket] += 1
+
+
+cdef bint finish_by_insertion(Departure* order, int64_t count) noexcept nogil:
+    """Gives up, and returns False, if the times are so bunched that this would take long."""
+    cdef int64_t i, k, moves_left = 8 * count + 64
+    cdef Departure moved
+    for i in range(1, count):
+        if rarely(order[i].time < order[i - 1].time):
+            moved, k = order[i], i
+            while k > 0 and moved.time < order[k - 1].time:
+                order[k] = order[k - 1]
+                k -= 1
+            order[k] = moved
+            moves_left -= i - k
+            if moves_left < 0:
+                return False
+    return True
+
+
+cdef void take_due(Sim* sim, Columns* pending, Columns* due, double time) noexcept nogil:
+    """Move the rows up to a time from unsorted columns to empty ones, sorted and dealt with."""
+    cdef int64_t i, kept = 0, taken = 0, is_due
+    cdef double when, job, span
+    make_room(sim, due, pending.tail)
+    for i in range(pending.tail):
+        when, job, span = pending.time[i], pending.job[i], pending.span[i]
+        due.time[taken], due.job[taken], due.span[taken] = when, job, span
+        pending.time[kept], pending.job[kept], pending.span[kept] = when, job, span
+        is_due = when <= time
+        taken, kept = taken + is_due, kept + 1 - is_due
+    pending.tail, due.tail = kept, taken
+    if kept == 0:
+        empty_columns(pending)
+    sort_rows(sim, due)
+    due.next = due.tail
