@@ -51,6 +51,12 @@ cdef inline uint64_t first_in_order(const Heap* heap, uint64_t one, uint64_t oth
 
 
 cdef inline void heap_replay(Heap* heap, uint64_t slot, uint64_t time) noexcept nogil:
+    heap_play(heap, &slot, &time)
+
+
+cdef inline void heap_play(Heap* heap, uint64_t* winner, uint64_t* first) noexcept nogil:
+    """Give a slot a time, and get the first slot and its time in their places."""
+    cdef uint64_t slot = winner[0], time = first[0]
     cdef uint64_t* times = heap.times
     cdef uint64_t* winners = heap.winners
     cdef size_t place = heap.capacity + slot
@@ -60,6 +66,7 @@ cdef inline void heap_replay(Heap* heap, uint64_t slot, uint64_t time) noexcept 
             slot = first_in_order(heap, slot, winners[place ^ 1])
         place >>= 1
         times[place], winners[place] = time, slot
+    winner[0], first[0] = slot, time
 
 
 cdef inline void heap_look_ahead(const Heap* heap, uint64_t slot) noexcept nogil:

@@ -92,6 +92,20 @@ include "kernel/commands.pxi"
 include "kernel/sim.pxi"
 include "stats/model_figures.pxi"
 
+include "blocks/columns.pxi"
+include "blocks/sorting.pxi"
+include "blocks/supply.pxi"
+include "blocks/levels.pxi"
+include "blocks/service.pxi"
+include "blocks/lines.pxi"
+include "blocks/state.pxi"
+include "blocks/sending.pxi"
+include "blocks/arrivals.pxi"
+include "blocks/accounts.pxi"
+include "blocks/cycles.pxi"
+include "blocks/rounds.pxi"
+include "blocks/reading.pxi"
+
 include "tables/values.pxi"
 include "tables/bytecode.pxi"
 include "tables/nodes.pxi"
@@ -138,10 +152,10 @@ cdef class Engine:
             raise exception_for(self.sim)
         self.sim.budget, self.busy = min(max(budget, 0), 1LL << 60), True
         if self.reader.frame.functions:  # taking the GIL for each call would double its cost
-            failed = guard(&self.sim.escape, carry_out, &command)
+            failed = attempt(&command)
         else:
             with nogil:
-                failed = guard(&self.sim.escape, carry_out, &command)
+                failed = attempt(&command)
         self.busy = False
         if failed:
             self.sim.run.started = False
@@ -212,6 +226,12 @@ cdef class Engine:
         """In ticks."""
         self.check_free()
         return self.sim.now
+
+    @property
+    def block_runs(self):
+        """The replications that the block engine has finished."""
+        self.check_free()
+        return 0 if self.sim.blocks == NULL else self.sim.blocks.runs
 
     def start(self, uint64_t seed):
         self.do(START, 0, NULL, seed)

@@ -3,6 +3,8 @@
 from libc.stdlib cimport malloc
 from libc.string cimport memmove
 
+from qsim_core.compiler cimport take_less
+
 cdef extern from "columns.h" nogil:
     double sum_gaps "qsim_sum_gaps"(const double* later, const double* earlier, int64_t count)
     void write_gaps "qsim_gaps"(const double* later, const double* earlier, double* out, int64_t n)

@@ -10,7 +10,7 @@ cdef struct Machine:
     double* end
     double* leave
     const double* room  # when there is room for each at the next machine
-    double life         # the working time to its next failure
+    double life         # the working time to its next failure; nan if it never fails
     Lane* lane
     Columns leaves      # with the history of as many jobs as it can hold
     Columns failures    # with the spans of their repairs
@@ -32,7 +32,7 @@ cdef void start_machine(Sim* sim, Lane* lane) noexcept nogil:
     memset(leaves.time, 0, holds * sizeof(double))
     leaves.head = leaves.next = leaves.tail = leaves.history = holds
     machine.blocked = machine.down = Level(0, 0, 0, 0)
-    machine.life = INFINITY
+    machine.life = NAN
     if lane.node.features & BREAKS:
         machine.life = evaluate(sim, (<Server*>lane.node).breakdown.mtbf, lane.node, NULL)
         if not machine.life >= 0:

@@ -79,6 +79,7 @@ cdef int open_lane(Reader reader, Lane* lane, dict probes) except -1:
         open_columns(blocks, &lane.pending, 3)
     if node.features & MAKES_JOBS:
         time = (<Source*>node).gap.value
+        require(time == NULL or needs_no_job(time) or node.type == BURST, "a gap needs a job")
         blocks.sources[blocks.source_count] = lane
         blocks.source_count += 1
         blocks.has_jobs |= (<Source*>node).is_crowd or (<Source*>node).init != NULL

@@ -36,14 +36,20 @@ cdef void empty_all_columns(Blocks* blocks) noexcept nogil:
         rows = rows.older
 
 
+cdef inline void start_replication(Sim* sim, uint64_t seed) noexcept nogil:
+    cdef bint tries_blocks = sim.blocks != NULL and not sim.blocks.has_declined
+    if sim.blocks != NULL:
+        sim.blocks.has_declined = False
+    start_run(sim, seed)
+    if tries_blocks:
+        start_blocks(sim)
+
+
 cdef void start_blocks(Sim* sim) noexcept nogil:
-    """Take over a run that has just started, unless this is its repetition."""
     cdef Blocks* blocks = sim.blocks
     cdef Lane* lane
     cdef int32_t i
-    blocks.is_running, blocks.has_declined = not blocks.has_declined, False
-    if not blocks.is_running:
-        return
+    blocks.is_running = True
     empty_all_columns(blocks)
     blocks.jobs = blocks.sweeps = blocks.swept = blocks.next_group = 0
     blocks.arrivals = max(round_events(sim) // sim.node_count, FEWEST_ARRIVALS)

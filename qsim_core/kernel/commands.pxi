@@ -19,6 +19,14 @@ cdef struct Command:
     bint reached
 
 
+cdef bint attempt(Command* command) noexcept nogil:
+    """Returns whether the command ended in an error."""
+    while guard(&command.sim.escape, carry_out, command):
+        if not hand_over(command.sim):
+            return True
+    return False
+
+
 cdef void carry_out(void* argument) noexcept nogil:
     cdef Command* command = <Command*>argument
     cdef Sim* sim = command.sim

@@ -62,8 +62,8 @@ cdef void run_replications(Sim* sim) noexcept nogil:
     """Fill the rows that are left, while the budget lasts."""
     while sim.rows.filled < sim.rows.count and sim.budget > 0:
         if not sim.run.started:
-            start_run(sim, sim.rows.first_seed + sim.rows.filled)
-        if run_on(sim):
+            start_replication(sim, sim.rows.first_seed + sim.rows.filled)
+        if run_rounds(sim) if takes_blocks(sim) else run_on(sim):
             if not sim.warm:
                 clear_figures(sim)
             log_unfinished(sim)

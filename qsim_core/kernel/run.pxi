@@ -68,6 +68,8 @@ cdef void blank_nodes(Sim* sim) noexcept nogil:
 cdef void rewind(Sim* sim, uint64_t seed) noexcept nogil:
     """Forget the last run."""
     cdef int32_t i
+    if sim.blocks != NULL:
+        sim.blocks.is_running = False
     rewind_values(sim)
     clear_requests(sim)
     clear_pending(sim)

@@ -100,6 +100,8 @@ cdef struct Sim:
     Log log
     WaitGraph graph
 
+    Blocks* blocks  # NULL if the model needs the event loop
+
     # Memory and errors
     Allocation* allocations
     Pool previews
@@ -142,6 +144,8 @@ cdef void close_sim(Sim* sim) noexcept nogil:
         free(sim.gauges[i].spent.items)
     for i in range(STAGE_COUNT):
         free(sim.pending[i].items)
+    if sim.blocks != NULL:
+        close_blocks(sim)
     free(sim.scratch_bins.counts)
     free(sim.departures.items)
     free(sim.orders.items)

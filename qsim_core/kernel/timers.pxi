@@ -2,7 +2,7 @@
 
 from qsim_core.calendar cimport (
     PRIORITY_SHIFT, UNSET, Heap, Timer, heap_acquire, heap_cancel, heap_clear, heap_close,
-    heap_look_ahead, heap_open, heap_release, heap_replay, heap_set, heap_time,
+    heap_look_ahead, heap_open, heap_play, heap_release, heap_replay, heap_set, heap_time,
 )
 
 cdef extern from *:

@@ -138,12 +138,15 @@ cdef inline void jobs_arrive(Sim* sim, Source* source) noexcept nogil:
         deliver(sim, destination, job)
 
 
+cdef inline int64_t batch_size(Sim* sim, Source* source) noexcept nogil:
+    if source.batch == NULL:
+        return 1
+    cdef double size = floor(evaluate_number(sim, source.batch, &source.node, NULL) + 0.5)
+    return min(<int64_t>min(max(size, 0), 1e18), source.left)
+
+
 cdef void batch_arrives(Sim* sim, Source* source) noexcept nogil:
-    cdef int64_t count = 1
-    cdef double size
-    if source.batch != NULL:
-        size = floor(evaluate_number(sim, source.batch, &source.node, NULL) + 0.5)
-        count = min(<int64_t>min(max(size, 0), 1e18), source.left)
+    cdef int64_t count = batch_size(sim, source)
     release_jobs(sim, source, count)
     source.row += 1
     if source.gap.value == NULL:

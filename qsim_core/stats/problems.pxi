@@ -46,6 +46,8 @@ cdef bint is_unfinished(Sim* sim) noexcept nogil:
     cdef Job* job
     if sim.wip.value * UNFINISHED_ONE_IN <= sim.entered:
         return False
+    if takes_blocks(sim) and not sim.blocks.has_jobs:
+        inside = count_new_inside(sim)
     job = <Job*>next_item(&walk)
     while job != NULL:
         inside += job.window == sim.window

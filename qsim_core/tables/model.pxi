@@ -44,6 +44,8 @@ cdef int read_tables(Reader reader, dict tables) except -1:
     if sim.full_jobs:
         sim.jobs.item_size = (size + CACHE_LINE - 1) & -CACHE_LINE
     sim.previews = new_pool(size)
+    if tables.get("groups"):
+        read_blocks(reader, tables["groups"], tables.get("is_rationed", False))
     return 0
 
 

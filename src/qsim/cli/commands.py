@@ -68,7 +68,7 @@ def _run_as_qrunap2(model: str, invocation: Invocation) -> None:
     is_one_run = invocation.options.pop("replications", 1) == 1
     if (
         not is_one_run
-        or invocation.options.keys() - {"workers"}
+        or invocation.options.keys() - {"workers", "engine"}
         or invocation.save
         or invocation.log
     ):

@@ -56,6 +56,12 @@ REPLICATIONS = {
         Path, "DIR", "Keep finished work here, so that the same command resumes.", file_okay=False
     ),
     "max_jobs": _count("Stop a run that holds more jobs than this at once."),
+    "engine": _flag(
+        Literal["auto", "events"],
+        None,
+        "events uses the event loop even where the faster block engine could run.",
+        case_sensitive=False,
+    ),
 }
 METRICS = {
     "metrics": _flag(

@@ -156,4 +156,6 @@ def _loads(loads: Loads) -> Json:
         "bottleneck": loads.bottleneck and loads.bottleneck.node,
         "warnings": loads.warnings,
         "notes": loads.notes,
+        "engine": loads.engine,
+        "engine_field": loads.engine_field,
     }

@@ -11,7 +11,8 @@ from qsim.theory import Loads, loads
 def check_model(model: Model) -> Loads:
     """Each station's offered load, once the mistakes that only lowering finds are ruled out."""
     endless = model.run.until is None
-    lower(model.with_values({"run.until": 1, "run.warmup": 0}) if endless else model)
+    program = lower(model.with_values({"run.until": 1, "run.warmup": 0}) if endless else model)
     offered = loads(model)
     warn(model._warnings)
-    return replace(offered, warnings=(*model._warnings, *offered.warnings))
+    warnings, choice = (*model._warnings, *offered.warnings), program.choice
+    return replace(offered, warnings=warnings, engine=choice.engine, engine_field=choice.field)

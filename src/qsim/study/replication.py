@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from qsim.model import Model
 from qsim.study.notes import warn
 from qsim.study.result import Result
-from qsim.study.running.plan import Patterns, Plan
+from qsim.study.running.plan import EngineName, Patterns, Plan
 from qsim.study.runs import run_studies
 from qsim.study.settings import CONFIDENCE, Until
 from qsim.study.study import Study
@@ -22,12 +22,22 @@ def run(
     warmup: float | str | None = None,
     seed: int | None = None,
     metrics: Patterns | None = None,
+    engine: EngineName = "auto",
 ) -> Result:
     """Run `model` once. Arguments that are left out come from its `run` block.
 
     `metrics` keeps only the figures that match its patterns, in which `*` stands for any text.
+    `engine="events"` uses the event loop even where the faster block engine could run.
     """
-    plan = Plan(until=until, warmup=warmup, replications=1, seed=seed, workers=1, metrics=metrics)
+    plan = Plan(
+        until=until,
+        warmup=warmup,
+        replications=1,
+        seed=seed,
+        workers=1,
+        metrics=metrics,
+        engine=engine,
+    )
     (study,) = run_studies([plan.applied(model)], plan)
     warn(model._warnings)
     return Result(study.model, study.settings, study._record)
@@ -50,6 +60,7 @@ def replicate(
     grid: ArrayLike | None = None,
     checkpoint: str | PathLike[str] | None = None,
     executor: Executor | str | None = None,
+    engine: EngineName = "auto",
 ) -> Study:
     """Run `model` many times and estimate each figure. Replication k uses `seed` + k.
 
@@ -67,6 +78,7 @@ def replicate(
         checkpoint: a folder in which finished work is kept, so that the same call resumes.
         executor: where to run: a `concurrent.futures.Executor`, a Dask `Client`, or the address
             of a Dask scheduler.
+        engine: "events" uses the event loop even where the faster block engine could run.
     """
     plan = Plan(**{name: value for name, value in locals().items() if name != "model"})
     (study,) = run_studies([plan.applied(model)], plan)

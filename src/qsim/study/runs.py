@@ -68,6 +68,7 @@ def _spec(model: Model, plan: Plan) -> RunSpec:
         _grid(model, plan) if plan.series else None,
         native_streams=several and model.generator == "xorshift32",
         batches=plan.batches,
+        engine=plan.engine,
     )
 
 
@@ -82,7 +83,9 @@ def end_of(model: Model, plan: Plan) -> float:
     """When the model's longest replication ends, which may take running them to find out."""
     if isinstance(model.run.until, int | float):
         return model.run.until
-    pilot = Plan(metrics="run.time", workers=plan.workers, executor=plan.executor)
+    pilot = Plan(
+        metrics="run.time", workers=plan.workers, executor=plan.executor, engine=plan.engine
+    )
     return float(run_studies([model], pilot)[0].samples("run.time").max())
 
 

@@ -15,7 +15,7 @@ from qsim.study.analysis.series import Series
 from qsim.study.analysis.settling import correlation_time, mser5
 from qsim.study.display import Plotted
 from qsim.study.notes import warn
-from qsim.study.running.plan import Plan, require_model
+from qsim.study.running.plan import EngineName, Plan, require_model
 from qsim.study.runs import end_of, run_studies
 from qsim.study.settings import CONFIDENCE, Settings, Until
 
@@ -55,6 +55,7 @@ def suggest_warmup(
     confidence: float = CONFIDENCE,
     checkpoint: str | PathLike[str] | None = None,
     executor: Executor | str | None = None,
+    engine: EngineName = "auto",
 ) -> WarmupAdvice:
     """Advise a warm-up from the total number waiting, averaged over replications.
 
@@ -72,6 +73,7 @@ def suggest_warmup(
         confidence=confidence,
         checkpoint=checkpoint,
         executor=executor,
+        engine=engine,
     )
     model = plan.applied(model)
     queues = _queues(model)

@@ -46,6 +46,10 @@ class Loads:
     bottleneck: Load | None
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
+    engine: str | None = None
+    """In the report of `qsim check`, the engine that the model gets: "blocks" or "events"."""
+    engine_field: str | None = None
+    """There, the field that needs the event loop."""
 
 
 @np.errstate(all="ignore")  # inf and nan are answers here

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from qsim.lowering.engines import EngineChoice, choose_engine
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.catalog import Figure
 from qsim.lowering.outputs.output_plan import OutputPlan
@@ -23,8 +24,14 @@ class Program:
     outcomes = OUTCOMES
 
     def __init__(
-        self, network: ModelTables, outputs: OutputPlan, tables: Row, grid: Floats | None
+        self,
+        network: ModelTables,
+        outputs: OutputPlan,
+        tables: Row,
+        grid: Floats | None,
+        choice: EngineChoice,
     ) -> None:
+        self.choice = choice
         self.context, self.tables, self.grid, self._outputs = network.context, tables, grid, outputs
         self.model = self.context.model
         self.names, self.series_names = outputs.names, outputs.series_names
@@ -64,10 +71,16 @@ def lower(
     *,
     log: bool = False,
     native_streams: bool = False,
+    engine: str = "auto",
 ) -> Program:
-    """`metrics` and `series` are patterns. `native_streams` overrides the model's generator."""
+    """`metrics` and `series` are patterns. `native_streams` overrides the model's generator.
+
+    `engine` is "auto" or "events". Only the event loop writes a log.
+    """
     lowered = network(model, Labels(model), stepped=False)
+    choice = EngineChoice([]) if log or engine == "events" else choose_engine(lowered)
     outputs = OutputPlan(model, lowered.context.labels.kinds_made, metrics, series)
     tables = all_tables(lowered, outputs, grid, log=log)
     tables["shared_generator"] &= not native_streams
-    return Program(lowered, outputs, tables, grid)
+    tables["groups"] = choice.groups
+    return Program(lowered, outputs, tables, grid, choice)

@@ -43,7 +43,8 @@ class Runner:
         self._context, self._tables, self._outputs = context, tables, outputs
         limit = min(most_jobs or tables["max_jobs"], tables["max_jobs"])
         self._is_rationed = limit < tables["max_jobs"]
-        self._engine = new_engine(context, tables | {"max_jobs": limit})
+        ration = {"max_jobs": limit, "is_rationed": self._is_rationed}
+        self._engine = new_engine(context, tables | ration)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

@@ -36,6 +36,16 @@ class Column:
         codes = np.array([code_of.get(cell, -1) for cell in cells], dtype=np.int32)
         return cls(numbers, codes, labels)
 
+    def at(self, positions: NDArray[np.intp]) -> "Column":
+        """The cells at these positions, with the labels in the order in which they then occur."""
+        codes = self.codes[positions]
+        first = np.full(len(self.labels) + 1, len(codes))
+        np.minimum.at(first, codes, np.arange(len(codes)))
+        order = first[:-1].argsort(kind="stable")
+        renumbered = np.append(order.argsort(), -1).astype(np.int32)
+        labels = tuple(self.labels[code] for code in order.tolist())
+        return Column(self.numbers[positions], renumbered[codes], labels)
+
     def cells(self) -> list[TraceValue]:
         cells = self.numbers.astype(object)
         cells[np.isnan(self.numbers)] = None
@@ -77,19 +87,25 @@ class Trace:
         columns: Mapping[str, Sequence[TraceValue]],
         rows: Sequence[int],
     ) -> Self:
+        read = {name: Column.from_cells(cells) for name, cells in columns.items()}
+        return cls.from_columns(path, np.array(times, dtype=np.float64), read, rows)
+
+    @classmethod
+    def from_columns(
+        cls,
+        path: str,
+        times: NDArray[np.float64],
+        columns: Mapping[str, Column],
+        rows: Sequence[int],
+    ) -> Self:
         """Sort the rows of a log by time."""
-        if any(len(cells) != len(times) for cells in (rows, *columns.values())):
+        if {len(rows), *(len(column.codes) for column in columns.values())} != {len(times)}:
             raise ValueError("the columns of a trace must be of one length")
-        instants = np.array(times, dtype=np.float64)
-        if np.any(instants < 0):
+        if np.any(times < 0):
             raise ValueError("the times of a trace cannot be negative")
-        order = np.argsort(instants, kind="stable")
-        positions = order.tolist()
-        ordered = {
-            name.casefold(): Column.from_cells([cells[position] for position in positions])
-            for name, cells in columns.items()
-        }
-        return cls(path, instants[order], ordered, np.array(rows, dtype=np.int64)[order])
+        order = np.argsort(times, kind="stable")
+        ordered = {name.casefold(): column.at(order) for name, column in columns.items()}
+        return cls(path, times[order], ordered, np.array(rows, dtype=np.int64)[order])
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:

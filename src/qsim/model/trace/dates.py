@@ -8,13 +8,16 @@ import re
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta, timezone
 
+import numpy as np
 from dateutil import parser
 
+from qsim.model.trace.numbers import Floats
 from qsim.model.trace.table import TextColumn
 
 _MAX_LENGTH = 100
 _CLOCK = re.compile(r"(?<=\d):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?![\d:])")
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{2,4})")
+_ISO_HOUR = re.compile(r"[12]\d{3}-(?:0\d|1[0-2])-\d\d[ T]\d\d:00:00", re.ASCII)
 # dateutil fills what a cell leaves out from a default. Two that share nothing show what that was.
 _DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
@@ -25,7 +28,39 @@ def read_dates(column: TextColumn) -> dict[str, float]:
     first_cells: dict[str, str] = {}
     for cell, (hour, _) in parts.items():
         first_cells.setdefault(hour, cell)
+    hours = _read_hours(column, first_cells)
+    return {cell: hours[hour] + seconds for cell, (hour, seconds) in parts.items()}
 
+
+def read_aligned_dates(column: TextColumn) -> Floats | None:
+    """The seconds for each row, if all cells differ only in their digits, as a program writes
+    them. They are then cut as a table of characters, at a tenth of the cost."""
+    cells, text = column.cells, "\n".join(column.cells) + "\n"
+    width, clock = len(cells[0]) + 1, _CLOCK.search(cells[0])
+    if clock is None or len(clock[0]) > 18 or not text.isascii() or len(text) != width * len(cells):
+        return None
+    table = np.frombuffer(text.encode(), np.uint8).reshape(-1, width)
+    digits = table - np.uint8(ord("0"))
+    is_digit = digits[0] < 10
+    if digits[:, is_digit].max() > 9 or (table[:, ~is_digit] != table[0, ~is_digit]).any():
+        return None
+    if any(digits[:, clock.start(part)].max() > 5 for part in (1, 2) if clock[part]):
+        return None
+
+    def number(part: int) -> Floats:
+        places = [at for at in range(*clock.span(part)) if is_digit[at]]
+        return digits[:, places] @ 10.0 ** np.arange(len(places))[::-1]
+
+    seconds = 60 * number(1) + number(2) / 10.0 ** max(len(clock[2] or "") - 3, 0)
+    rest = np.delete(table, range(*clock.span()), axis=1).copy(order="C")
+    _, rows, which = np.unique(rest.view(f"S{rest.shape[1]}").ravel(), True, True)
+    first_cells = {_cut(cells[row])[0]: cells[row] for row in sorted(rows.tolist())}
+    hours = _read_hours(column, first_cells)
+    return np.array([hours[_cut(cells[row])[0]] for row in rows.tolist()])[which] + seconds
+
+
+def _read_hours(column: TextColumn, first_cells: dict[str, str]) -> dict[str, float]:
+    """The seconds for each whole hour, which is given with the first cell that lies in it."""
     readings = [
         _since_midnight(column, first_cells, day_first)
         for day_first in _orders(column, first_cells.values())
@@ -34,7 +69,7 @@ def read_dates(column: TextColumn) -> dict[str, float]:
         cell = next(cell for cell in first_cells.values() if _YEAR_LAST.search(cell))
         reason = "may have its day or its month first, and no date of the column settles which"
         raise column.error(cell, f"{reason}; write dates as 2026-01-31")
-    return {cell: readings[0][hour] + seconds for cell, (hour, seconds) in parts.items()}
+    return readings[0]
 
 
 def _cut(cell: str) -> tuple[str, float]:
@@ -92,6 +127,8 @@ def _parse(text: str, day_first: bool, default: datetime) -> datetime | None:
     # dateutil would also put the day first in 2026-03-02.
     day_first = day_first and _YEAR_LAST.search(text) is not None
     try:
+        if _ISO_HOUR.fullmatch(text):
+            return datetime.fromisoformat(text)
         return parser.parse(text, dayfirst=day_first, default=default, tzinfos=_zone)
     except (ValueError, ArithmeticError):
         return None

@@ -3,13 +3,37 @@
 import math
 import re
 
+import numpy as np
+from numpy.typing import NDArray
+
 from qsim.model.trace.table import TextColumn
+
+Floats = NDArray[np.float64]
 
 _OTHER_MARK = {".": ",", ",": "."}
 _PLAIN = re.compile(r"[-+−]?(?:\d+[.,]?+\d*+|[.,]\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(
     r"[-+−]?[1-9]\d{0,2}(?P<group>[.,' ])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?"
 )
+
+
+def read_plain_numbers(column: TextColumn) -> Floats | None:
+    """A whole column at once, with nan for an empty cell, if it holds only numbers that
+    `read_numbers` would read with no groups of digits."""
+    text, cells = "".join(column.cells), column.cells
+    mark = "," if "," in text else "."
+    if not text.isascii() or text.encode().translate(None, f"0123456789+-eE{mark}".encode()):
+        return None
+    if mark != column.decimal_mark and mark in text:
+        if all(_GROUPED.fullmatch(cell) for cell in cells if mark in cell):
+            return None
+    if mark == "," or not all(cells):
+        cells = [cell.replace(",", ".") or "nan" for cell in cells]
+    try:
+        numbers = np.fromiter(map(float, cells), np.float64, len(cells))
+    except ValueError:
+        return None
+    return None if np.isinf(numbers).any() else numbers
 
 
 def read_numbers(column: TextColumn) -> dict[str, float]:

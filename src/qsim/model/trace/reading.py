@@ -3,8 +3,10 @@
 import re
 from pathlib import Path
 
-from qsim.model.trace import Trace, TraceValue
-from qsim.model.trace.numbers import read_numbers
+import numpy as np
+
+from qsim.model.trace import Column, Trace, TraceValue
+from qsim.model.trace.numbers import read_numbers, read_plain_numbers
 from qsim.model.trace.table import TextColumn, read_table
 from qsim.model.trace.times import read_durations, read_times
 
@@ -16,11 +18,17 @@ def read_trace(path: str, time_unit: str | None, folder: Path = Path()) -> Trace
     table = read_table(folder / path, path)
     clock = table.pop("time")
     times = read_times(clock, table.get("date"), time_unit)
-    columns = {}
-    for name, column in table.items():
-        meanings = _meanings(name, column, time_unit) | {"": None}
-        columns[name] = [meanings.get(cell, cell) for cell in column.cells]
-    return Trace.from_cells(path, times, columns, clock.rows)
+    columns = {name: _read_column(name, column, time_unit) for name, column in table.items()}
+    return Trace.from_columns(path, times, columns, clock.rows)
+
+
+def _read_column(name: str, column: TextColumn, time_unit: str | None) -> Column:
+    if name != "kind" and (numbers := read_plain_numbers(column)) is not None:
+        return Column(numbers, np.full(len(numbers), -1, np.int32), ())
+    meanings = _meanings(name, column, time_unit) | {"": None}
+    places = {cell: place for place, cell in enumerate(dict.fromkeys(column.cells))}
+    distinct = Column.from_cells([meanings.get(cell, cell) for cell in places])
+    return distinct.at(np.fromiter(map(places.__getitem__, column.cells), np.intp))
 
 
 def _meanings(name: str, column: TextColumn, time_unit: str | None) -> dict[str, TraceValue]:

@@ -12,6 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from qsim.model.errors import shown
 from qsim.model.text import decoded
 from qsim.model.trace import cell_error
@@ -64,7 +66,8 @@ def read_table(file: Path, path: str) -> dict[str, TextColumn]:
 
 def _read_csv(text: str, path: str) -> dict[str, TextColumn]:
     _check_limit(path, text.count("\n"), MAX_ROWS, "rows")
-    stream = io.StringIO(_tidy(text))
+    text = _tidy(text)
+    stream = io.StringIO(text)
 
     def rows(separator: str) -> Iterator[list[str]]:
         return csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
@@ -76,10 +79,35 @@ def _read_csv(text: str, path: str) -> dict[str, TextColumn]:
         if fitting:
             separator = max(fitting, key=lambda separator: len(headers[separator]))
             header = headers[separator]
-            stream.seek(sum(map(len, titles[:row])))
+            start = stream.seek(sum(map(len, titles[:row])))
             decimal_mark = "," if separator == ";" and len(header) > 1 else "."
+            if below := _split_evenly(text[start:], separator, len(header)):
+                numbers = range(row + 1, row + 1 + len(below[0]))
+                return _named(path, header, row, below, numbers, decimal_mark)
             return _columns(path, header, row, rows(separator), decimal_mark)
     raise _no_header(path)
+
+
+def _split_evenly(body: str, separator: str, width: int) -> list[list[str]] | None:
+    """The columns of a table with no quotes and no odd or blank rows, which most long logs are.
+    Any other takes the csv module, at several times the cost."""
+    body = body.replace("\r\n", "\n").rstrip("\n")
+    if '"' in body or "\r" in body:
+        return None
+    codes = np.frombuffer(f"{body}\n".encode(errors="replace"), np.uint8)
+    ends = np.flatnonzero((codes == ord(separator)) | (codes == ord("\n")))
+    is_even = np.array_equal(
+        np.flatnonzero(codes[ends] == ord("\n")), np.arange(width - 1, len(ends), width)
+    )
+    too_long = np.diff(ends, prepend=0).max() >= csv.field_size_limit()
+    if not is_even or too_long or len(ends) > MAX_CELLS:
+        return None
+    columns = _stripped(body.replace("\n", separator).split(separator), width)
+    return columns if any(map(all, columns)) else None
+
+
+def _stripped(cells: list[str], width: int) -> list[list[str]]:
+    return [list(map(str.strip, cells[position::width])) for position in range(width)]
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -180,13 +208,22 @@ def _columns(
         raise ValueError(f"{path}, row {row + 1}: check the quotes ({error})") from None
     if not rows:
         raise ValueError(f"{path}: there are no arrivals below the header in row {header_row}")
+    return _named(path, header, header_row, _stripped(cells, width), rows, decimal_mark)
 
+
+def _named(
+    path: str,
+    header: list[str],
+    header_row: int,
+    cells: list[list[str]],
+    rows: Sequence[int],
+    decimal_mark: str,
+) -> dict[str, TextColumn]:
     columns = {}
-    for position, name in enumerate(map(str.strip, header)):
+    for name, below in zip(map(str.strip, header), cells, strict=True):
         if name.casefold() in columns:
             raise cell_error(path, header_row, name, "two columns have this header")
         if name:
-            below = list(map(str.strip, cells[position::width]))
             columns[name.casefold()] = TextColumn(path, name, below, rows, decimal_mark)
     return columns
 

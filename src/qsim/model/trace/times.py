@@ -13,7 +13,7 @@ from qsim.expr.units import SECONDS
 from qsim.model.errors import ModelError
 from qsim.model.fields.numbers import evaluate
 from qsim.model.limits import MAX_MAGNITUDE
-from qsim.model.trace.numbers import read_numbers
+from qsim.model.trace.numbers import Floats, read_numbers, read_plain_numbers
 from qsim.model.trace.table import TextColumn
 
 # Narrower than what `evaluate` takes, to which the date 2026-03-02 is a subtraction. A comma
@@ -21,6 +21,7 @@ from qsim.model.trace.table import TextColumn
 _DURATION = re.compile(r"(?:\d+(?:\.\d+|,\d\d?)? ?[^\W\d]++ ?)+")
 _CLOCK = re.compile(r"(\d{1,9}):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,18}))?)?")
 _TIME_OF_DAY = re.compile(r"\d\d?(?::| ?[ap]\.?m)", re.IGNORECASE)
+_DATE_AND_CLOCK = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T]\d\d?:\d\d")
 _SERIAL_DATES = 36_526, 55_153  # the years 2000 to 2050, as spreadsheets count days
 
 
@@ -41,7 +42,7 @@ def read_durations(cells: Iterable[str], time_unit: str | None) -> dict[str, flo
     return durations
 
 
-def read_times(column: TextColumn, days: TextColumn | None, time_unit: str | None) -> list[float]:
+def read_times(column: TextColumn, days: TextColumn | None, time_unit: str | None) -> Floats:
     """The time of each row in the model's unit. Times of day are joined to their `days`."""
     if "" in column.cells:
         raise column.error("", "is not a time")
@@ -51,20 +52,33 @@ def read_times(column: TextColumn, days: TextColumn | None, time_unit: str | Non
         joined = [f"{day} {time}" for day, time in zip(days.cells, column.cells, strict=True)]
         column = replace(column, cells=joined)
 
-    times = read_numbers(column)
-    texts = [cell for cell in dict.fromkeys(column.cells) if cell not in times]
-    if texts:
-        times |= _read_texts(column, texts, time_unit, beside_numbers=bool(times))
-    elif _are_serial_dates(list(times.values())):
+    times, are_numbers = _read_cells(column, time_unit)
+    if are_numbers and _are_serial_dates(times):
         reason = "looks like a spreadsheet's number for a date; format the column as dates"
         raise column.error(column.cells[0], reason)
-    elif days is not None and _start_again(column, days, times):
+    if are_numbers and days is not None and _start_again(days, times):
         reason = "needs its date, so write it as a time of day such as 8:15"
         raise column.error(column.cells[0], f"{reason}, or else rename the column {days.header!r}")
-    for cell, time in times.items():
-        if not 0 <= time <= MAX_MAGNITUDE:
-            raise column.error(cell, "is before time 0" if time < 0 else "is too large")
-    return [times[cell] for cell in column.cells]
+    for row in np.flatnonzero((times < 0) | (times > MAX_MAGNITUDE))[:1].tolist():
+        reason = "is before time 0" if times[row] < 0 else "is too large"
+        raise column.error(column.cells[row], reason)
+    return times
+
+
+def _read_cells(column: TextColumn, time_unit: str | None) -> tuple[Floats, bool]:
+    """The times, and whether all were numbers."""
+    if (numbers := read_plain_numbers(column)) is not None:
+        return numbers, True
+    if time_unit in SECONDS and _DATE_AND_CLOCK.match(column.cells[0]):
+        from qsim.model.trace.dates import read_aligned_dates
+
+        if (seconds := read_aligned_dates(column)) is not None:
+            per, every = SECONDS[time_unit].as_integer_ratio()
+            return seconds * every / per, False
+    times = read_numbers(column)
+    if texts := [cell for cell in dict.fromkeys(column.cells) if cell not in times]:
+        times |= _read_texts(column, texts, time_unit, beside_numbers=bool(times))
+    return np.array([times[cell] for cell in column.cells], dtype=np.float64), not texts
 
 
 def _read_texts(
@@ -85,20 +99,19 @@ def _read_texts(
     return times
 
 
-def _start_again(column: TextColumn, days: TextColumn, times: dict[str, float]) -> bool:
+def _start_again(days: TextColumn, times: Floats) -> bool:
     """Whether the numbers of two dates overlap, as 0815 or 8.15 for a time of day would."""
     by_day = defaultdict(list)
-    for day, cell in zip(days.cells, column.cells, strict=True):
-        by_day[day].append(times[cell])
+    for day, time in zip(days.cells, times.tolist(), strict=True):
+        by_day[day].append(time)
     by_day.pop("", None)
     spans = sorted((min(numbers), max(numbers)) for numbers in by_day.values())
     return any(start < end for (_, end), (start, _) in pairwise(spans))
 
 
-def _are_serial_dates(times: list[float]) -> bool:
+def _are_serial_dates(days: Floats) -> bool:
     """Whether the numbers are whole seconds of recent days, in more decimals than anyone types."""
-    if min(times) < _SERIAL_DATES[0] or max(times) > _SERIAL_DATES[1]:
+    if days.min() < _SERIAL_DATES[0] or days.max() > _SERIAL_DATES[1]:
         return False
-    days = np.array(times)
     seconds = days * int(SECONDS["d"])
     return bool((abs(seconds - seconds.round()) < 1e-3).all() and (days != days.round(5)).any())

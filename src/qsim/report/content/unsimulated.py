@@ -50,6 +50,10 @@ def loads(offered: Loads) -> Document:
         findings.append(Finding("More warnings", f"{len(more):,}, in the JSON report.", "bad"))
     if busiest := offered.bottleneck:
         findings.append(Finding("Bottleneck", f"{busiest.node}, at a load of {_load(busiest)}."))
+    if offered.engine_field:
+        findings.append(Finding("Engine", f"The event loop, because of {offered.engine_field}."))
+    elif offered.engine:
+        findings.append(Finding("Engine", "The block engine."))
     stations = offered.stations
     if len(stations) > MOST_NODES:
         known = (station for station in stations if station.load >= 0)

@@ -23,11 +23,17 @@ class RunSpec:
     grid: Floats | None = None
     native_streams: bool = False
     batches: int | None = None
+    engine: str = "auto"
 
     def lower(self) -> Program:
         require_functions(self.model)
         return lower(
-            self.model, self.metrics, self.series, self.grid, native_streams=self.native_streams
+            self.model,
+            self.metrics,
+            self.series,
+            self.grid,
+            native_streams=self.native_streams,
+            engine=self.engine,
         )
 
     @cached_property

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Literal, Self, get_args
 
 from numpy.typing import ArrayLike
 
@@ -15,6 +15,7 @@ from qsim.study.errors import StudyError
 from qsim.study.settings import CONFIDENCE, Until, check_confidence, is_share
 
 Patterns = str | Iterable[str]
+EngineName = Literal["auto", "events"]
 
 
 @dataclass(kw_only=True)
@@ -35,11 +36,14 @@ class Plan:
     grid: ArrayLike | None = None
     checkpoint: str | PathLike[str] | None = None
     executor: Executor | str | None = None
+    engine: EngineName = "auto"
 
     def __post_init__(self) -> None:
         self.metrics = as_list(self.metrics)
         self.series = as_list(self.series)
         check_confidence(self.confidence)
+        if self.engine not in get_args(EngineName):
+            raise StudyError(f"engine must be 'auto' or 'events', not {self.engine!r}")
         self.workers = _count("workers", self.workers, least=1)
         self.batches = _count("batches", self.batches, least=2)
         self.max_replications = _count("max_replications", self.max_replications, least=2)
