@@ -26,12 +26,23 @@ QSIM_KERNEL int64_t qsim_count_later(const double *one, const double *other, int
     return found;
 }
 
-/* How many spans are not above `share` of the time at which they end. That includes nan. */
-QSIM_KERNEL int64_t qsim_count_tiny(const double *spans, const double *ends, double share,
-                                    int64_t count) {
+/* How many spans are not above a bound. That includes nan. */
+QSIM_KERNEL int64_t qsim_count_tiny(const double *spans, double bound, int64_t count) {
     int64_t found = 0;
-    for (int64_t i = 0; i < count; i++) found += spans[i] > share * ends[i];
+    for (int64_t i = 0; i < count; i++) found += spans[i] > bound;
     return count - found;
+}
+
+/* The rest of the visits to one unit, from their arrivals, their ends and when the unit is free. */
+QSIM_KERNEL void qsim_visits(const double *arrivals, const double *frees, const double *ends,
+                             double *__restrict starts, double *__restrict waits,
+                             double *__restrict responses, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        double arrival = arrivals[i], start = arrival > frees[i] ? arrival : frees[i];
+        starts[i] = start;
+        waits[i] = start - arrival;
+        responses[i] = ends[i] - arrival;
+    }
 }
 
 #endif

@@ -19,6 +19,8 @@ include "tables/reader.pxi"
 
 include "flow/entries.pxi"
 include "flow/job.pxi"
+include "kernel/sorting.pxi"
+include "kernel/buckets.pxi"
 include "vm/attributes.pxi"
 include "vm/draws.pxi"
 include "vm/values.pxi"

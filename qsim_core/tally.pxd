@@ -54,6 +54,7 @@ cdef struct Reading:
 # Those that return an int give -1 if memory has run out.
 cdef void tally_clear(SampleBuffer* tally) noexcept nogil
 cdef int tally_flush(SampleBuffer* tally) noexcept nogil
+cdef int tally_add_all(SampleBuffer* tally, const double* values, int64_t count) noexcept nogil
 cdef int tally_read(const SampleBuffer* tally, Reading* reading) noexcept nogil
 cdef void reading_close(Reading* reading) noexcept nogil
 cdef void reading_percentiles(

@@ -4,11 +4,12 @@ cimport cython
 from libc.math cimport INFINITY, NAN, isfinite, llround, sqrt
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from qsim_core.arrays cimport data_of
 from qsim_core.bins cimport (
-    bins_add, bins_cover, bins_merge, bins_select, histogram_add, histogram_bins, histogram_clear,
-    histogram_close, histogram_use_bins, middle_of,
+    MOST_LISTED, bins_add, bins_cover, bins_merge, bins_select, histogram_add, histogram_bins,
+    histogram_clear, histogram_close, histogram_use_bins, middle_of,
 )
 
 import numpy as np
@@ -50,22 +51,42 @@ cdef void merge_block(Moments* all, int64_t before, const double* block, int cou
 
 
 cdef int tally_flush(SampleBuffer* tally) noexcept nogil:
-    cdef Accumulator* accumulator = tally.accumulator
+    tally.cursor = tally.accumulator.block
+    return summarise(tally.accumulator, tally.accumulator.block, BLOCK)
+
+
+cdef int summarise(Accumulator* accumulator, const double* values, int count) noexcept nogil:
+    """Take in at most a block."""
     cdef int32_t keys[BLOCK]
     cdef int32_t low, high
     cdef int bound
-    tally.cursor = accumulator.block
     if accumulator.keeps_bins:
-        block_keys(accumulator.block, BLOCK, accumulator.scale, keys, &low, &high)
-        if histogram_add(&accumulator.histogram, keys, BLOCK, low, high) < 0:
+        block_keys(values, count, accumulator.scale, keys, &low, &high)
+        if histogram_add(&accumulator.histogram, keys, count, low, high) < 0:
             return -1
     if accumulator.keeps_moments:
-        merge_block(&accumulator.moments, accumulator.count, accumulator.block, BLOCK)
+        merge_block(&accumulator.moments, accumulator.count, values, count)
     for bound in range(accumulator.bound_count):
-        accumulator.within[bound] += count_at_most(
-            accumulator.block, BLOCK, accumulator.bounds[bound]
-        )
-    accumulator.count += BLOCK
+        accumulator.within[bound] += count_at_most(values, count, accumulator.bounds[bound])
+    accumulator.count += count
+    return 0
+
+
+cdef int tally_add_all(SampleBuffer* tally, const double* values, int64_t count) noexcept nogil:
+    """Once the histogram is past listing whole blocks of keys, long stretches need no copy."""
+    cdef int64_t some
+    while count:
+        if count >= BLOCK // 2 and tally.accumulator.count > MOST_LISTED:
+            some = min(count & -16, <int64_t>BLOCK)
+            if summarise(tally.accumulator, values, some) < 0:
+                return -1
+        else:
+            some = min(count, tally.end - tally.cursor)
+            memcpy(tally.cursor, values, some * sizeof(double))
+            tally.cursor += some
+            if tally.cursor == tally.end and tally_flush(tally) < 0:
+                return -1
+        values, count = values + some, count - some
     return 0
 
 

@@ -4,6 +4,7 @@ cdef void run_server(Sim* sim, Lane* lane) noexcept nogil:
     cdef int64_t count = admit(sim, lane, INFINITY)
     if lane.desk == NULL:
         serve_on_one_unit(sim, lane, count)
+        complete_visits(sim, lane)
     else:
         serve_at_desk(sim, lane, count)
     if lane.node.features & RENEGES:
@@ -21,9 +22,6 @@ cdef void account_server(
     cdef Server* server = <Server*>lane.node
     cdef Columns* starts = &lane.starts
     cdef Columns* ends = &lane.ends
-    cdef int64_t first = ends.tail - lane.unchecked
-    check_spans(sim, lane, ends.service + first, ends.time + first, lane.unchecked)
-    lane.unchecked = 0
     pass_up_to(starts, sim.blocks.horizon)
     server.queue.arrived += uncounted(arrivals)
     server.queue.reneged += uncounted(&lane.reneged)

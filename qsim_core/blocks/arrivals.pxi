@@ -59,7 +59,7 @@ cdef void list_by_gap(Sim* sim, Lane* lane) noexcept nogil:
     for i in range(count):
         out[i] = time
         time += gaps[i]
-        check_span(sim, lane, gaps[i], time)
+    check_spans(sim, lane, gaps, count, time)
     lane.times.cursor += count
     lane.pending.tail += rows_up_to(out, count, source.stop)
     lane.ready = time if time <= source.stop else INFINITY
@@ -87,27 +87,27 @@ cdef void list_at_rate(Sim* sim, Lane* lane, double horizon) noexcept nogil:
 cdef void run_source(Sim* sim, Lane* lane) noexcept nogil:
     cdef Source* source = <Source*>lane.node
     cdef Columns* arrivals = &lane.pending
-    cdef Columns* made = &lane.ends
+    cdef Columns made
     cdef int64_t count = pass_up_to(arrivals, sim.blocks.horizon)
     if source.batch != NULL or sim.blocks.has_jobs:
         make_each(sim, lane)
+        made = lane.ends
+        made.next = made.tail
     else:
         count = min(count, source.left)
         count_new_jobs(sim, count)
-        make_room(sim, made, count)
-        copy_cells(made.time, times_of(arrivals), count)
-        copy_cells(made.job, times_of(arrivals), count)
-        arrivals.next, made.tail = arrivals.head + count, count
+        arrivals.next = arrivals.head + count
         source.left, source.row = source.left - count, source.row + count
+        made = arrivals[0]
+        made.job = made.time
     count_events(sim, times_in(arrivals))
     if source.left == 0:
         arrivals.tail, lane.ready = arrivals.next, INFINITY
-    source.node.completed += made.tail
-    made.next = made.tail
-    enter_rows(sim, made)
-    send_rows(sim, lane, source.node.route, made, made.tail)
+    source.node.completed += uncounted(&made)
+    enter_rows(sim, &made)
+    send_rows(sim, lane, source.node.route, &made, uncounted(&made))
     drop_counted(sim, arrivals)
-    empty_columns(made)
+    empty_columns(&lane.ends)
 
 
 cdef void make_each(Sim* sim, Lane* lane) noexcept nogil:
@@ -138,4 +138,4 @@ cdef void enter_rows(Sim* sim, const Columns* rows) noexcept nogil:
     for i in range(rows.head, rows.next if sim.blocks.has_jobs else 0):
         job_in(rows.job[i]).window = sim.window
     sim.entered += uncounted(rows)
-    add_run(sim, &sim.blocks.wip.ups, times_of(rows), rows.job + rows.head, uncounted(rows))
+    add_run(sim, &sim.blocks.wip.ups, times_of(rows), NULL, uncounted(rows))

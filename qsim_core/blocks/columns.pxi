@@ -9,8 +9,10 @@ cdef extern from "columns.h" nogil:
     double sum_gaps "qsim_sum_gaps"(const double* later, const double* earlier, int64_t count)
     void write_gaps "qsim_gaps"(const double* later, const double* earlier, double* out, int64_t n)
     int64_t count_later "qsim_count_later"(const double* one, const double* other, int64_t count)
-    int64_t count_tiny "qsim_count_tiny"(
-        const double* spans, const double* ends, double share, int64_t count
+    int64_t count_tiny "qsim_count_tiny"(const double* spans, double bound, int64_t count)
+    void write_visits "qsim_visits"(
+        const double* arrivals, const double* frees, const double* ends, double* starts,
+        double* waits, double* responses, int64_t count,
     )
 
 cdef enum:

@@ -30,6 +30,7 @@ cdef void run_cycle(Sim* sim, Group* cycle) noexcept nogil:
         lane = cycle.lanes[j]
         drop_counted(sim, &lane.outside.rows)
         if lane.node.type == SERVER:
+            complete_visits(sim, lane)
             account_server(sim, lane, &lane.inbox.rows, &lane.ends)
             drop_counted(sim, &lane.inbox.rows)
 

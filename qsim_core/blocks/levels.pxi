@@ -81,16 +81,11 @@ cdef Times joined(Sim* sim, Times many, Times few) noexcept nogil:
     return Times(out, many.count + few.count)
 
 
-cdef void observe_all(
+cdef inline void observe_all(
     Sim* sim, SampleBuffer* tally, const double* values, int64_t count
 ) noexcept nogil:
-    cdef int64_t some
-    while count and tally.accumulator != &sim.discarded:
-        some = min(count, tally.end - tally.cursor)
-        copy_cells(tally.cursor, values, some)
-        tally.cursor, values, count = tally.cursor + some, values + some, count - some
-        if tally.cursor == tally.end:
-            need_memory(sim, tally_flush(tally) == 0)
+    if count and tally.accumulator != &sim.discarded:
+        need_memory(sim, tally_add_all(tally, values, count) == 0)
 
 
 cdef void tell_observers(

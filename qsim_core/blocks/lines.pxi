@@ -6,7 +6,6 @@
 cdef struct Machine:
     # The columns of the jobs in hand, from the first of them
     const double* service
-    double* start
     double* end
     double* leave
     const double* room  # when there is room for each at the next machine
@@ -59,7 +58,6 @@ cdef void take_in_hand(Sim* sim, Group* line, int64_t count) noexcept nogil:
         make_room(sim, &machine.leaves, count)
         take_supply(sim, &lane.times, lane.ends.service + lane.ends.tail, count)
         machine.service = lane.ends.service + lane.ends.tail
-        machine.start = lane.starts.time + lane.starts.tail
         machine.end = lane.ends.time + lane.ends.tail
         machine.leave = machine.leaves.time + machine.leaves.tail
         machine.room = machine.leave - 1 if room == NULL else room
@@ -79,7 +77,7 @@ cdef inline void pass_down(
         else:
             machine.life -= end - start
         time = max(end, machine.room[i])
-        machine.start[i], machine.end[i], machine.leave[i] = start, end, time
+        machine.end[i], machine.leave[i] = end, time
         machine += 1
 
 
@@ -115,8 +113,11 @@ cdef void list_line_rows(
     cdef int32_t j
     for j in range(first_machine(line), line.count):
         machine, starts, ends = line.lanes[j].machine, &line.lanes[j].starts, &line.lanes[j].ends
-        write_gaps(machine.start, arrivals, starts.span + starts.tail, count)
-        write_gaps(machine.end, arrivals, ends.span + ends.tail, count)
+        write_visits(
+            arrivals, machine.leave - 1, machine.end, starts.time + starts.tail,
+            starts.span + starts.tail, ends.span + ends.tail, count,
+        )
+        check_spans(sim, machine.lane, machine.service, count, machine.leave[count - 1])
         if machine.lane.node.features & OBSERVED:
             copy_cells(ends.wait + ends.tail, starts.span + starts.tail, count)
             copy_cells(starts.job + starts.tail, jobs, count)
@@ -124,7 +125,6 @@ cdef void list_line_rows(
         copy_cells(machine.leaves.job + machine.leaves.tail, jobs, count)
         starts.tail, ends.tail = starts.tail + count, ends.tail + count
         machine.leaves.tail += count
-        machine.lane.unchecked += count
         arrivals = machine.leave
 
 

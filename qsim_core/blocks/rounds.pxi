@@ -56,7 +56,7 @@ cdef void start_blocks(Sim* sim) noexcept nogil:
     for i in range(sim.node_count):
         lane = &blocks.lanes[i]
         lane.times.cursor = lane.times.end = lane.chances.cursor = lane.chances.end = NULL
-        lane.ready, lane.known, lane.tiny_spans, lane.unchecked = 0, -1, 0, 0
+        lane.ready, lane.known, lane.tiny_spans, lane.was_ready = 0, -1, 0, 0
         lane.waiting = lane.working = lane.present = Level(0, 0, 0, 0)
         if lane.desk != NULL:
             start_desk(lane)

@@ -122,7 +122,7 @@ cdef void run_sink(Sim* sim, Lane* lane) noexcept nogil:
     for i in range(count if blocks.has_jobs else 0):
         free_job(sim, job_in(rows.job[i]))
     blocks.jobs -= count
-    add_run(sim, &blocks.wip.downs, rows.time, rows.job, count)
+    add_run(sim, &blocks.wip.downs, rows.time, NULL, count)
     empty_columns(rows)
 
 
@@ -145,7 +145,7 @@ cdef void run_delay(Sim* sim, Lane* lane) noexcept nogil:
         ends[i] = rows.time[i] + spans[i]
     copy_cells(pending.job + pending.tail, rows.job, count)
     pending.tail += count
-    check_spans(sim, lane, spans, ends, count)
+    check_spans(sim, lane, spans, count, last_of(times_in(rows), 0))
     observe_all(sim, &delay.times, spans, count)
     take_due(sim, pending, &lane.ends, sim.blocks.horizon)
     track(sim, &node.level, lane.present_probe, times_in(rows), times_in(&lane.ends))

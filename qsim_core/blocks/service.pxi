@@ -28,37 +28,49 @@ cdef enum:
 
 
 cdef inline void serve_on_one_unit(Sim* sim, Lane* lane, int64_t count) noexcept nogil:
-    """Lindley's recursion, over the last `count` jobs let in."""
-    cdef Columns* starts = &lane.starts
+    """Lindley's recursion, over the last `count` jobs let in. See also `complete_visits`."""
     cdef Columns* ends = &lane.ends
-    make_room(sim, starts, count)
     make_room(sim, ends, count)
     cdef const double* arrivals = lane.inbox.rows.time + lane.inbox.rows.next - count
     cdef const double* jobs = lane.inbox.rows.job + lane.inbox.rows.next - count
-    cdef double* start_times = starts.time + starts.tail
-    cdef double* waits = starts.span + starts.tail
     cdef double* end_times = ends.time + ends.tail
     cdef double* end_jobs = ends.job + ends.tail
-    cdef double* responses = ends.span + ends.tail
     cdef double* services = ends.service + ends.tail
     cdef const double* draws
-    cdef double end = lane.ready, arrival, start, service
+    cdef double end = lane.ready, service
     cdef int64_t i, some, done = 0
     while done < count:
         some = in_supply(sim, &lane.times, count - done)
         draws = lane.times.cursor
         for i in range(done, done + some):
-            arrival, service = arrivals[i], draws[i - done]
-            start = max(arrival, end)
-            end = start + service
-            start_times[i], waits[i], end_jobs[i] = start, start - arrival, jobs[i]
-            end_times[i], responses[i], services[i] = end, end - arrival, service
+            service = draws[i - done]
+            end = max(arrivals[i], end) + service
+            end_times[i], end_jobs[i], services[i] = end, jobs[i], service
         lane.times.cursor, done = lane.times.cursor + some, done + some
+    lane.ready, ends.tail = end, ends.tail + count
+
+
+cdef void complete_visits(Sim* sim, Lane* lane) noexcept nogil:
+    """Work out the other columns of the jobs that came to a single unit in this round."""
+    cdef Columns* starts = &lane.starts
+    cdef Columns* ends = &lane.ends
+    cdef int64_t count = uncounted(&lane.inbox.rows), first = ends.tail - count
+    if count == 0:
+        return
+    make_room(sim, starts, count)
+    cdef const double* arrivals = times_of(&lane.inbox.rows)
+    cdef double start = max(arrivals[0], lane.was_ready)
+    starts.time[starts.tail], starts.span[starts.tail] = start, start - arrivals[0]
+    ends.span[first], lane.was_ready = ends.time[first] - arrivals[0], lane.ready
+    write_visits(
+        arrivals + 1, ends.time + first, ends.time + first + 1, starts.time + starts.tail + 1,
+        starts.span + starts.tail + 1, ends.span + first + 1, count - 1,
+    )
+    check_spans(sim, lane, ends.service + first, count, lane.ready)
     if lane.node.features & OBSERVED:
-        copy_cells(starts.job + starts.tail, jobs, count)
-        copy_cells(ends.wait + ends.tail, waits, count)
-    lane.ready, starts.tail, ends.tail = end, starts.tail + count, ends.tail + count
-    lane.unchecked += count
+        copy_cells(starts.job + starts.tail, ends.job + first, count)
+        copy_cells(ends.wait + first, starts.span + starts.tail, count)
+    starts.tail += count
 
 
 cdef void serve_at_desk(Sim* sim, Lane* lane, int64_t count) noexcept nogil:

@@ -2,7 +2,6 @@
 
 cdef enum:
     MOST_RUNS = 4
-    FEW_ROWS = 12
 
 # The jobs that are sent to a node. Each sender adds a run that is in order of time.
 cdef struct Inbox:
@@ -23,12 +22,14 @@ cdef inline void start_run_in(Inbox* inbox) noexcept nogil:
 cdef inline void add_run(
     Sim* sim, Inbox* inbox, const double* times, const double* jobs, int64_t count
 ) noexcept nogil:
+    """`jobs` is NULL where only the times matter."""
     cdef Columns* rows = &inbox.rows
     if count:
         make_room(sim, rows, count)
         start_run_in(inbox)
         copy_cells(rows.time + rows.tail, times, count)
-        copy_cells(rows.job + rows.tail, jobs, count)
+        if jobs != NULL:
+            copy_cells(rows.job + rows.tail, jobs, count)
         rows.tail += count
 
 
@@ -87,60 +88,13 @@ cdef void sort_rows(Sim* sim, Columns* rows) noexcept nogil:
     cdef double* column = rows.time + rows.next
     if count < 2 or count_later(column, column + 1, count - 1) == 0:
         return
-    cdef Columns* spare = spare_columns(sim, count + 1)
-    cdef double* copy = spare.time
-    while sim.departures.capacity < count:
-        vector_grow(sim, &sim.departures, sizeof(Departure))
-    cdef Departure* order = <Departure*>sim.departures.items
-    spread_by_time(column, count, order, <int32_t*>spare.job)
-    if not finish_by_insertion(order, count):
-        qsort(order, count, sizeof(Departure), compare_departures)
+    cdef double* copy = spare_columns(sim, count).time
+    cdef const Departure* order = order_of(sim, column, count)
     for k in range(rows.width):
         copy_cells(copy, column, count)
         for i in range(count):
             column[i] = copy[order[i].order]
         column += rows.capacity
-
-
-cdef void spread_by_time(
-    const double* times, int64_t count, Departure* order, int32_t* places
-) noexcept nogil:
-    """Nearly sort, by counting the times into two equal buckets for each row."""
-    cdef double low = times[0], high = times[0], scale
-    cdef int64_t i, bucket, buckets = 2 * count
-    for i in range(count):
-        low, high = min(low, times[i]), max(high, times[i])
-    scale = (buckets - 1) / (high - low)
-    if count <= FEW_ROWS or not 0 < scale < INFINITY:
-        for i in range(count):
-            order[i].time, order[i].order = times[i], i
-        return
-    memset(places, 0, (buckets + 1) * sizeof(int32_t))
-    for i in range(count):
-        places[<int64_t>((times[i] - low) * scale) + 1] += 1
-    for i in range(buckets):
-        places[i + 1] += places[i]
-    for i in range(count):
-        bucket = <int64_t>((times[i] - low) * scale)
-        order[places[bucket]].time, order[places[bucket]].order = times[i], i
-        places[bucket] += 1
-
-
-cdef bint finish_by_insertion(Departure* order, int64_t count) noexcept nogil:
-    """Gives up, and returns False, if the times are so bunched that this would take long."""
-    cdef int64_t i, k, moves_left = 8 * count + 64
-    cdef Departure moved
-    for i in range(1, count):
-        if rarely(order[i].time < order[i - 1].time):
-            moved, k = order[i], i
-            while k > 0 and moved.time < order[k - 1].time:
-                order[k] = order[k - 1]
-                k -= 1
-            order[k] = moved
-            moves_left -= i - k
-            if moves_left < 0:
-                return False
-    return True
 
 
 cdef void take_due(Sim* sim, Columns* pending, Columns* due, double time) noexcept nogil:

@@ -20,10 +20,10 @@ cdef struct Lane:
     Supply times       # its gaps, services or delays
     Supply chances     # of a route that is a fork
     double ready       # no job starts earlier; a source's next arrival, or inf
+    double was_ready   # as the round began
     double known       # every job that leaves up to this time has been sent on
     bint has_constant_time
     int64_t tiny_spans
-    int64_t unchecked  # the last rows of `ends`, whose services may be tiny
     Level waiting
     Level working
     Level present

@@ -34,7 +34,9 @@ cdef inline int64_t in_supply(Sim* sim, Supply* supply, int64_t wanted) noexcept
 
 
 cdef inline double next_in_supply(Sim* sim, Supply* supply) noexcept nogil:
-    supply.cursor += in_supply(sim, supply, 1)
+    if rarely(supply.cursor == supply.end):
+        restock(sim, supply)
+    supply.cursor += 1
     return supply.cursor[-1]
 
 
@@ -66,12 +68,13 @@ cdef inline void check_span(Sim* sim, Lane* lane, double span, double end) noexc
 
 
 cdef void check_spans(
-    Sim* sim, Lane* lane, const double* spans, const double* ends, int64_t count
+    Sim* sim, Lane* lane, const double* spans, int64_t count, double latest
 ) noexcept nogil:
+    """None of the spans starts after `latest`."""
     cdef int64_t i
-    if count_tiny(spans, ends, GRAIN, count):
+    if count_tiny(spans, latest * GRAIN, count):
         for i in range(count):
-            check_span(sim, lane, spans[i], ends[i])
+            check_span(sim, lane, spans[i], latest)
 
 
 cdef void note_tiny_span(Sim* sim, Lane* lane, double span, double end) noexcept nogil:

@@ -1,25 +1,11 @@
 # The burst: a source whose jobs are all born at time 0, and set out each at its own time.
 
-from libc.stdlib cimport qsort
-
-cdef struct Departure:
-    double time
-    int64_t order
-    Job* job
-
-
 cdef int read_burst(Reader reader, Node* node, dict row) except -1:
     cdef Source* source = <Source*>node
     read_new_jobs(reader, source, row)
     source.limit = whole(row.pop("count"), 0, INT64_MAX)
     source.gap.value, source.is_crowd = number_at(reader, row.pop("at")), True
     return 0
-
-
-cdef int compare_departures(const void* one, const void* other) noexcept nogil:
-    cdef const Departure* a = <const Departure*>one
-    cdef const Departure* b = <const Departure*>other
-    return -1 if a.time < b.time or (a.time == b.time and a.order < b.order) else a != b
 
 
 cdef void gather_crowd(Sim* sim, Node* node) noexcept nogil:

@@ -3,7 +3,7 @@
 from qsim_core.bins cimport Bins, Histogram, histogram_bins, histogram_clear, histogram_close
 from qsim_core.tally cimport (
     Accumulator, Reading, SampleBuffer, reading_close, reading_percentiles, reading_pool,
-    reading_within, tally_add, tally_clear, tally_flush, tally_read,
+    reading_within, tally_add, tally_add_all, tally_clear, tally_flush, tally_read,
 )
 
 cdef enum:

@@ -8,6 +8,7 @@ from typing import Any
 from qsim.lowering.rows.context import Row
 from qsim.lowering.tables import ModelTables
 from qsim.model import Model
+from qsim.model.measures import is_formula, measured_word
 
 _NEW_JOBS = {"type", "to", "kind", "priority", "init"}
 _NODE_KEYS = {
@@ -40,7 +41,7 @@ _TABLES = {
     *("nodes", "values", "kinds", "default_kind", "attributes", "weights", "exact"),
     *("latest_stop", "last_edge", "cycle", "has_sinks", "cells", "keys", "max_steps"),
 }
-_MEASURE_KEYS = {"of", "at", "kind", "over", "percentiles", "within"}
+_MEASURE_KEYS = {"of", "at", "kind", "over", "percentiles", "within", "formula"}
 _MEASURED = ("wait", "response", "cycle", "waiting", "present")
 
 
@@ -53,7 +54,7 @@ def refusal(network: ModelTables, node: int, key: str) -> NeedsEvents:
 
 
 def check_allowed(network: ModelTables) -> None:
-    context, tables = network
+    context, tables = network.context, network.tables
     _check_model(context.model)
     for index, row in enumerate(tables["nodes"]):
         if key := _unlisted_key(row) or _unlisted_use(row, tables["values"]):
@@ -80,7 +81,7 @@ def _check_model(model: Model) -> None:
         raise NeedsEvents("run.until")
     for name, measure in model.measures.items():
         unlisted = [key for key in measure if key not in _MEASURE_KEYS and _is_given(measure[key])]
-        if unlisted or measure["of"] not in _MEASURED:
+        if unlisted or not (is_formula(measure) or measured_word(measure) in _MEASURED):
             raise NeedsEvents(f"measures.{name}.{unlisted[0] if unlisted else 'of'}")
 
 
@@ -144,7 +145,7 @@ def sets_kind(row: Row) -> bool:
 
 def _check_kinds(network: ModelTables) -> None:
     """A kind's defaults have one stream, so only one node may draw from it."""
-    context, tables = network
+    context, tables = network.context, network.tables
     if sum(map(sets_kind, tables["nodes"])) > 1:
         for _, defaults, _ in tables["kinds"]:
             for _, value in defaults:
