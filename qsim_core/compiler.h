@@ -42,6 +42,7 @@ static inline int qsim_lowest_bit(uint64_t word) {
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) && \
     !defined(QSIM_PORTABLE)
 #define QSIM_KERNEL __attribute__((target_clones("avx512f", "avx2", "default"), unused)) static
+#define QSIM_HAS_CLONES
 #else
 #define QSIM_KERNEL static inline
 #endif

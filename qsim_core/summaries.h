@@ -101,7 +101,7 @@ static CYTHON_INLINE int32_t qsim_keys_at_most(const int32_t *keys, int padded, 
 /* sorted(keys)[rank] for two ranks at once, by bisection on the key: counting vectorises and,
    unlike quickselect, has no branch to mispredict. `keys` has room up to the next multiple of
    QSIM_KEY_LANES, and all but the zeros among them lie from `low` to `high`. */
-QSIM_KERNEL void qsim_select_keys(int32_t *keys, int count, int32_t low, int32_t high,
+QSIM_KERNEL void qsim_select_wide(int32_t *keys, int count, int32_t low, int32_t high,
                                   const int64_t *ranks, int32_t *out) {
     int padded = (count + QSIM_KEY_LANES - 1) & -QSIM_KEY_LANES;
     for (int i = count; i < padded; i++) keys[i] = INT32_MAX;
@@ -114,6 +114,49 @@ QSIM_KERNEL void qsim_select_keys(int32_t *keys, int count, int32_t low, int32_t
     }
     out[0] = (around & 65535) <= ranks[0] && ranks[0] < around >> 16 ? 0 : first;
     out[1] = (around & 65535) <= ranks[1] && ranks[1] < around >> 16 ? 0 : second;
+}
+
+#ifdef QSIM_HAS_CLONES
+#include <immintrin.h>
+
+/* The same for positive keys that span under 2^15, as 16-bit offsets with 0 for zero. Counting
+   the bits of a mask spares the sum across lanes, which is most of the cost. */
+__attribute__((target("avx512f,avx512bw,popcnt"), unused)) static void qsim_select_narrow(
+    int32_t *keys, int count, int32_t low, int32_t high, const int64_t *ranks, int32_t *out) {
+    __m512i offsets[QSIM_BLOCK / 32], base = _mm512_set1_epi32(low - 1);
+    __m512i zero = _mm512_setzero_si512(), beyond = _mm512_set1_epi32(low + 65534);
+    int vectors = (count + 31) / 32, first = 0, second = 0;
+    for (int i = 0; i < 2 * vectors; i++) {
+        int left = count - 16 * i;
+        __mmask16 used = left >= 16 ? 65535 : left > 0 ? (1 << left) - 1 : 0;
+        __m512i some = _mm512_sub_epi32(_mm512_mask_loadu_epi32(beyond, used, keys + 16 * i), base);
+        _mm256_store_si256((__m256i *)offsets + i,
+                           _mm512_cvtepi32_epi16(_mm512_max_epi32(some, zero)));
+    }
+    for (int step = 1 << (31 - __builtin_clz(high - low + 1)); step; step /= 2) {
+        __m512i one = _mm512_set1_epi16(first + step), other = _mm512_set1_epi16(second + step);
+        int below_one = 0, below_other = 0;
+        for (int i = 0; i < vectors; i++) {
+            below_one += __builtin_popcount(_mm512_cmplt_epu16_mask(offsets[i], one));
+            below_other += __builtin_popcount(_mm512_cmplt_epu16_mask(offsets[i], other));
+        }
+        first += step & -(below_one <= ranks[0]);
+        second += step & -(below_other <= ranks[1]);
+    }
+    out[0] = first ? first + low - 1 : 0;
+    out[1] = second ? second + low - 1 : 0;
+}
+#endif
+
+static inline void qsim_select_keys(int32_t *keys, int count, int32_t low, int32_t high,
+                                    const int64_t *ranks, int32_t *out) {
+#ifdef QSIM_HAS_CLONES
+    if (0 < low && low <= high && high - low < 32767 && __builtin_cpu_supports("avx512bw")) {
+        qsim_select_narrow(keys, count, low, high, ranks, out);
+        return;
+    }
+#endif
+    qsim_select_wide(keys, count, low, high, ranks, out);
 }
 
 #endif

@@ -16,13 +16,20 @@ QSIM_KERNEL void qsim_uniforms(const uint32_t *words, double *out, double low, d
 }
 
 QSIM_KERNEL void qsim_exponentials(const uint32_t *words, double *out, double mean) {
-    for (int i = 0; i < QSIM_DRAWS; i++) out[i] = -mean * qsim_log(qsim_unit(words[i]));
+    double e[QSIM_DRAWS], f[QSIM_DRAWS], s[QSIM_DRAWS];
+    for (int i = 0; i < QSIM_DRAWS; i++) qsim_log_reduce(qsim_unit(words[i]), e + i, f + i, s + i);
+    for (int i = 0; i < QSIM_DRAWS; i++) out[i] = -mean * qsim_log_series(e[i], f[i], s[i]);
 }
 
 /* Box and Muller (1958): a radius and an angle give two normals. */
 QSIM_KERNEL void qsim_normals(const uint32_t *words, double *out, double mean, double sd) {
+    double e[QSIM_DRAWS / 2], f[QSIM_DRAWS / 2], s[QSIM_DRAWS / 2], radii[QSIM_DRAWS / 2];
+    for (int i = 0; i < QSIM_DRAWS / 2; i++)
+        qsim_log_reduce(qsim_unit(words[i]), e + i, f + i, s + i);
+    for (int i = 0; i < QSIM_DRAWS / 2; i++)
+        radii[i] = sd * sqrt(-2 * qsim_log_series(e[i], f[i], s[i]));
     for (int i = 0; i < QSIM_DRAWS / 2; i++) {
-        double radius = sd * sqrt(-2 * qsim_log(qsim_unit(words[i]))), x, y;
+        double radius = radii[i], x, y;
         qsim_circle(qsim_unit(words[i + QSIM_DRAWS / 2]), &x, &y);
         out[i] = mean + radius * x;
         out[i + QSIM_DRAWS / 2] = mean + radius * y;

@@ -73,7 +73,7 @@ cdef inline void follow_server_levels(
     lane.present.value += arrivals.count - departures.count
     if node.timetable != NULL:
         follow_duty(sim, lane, starts, ends, last_of(starts, last_of(ends, lane.desk.counted)))
-    follow_level(&lane.working, starts, ends)
+    advance_level(&lane.working, starts, ends)
     node.waiting, node.present = <int64_t>lane.waiting.value, <int64_t>lane.present.value
 
 

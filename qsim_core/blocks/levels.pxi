@@ -16,7 +16,7 @@ cdef inline double last_of(Times times, double otherwise) noexcept nogil:
     return max(times.at[times.count - 1], otherwise) if times.count else otherwise
 
 
-cdef void follow_level(Level* level, Times ups, Times downs) noexcept nogil:
+cdef void advance_level(Level* level, Times ups, Times downs) noexcept nogil:
     """Bring the area and the value up to the last change."""
     cdef int64_t i, before = <int64_t>level.value
     cdef int64_t old = min(before, downs.count), paired = downs.count - old
@@ -31,7 +31,7 @@ cdef void follow_level(Level* level, Times ups, Times downs) noexcept nogil:
 
 
 cdef void raise_highest(Level* level, Times ups, Times downs) noexcept nogil:
-    """Call this before `follow_level`. The level passes its highest at a rise exactly if the fall
+    """Call this before `advance_level`. The level passes its highest at a rise exactly if the fall
     that is paired with the rise so many before it is still to come."""
     cdef int64_t before = <int64_t>level.value, i, some
     cdef int64_t lead = max(<int64_t>level.highest - before, ups.count - downs.count, 0)
@@ -63,7 +63,7 @@ cdef inline void add_to_series(Sim* sim, int32_t probe, Times ups, Times downs) 
 cdef void track(Sim* sim, Level* level, int32_t probe, Times ups, Times downs) noexcept nogil:
     add_to_series(sim, probe, ups, downs)
     raise_highest(level, ups, downs)
-    follow_level(level, ups, downs)
+    advance_level(level, ups, downs)
 
 
 cdef Times joined(Sim* sim, Times many, Times few) noexcept nogil:

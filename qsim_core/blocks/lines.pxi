@@ -173,7 +173,7 @@ cdef void run_line(Sim* sim, Group* line) noexcept nogil:
         leaves = &lane.machine.leaves
         pass_up_to(&lane.ends, horizon)
         pass_up_to(leaves, horizon)
-        follow_level(&lane.machine.blocked, times_in(&lane.ends), times_in(leaves))
+        advance_level(&lane.machine.blocked, times_in(&lane.ends), times_in(leaves))
         if lane.node.features & BREAKS:
             account_failures(sim, lane.machine)
         account_server(sim, lane, arrivals, leaves)
@@ -213,6 +213,6 @@ cdef void account_failures(Sim* sim, Machine* machine) noexcept nogil:
     breakdown.failures += count
     sim.run.events += count + pass_up_to(&machine.repairs, sim.blocks.horizon)
     observe_all(sim, &breakdown.repairs, failures.span + failures.head, count)
-    follow_level(&machine.down, times_in(failures), times_in(&machine.repairs))
+    advance_level(&machine.down, times_in(failures), times_in(&machine.repairs))
     drop_counted(sim, failures)
     drop_counted(sim, &machine.repairs)
