@@ -12,9 +12,17 @@ import typer
 from benchmarks import figures
 from benchmarks.costs import compare_instructions, compare_times
 from benchmarks.revisions import side_of
-from benchmarks.table import cost_table, markdown, measure, publish, ratio_table, three_digits
-from benchmarks.targets import ROWS
-from benchmarks.timings import TIMINGS
+from benchmarks.table import (
+    Readings,
+    cost_table,
+    markdown,
+    measure,
+    publish,
+    ratio_table,
+    three_digits,
+)
+from benchmarks.targets import RELEASE, RELEASE_ROWS, ROWS, Row
+from benchmarks.timings import PEER_RUNS, TIMINGS
 from benchmarks.workloads import WORKLOADS
 from tests.promises.figures import ROUNDING
 
@@ -37,21 +45,37 @@ def select(names: Iterable[str], patterns: list[str]) -> list[str]:
 
 
 @app.command()
-def table(
-    patterns: Patterns = None,
-    rounds: Rounds = 5,
-    write: Annotated[bool, typer.Option(help="Also update docs/benchmarks.md.")] = False,
-) -> None:
+def table(patterns: Patterns = None, rounds: Rounds = 5) -> None:
     """Print the ratios beside their targets."""
-    if write and patterns:
-        raise typer.BadParameter("the manual shows every row, so --write takes no names")
     names = select((row.name for row in ROWS), patterns or ["*"])
     rows = [row for row in ROWS if row.name in names]
-    readings = measure(rows, rounds)
-    tables = f"{cost_table(readings)}\n{ratio_table(rows, readings)}"
-    print(tables, end="")
+    report(rows, measure(rows, rounds))
+
+
+@app.command()
+def speed(
+    release: Revision = RELEASE,
+    rounds: Rounds = 2,
+    write: Annotated[bool, typer.Option(help="Also update docs/benchmarks.md.")] = False,
+) -> None:
+    """Print the ratios to the first release, and those for threads, stations and traces."""
+    patterns = ["threads/*", "scale/stations*", "load/trace*"]
+    patterns += [f"{peer}/{name}" for peer, runs in PEER_RUNS.items() for name in runs if write]
+    names = select((row.name for row in ROWS), patterns)
+    rows = [row for row in ROWS if row.name in names]
+    readings = dict(measure(rows, rounds + 1))
+    timings = [row.inputs[1] for row in RELEASE_ROWS]
+    costs = compare_times(side_of(release), timings, rounds)
+    for row in RELEASE_ROWS:
+        before, now = row.inputs
+        readings[before], readings[now] = (cost / 1e9 for cost in costs[now])
     if write:
-        publish(tables, readings, rounds)
+        publish(readings)
+    report([*RELEASE_ROWS, *rows], readings)
+
+
+def report(rows: list[Row], readings: Readings) -> None:
+    print(f"{cost_table(readings)}\n{ratio_table(rows, readings)}", end="")
     raise typer.Exit(0 if all(row.is_met(row.figure(readings)) for row in rows) else 1)
 
 

@@ -1,4 +1,4 @@
-"""Measure rows of the table, and write them into the manual."""
+"""Measure rows of the table, and write the speeds into the manual."""
 
 import os
 import platform
@@ -11,11 +11,14 @@ from pathlib import Path
 from cpuinfo import get_cpu_info
 from matplotlib.figure import Figure
 
+import qsim as q
 from benchmarks.gauges import GAUGES
 from benchmarks.rounds import best_of, seconds_per_unit
 from benchmarks.targets import PEER_NAMES, Row
-from benchmarks.timings import TIMINGS
+from benchmarks.timings import EXAMPLES, TIMINGS
 from benchmarks.workloads import WORKLOADS
+from qsim import examples
+from qsim.lowering import lower
 
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
 PLOT = "images/benchmarks.svg"
@@ -86,14 +89,28 @@ def plot(readings: Readings) -> Figure:
     return figure
 
 
-def publish(tables: str, readings: Readings, rounds: int) -> None:
+def figures_table(readings: Readings) -> str:
+    """For the manual: a row for each model, with no targets."""
+
+    def cells(name: str) -> list[str]:
+        model = q.Model.from_dict(WORKLOADS[name]) if name in WORKLOADS else examples.load(name)
+        cost, rivals = readings[f"qsim/{name}"], (f"{peer}/{name}" for peer in PEER_NAMES)
+        ratios = (three_digits(readings[key] / cost) if key in readings else "" for key in rivals)
+        return [f"`{name}`", lower(model).choice.engine, three_digits(cost * 1e9), *ratios]
+
+    header = ["Model", "Engine", "ns per visit", *(f"× {peer}" for peer in PEER_NAMES.values())]
+    return markdown(header, map(cells, [*WORKLOADS, *EXAMPLES]))
+
+
+def publish(readings: Readings) -> None:
     """Replace the results on the manual's page, and redraw its plot."""
     peers = ", ".join(f"{title} {version(peer)}" for peer, title in PEER_NAMES.items())
     results = (
-        f"Best of {rounds} rounds on {get_cpu_info()['brand_raw']} ({os.cpu_count()} cores), with\n"
+        f"Measured on {get_cpu_info()['brand_raw']} ({os.cpu_count()} cores), with\n"
         f"{platform.python_implementation()} {platform.python_version()} "
         f"({platform.python_compiler()}), {peers}.\n\n"
-        f"![Time per visit of each simulator on each workload]({PLOT})\n\n{tables}"
+        f"![Time per visit of each simulator on each workload]({PLOT})\n\n"
+        f"{figures_table(readings)}"
     )
     (PAGE.parent / PLOT).parent.mkdir(exist_ok=True)
     plot(readings).savefig(PAGE.parent / PLOT, metadata={"Date": None})

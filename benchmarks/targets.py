@@ -21,6 +21,19 @@ SPEED_UPS = {
     },
     "cimba": {"single": 5, "wide": 5, "short": 5},
 }
+RELEASE = "55f33cf"
+SPEED_UPS_SINCE_RELEASE = {
+    "single": 4,
+    "wide": 3,
+    "short": 2.3,
+    "line": 5,
+    "ring": 3,
+    "crowd": 2,
+    "call-centre": 2.5,
+    "treatment-centre": 2,
+    "job-shop": 1.25,
+    "plant": 1.25,
+}
 VISITS_PER_SHORT_RUN = 200
 
 
@@ -45,6 +58,16 @@ class Row:
         bounds = {"≥": self.at_least, "≤": self.at_most}
         return " ".join(f"{sign} {at:g}" for sign, at in bounds.items() if math.isfinite(at))
 
+
+RELEASE_ROWS = [
+    Row(
+        f"release/{name}",
+        f"`{name}`: times as fast as {RELEASE}",
+        (f"release/{name}", f"qsim/{name}"),
+        at_least=least,
+    )
+    for name, least in SPEED_UPS_SINCE_RELEASE.items()
+]
 
 ROWS = [
     *(
@@ -90,6 +113,12 @@ ROWS = [
         "scale/stations",
         "1,000 stations: cost against `ring`",
         ("qsim/stations-1000", "qsim/ring"),
+        at_most=3,
+    ),
+    Row(
+        "scale/stations/events",
+        "The same, both on the event loop",
+        ("qsim/stations-1000/events", "qsim/ring/events"),
         at_most=3,
     ),
     Row(
@@ -155,7 +184,8 @@ ROWS = [
         ("qsim/load-10000", "qsim/load-1000"),
         at_most=12,
     ),
-    Row("load/trace", "Seconds to load a million-row trace", ("qsim/trace",), float, at_most=10),
+    Row("load/trace", "Seconds to load a million-row trace", ("qsim/trace",), float, at_most=2),
+    Row("load/trace/dates", "The same with dates", ("qsim/trace/dates",), float, at_most=2),
     Row(
         "start-up",
         "`qsim run` against importing NumPy",

@@ -19,9 +19,11 @@ import qsim as q
 from benchmarks import logic, parts
 from benchmarks.parts import Work
 from benchmarks.workloads import WORKLOADS, Workload, backlog, queue, resized, ring
+from qsim import examples
 from qsim.lowering import lower
 
 SINGLE, SHORT = WORKLOADS["single"], WORKLOADS["short"]
+EXAMPLES = ("call-centre", "treatment-centre", "job-shop", "plant")
 BACKLOG_FEATURES = ("reneging", "priorities", "pre-emption", "sharing")
 
 # The slow peers get less work; their cost per visit does not depend on the amount.
@@ -61,16 +63,20 @@ def visit_counts(workload: Workload) -> list[str]:
     return [f"{node['name']}.completed" for node in visited]
 
 
-def simulate(workload: Workload, workers: int = 1, metrics: list[str] | None = None) -> Work:
+def simulate(workload: Workload, workers: int = 1, **options: object) -> Work:
     model, counts = q.Model.from_dict(workload), visit_counts(workload)
     counted = q.replicate(model, metrics=counts)
     visits = sum(counted.samples(name).sum() for name in counts)
 
     def work() -> float:
-        q.replicate(model, workers=workers, metrics=metrics)
+        q.replicate(model, workers=workers, **options)
         return visits
 
     return work
+
+
+def example(name: str) -> Work:
+    return simulate(examples.load(name).to_dict())
 
 
 def peer_model(peer: str, name: str) -> Callable[[Workload, int], dict[str, float]]:
@@ -127,13 +133,18 @@ def load_and_lower(nodes: int) -> Work:
     return once(lambda: lower(q.load(path)))
 
 
-def load_trace(rows: int) -> Work:
+def load_trace(rows: int, dated: bool = False) -> Work:
+    """Numbers in no order, or the dates of a year's log."""
     rng = np.random.default_rng(1)
-    columns = rng.uniform(0, rows, rows), rng.choice(["new", "old"], rows), rng.random(rows)
-    lines = map("{:.3f},{},{:.3f}\n".format, *(column.tolist() for column in columns))
-    scratch_file("trace.csv", "time,kind,service\n" + "".join(lines))
-    door = {"type": "source", "name": "door", "trace": "trace.csv", "to": "desk"}
-    path = scratch_file("trace.json", json.dumps(SINGLE | {"nodes": [door, *SINGLE["nodes"][1:]]}))
+    times = rng.uniform(0, rows, rows).round(3)
+    if dated:
+        times = (np.datetime64("2026-01-01") + np.sort(times * 31).astype("m8[s]")).astype(str)
+    columns = times, rng.choice(["new", "old"], rows), rng.random(rows)
+    lines = map("{},{},{:.3f}\n".format, *(column.tolist() for column in columns))
+    trace = scratch_file(f"trace-{dated}.csv", "time,kind,service\n" + "".join(lines))
+    door = {"type": "source", "name": "door", "trace": trace.name, "to": "desk"}
+    model = SINGLE | {"time_unit": "min", "nodes": [door, *SINGLE["nodes"][1:]]}
+    path = scratch_file(f"trace-{dated}.json", json.dumps(model))
     return once(lambda: lower(q.load(path)))
 
 
@@ -154,6 +165,8 @@ TIMINGS: dict[str, Callable[[], Work]] = {
         for peer, runs in PEER_RUNS.items()
         for name in runs
     },
+    **{f"qsim/{name}": partial(example, name) for name in EXAMPLES},
+    "qsim/ring/events": partial(simulate, WORKLOADS["ring"], engine="events"),
     "qsim/single/one-metric": partial(simulate, SINGLE, metrics=["desk.wait.mean"]),
     "qsim/short/as-one-run": partial(simulate, resized(SHORT, until=850_000, replications=1)),
     "qsim/short/core": partial(core_alone, SHORT),
@@ -166,6 +179,7 @@ TIMINGS: dict[str, Callable[[], Work]] = {
         for workers in (1, 2)
     },
     "qsim/stations-1000": partial(simulate, ring(1000, until=6000)),
+    "qsim/stations-1000/events": partial(simulate, ring(1000, until=6000), engine="events"),
     "qsim/units-10000": partial(simulate, queue(10_000, 0.9, until=200)),
     **{
         f"qsim/{feature}/{waiting}": partial(simulate, backlog(feature, waiting, visits=1_000_000))
@@ -177,6 +191,7 @@ TIMINGS: dict[str, Callable[[], Work]] = {
     "qsim/load-1000": partial(load_and_lower, 1000),
     "qsim/load-10000": partial(load_and_lower, 10_000),
     "qsim/trace": partial(load_trace, 1_000_000),
+    "qsim/trace/dates": partial(load_trace, 1_000_000, dated=True),
     "qsim/command": command_line,
     "numpy/import": partial(process, "-c", "import numpy"),
     **logic.TIMINGS,

@@ -171,7 +171,9 @@ class Generator:
     def source(self):
         times = [self.random.randrange(2 * self.length) / 2 for _ in range(min(self.length, 150))]
         rate = {"rate": self.timetable([0, 0.5, 2]), "rate_factor": {"uniform": [0.5, 1.5]}}
-        fields = self.pick([{"arrival": self.time(1.2)}] * 4 + [rate, {"rate": 1}, {"times": times}])
+        fields = self.pick(
+            [{"arrival": self.time(1.2)}] * 4 + [rate, {"rate": 1}, {"times": times}]
+        )
         if self.chance(0.15):
             fields = fields | {"batch": self.pick([2, {"poisson": 1}])}
         to = self.entries[-1] if self.chance(0.6) and not self.has_routes else self.route()

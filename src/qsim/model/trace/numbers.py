@@ -24,9 +24,9 @@ def read_plain_numbers(column: TextColumn) -> Floats | None:
     mark = "," if "," in text else "."
     if not text.isascii() or text.encode().translate(None, f"0123456789+-eE{mark}".encode()):
         return None
-    if mark != column.decimal_mark and mark in text:
-        if all(_GROUPED.fullmatch(cell) for cell in cells if mark in cell):
-            return None
+    is_unusual = mark != column.decimal_mark and mark in text
+    if is_unusual and all(_GROUPED.fullmatch(cell) for cell in cells if mark in cell):
+        return None
     if mark == "," or not all(cells):
         cells = [cell.replace(",", ".") or "nan" for cell in cells]
     try:
