@@ -12,11 +12,13 @@
 #define CYTHON_INLINE inline __attribute__((always_inline))
 #define qsim_rarely(condition) __builtin_expect(!!(condition), 0)
 #define qsim_prefetch(address) __builtin_prefetch(address)
+#define qsim_opaque(value) __asm__("" : "+r"(value))
 #define qsim_lowest_bit(word) __builtin_ctzll(word)
 #else
 #include <intrin.h>
 #define qsim_rarely(condition) (condition)
 #define qsim_prefetch(address) ((void)0)
+#define qsim_opaque(value) ((void)0)
 static inline int qsim_lowest_bit(uint64_t word) {
     unsigned long index;
     _BitScanForward64(&index, word);

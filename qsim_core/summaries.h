@@ -87,7 +87,11 @@ QSIM_KERNEL void qsim_count_keys(int64_t *counts, const int32_t *keys, int count
     }
     counts[0] += zeros * each;
 #pragma GCC unroll 8
-    for (int i = 0; i < count; i++) counts[places[i]] += each;
+    for (int i = 0; i < count; i++) {
+        int64_t *bin = counts + places[i];
+        qsim_opaque(bin); /* adding through a plain address gains a sixth over an indexed one */
+        *bin += each;
+    }
 }
 
 /* How many keys are at most each of two bounds: the first count, plus the second times 2^16. */

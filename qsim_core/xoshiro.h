@@ -25,13 +25,12 @@ static CYTHON_INLINE uint32_t qsim_next_word(uint32_t *state, int lane) {
     return word;
 }
 
-QSIM_KERNEL void qsim_next_words(uint32_t *state, uint32_t *out, ptrdiff_t rounds) {
-    uint32_t own[4 * QSIM_WORD_LANES]; /* cannot overlap `out`, so it stays in registers */
-    memcpy(own, state, sizeof own);
+/* The state cannot overlap `out`, so it stays in registers. */
+QSIM_KERNEL void qsim_next_words(uint32_t *__restrict state, uint32_t *__restrict out,
+                                 ptrdiff_t rounds) {
     for (; rounds > 0; rounds--, out += QSIM_WORD_LANES)
 #pragma GCC unroll 1
-        for (int lane = 0; lane < QSIM_WORD_LANES; lane++) out[lane] = qsim_next_word(own, lane);
-    memcpy(state, own, sizeof own);
+        for (int lane = 0; lane < QSIM_WORD_LANES; lane++) out[lane] = qsim_next_word(state, lane);
 }
 
 #endif

@@ -105,9 +105,15 @@ cdef void tell_observers(
 
 
 cdef void tell_kinds(Sim* sim, Node* node, int which, const Columns* rows) noexcept nogil:
+    cdef const double* jobs = rows.job
+    cdef const double* spans = rows.span
+    cdef Tally** tallies = node.by_kind
+    cdef Tally* tally
     cdef int64_t i
-    for i in range(rows.head, rows.next if node.by_kind != NULL else 0):
-        observe_by_kind(sim, node, which, job_in(rows.job[i]), rows.span[i])
+    for i in range(rows.head, rows.next if tallies != NULL else 0):
+        tally = tallies[2 * job_in(jobs[i]).kind + which]
+        if tally != NULL:
+            observe(sim, tally.buffer, spans[i])
 
 
 # The changes of a level that several nodes share, gathered over a round.

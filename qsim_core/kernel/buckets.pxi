@@ -8,20 +8,21 @@
 from qsim_core.compiler cimport prefetch
 
 cdef enum:
-    PAGE_TIMERS = 21
-    BUCKET_TIMERS = 128  # on average, as they are dealt
+    PAGE_TIMERS = 85
+    BUCKET_TIMERS = 256  # on average, as they are dealt
     MOST_BUCKETS = 2048
     SAMPLED_TIMERS = 64
-    FETCHED_AHEAD = 6
 
 cdef struct Page:
     Page* next
-    int64_t count
     Departure timers[PAGE_TIMERS]
 
+# All of its pages but the last are full.
 cdef struct Bucket:
-    Page* first
+    Departure* cursor
     Page* last
+    Page* first
+    int64_t count
 
 cdef struct Buckets:
     Departure* due      # the present bucket, sorted
@@ -37,7 +38,7 @@ cdef struct Buckets:
     double high
     double scale
     Bucket later        # while there are buckets, it is the one after them
-    double earliest     # in `later`
+    double earliest     # none of those is earlier
     int32_t timer       # in the heap; -1 before the first use in a run
     Pool pages
 
@@ -47,24 +48,38 @@ cdef void reset_buckets(Buckets* calendar) noexcept nogil:
         memset(calendar.buckets, 0, MOST_BUCKETS * sizeof(Bucket))
     pool_rewind(&calendar.pages)
     calendar.taken = calendar.due_count = calendar.count = 0
-    calendar.later.first, calendar.timer = NULL, -1
+    calendar.later.count, calendar.timer = 0, -1
     calendar.earliest = INFINITY
 
 
 cdef inline void add_to_bucket(
     Sim* sim, Buckets* calendar, Bucket* bucket, Departure timer
 ) noexcept nogil:
-    cdef Page* page = bucket.last
-    if rarely(bucket.first == NULL or page.count == PAGE_TIMERS):
-        page = <Page*>pool_take(sim, &calendar.pages)
-        page.next, page.count = NULL, 0
-        if bucket.first == NULL:
-            bucket.first = page
-        else:
-            bucket.last.next = page
-        bucket.last = page
-    page.timers[page.count] = timer
-    page.count += 1
+    if rarely(bucket.count == 0 or bucket.cursor == &bucket.last.timers[0] + <int>PAGE_TIMERS):
+        add_page(sim, calendar, bucket)
+    bucket.cursor[0] = timer
+    bucket.cursor += 1
+    bucket.count += 1
+
+
+cdef void add_page(Sim* sim, Buckets* calendar, Bucket* bucket) noexcept nogil:
+    cdef Page* page = <Page*>pool_take(sim, &calendar.pages)
+    if bucket.count == 0:
+        bucket.first = page
+    else:
+        bucket.last.next = page
+    bucket.last, bucket.cursor = page, page.timers
+
+
+cdef inline int64_t take_page(Bucket* bucket, Page** page) noexcept nogil:
+    """Take the first page off, and return how many timers it holds."""
+    cdef int64_t count = min(bucket.count, <int64_t>PAGE_TIMERS)
+    page[0] = bucket.first
+    bucket.count -= count
+    if bucket.count:
+        bucket.first = bucket.first.next
+        prefetch(bucket.first)
+    return count
 
 
 cdef inline int64_t bucket_for(const Buckets* calendar, double time) noexcept nogil:
@@ -105,93 +120,78 @@ cdef inline Job* take_from_buckets(Sim* sim, Buckets* calendar) noexcept nogil:
         close_buckets(sim, calendar)
         return job
     timer = &calendar.due[calendar.taken]
-    prefetch(calendar.due[min(calendar.taken + FETCHED_AHEAD, calendar.due_count - 1)].job)
     heap_set(heap_of(sim, WORK_ENDS), calendar.timer, bits_of(timer.time), timer.order)
     return job
 
 
 cdef void deal_buckets(Sim* sim, Buckets* calendar) noexcept nogil:
-    cdef Page* page = calendar.later.first
-    cdef Page* dealt
+    cdef Bucket* later = &calendar.later
+    cdef Page* page
     cdef Departure timer
-    cdef int64_t i, count = 0
+    cdef int64_t i
     if calendar.buckets == NULL:
         calendar.buckets = <Bucket*>allocate(sim, MOST_BUCKETS * sizeof(Bucket))
-    calendar.low, calendar.high = calendar.earliest, upper_quartile(sim, page, &count)
-    calendar.count = min(count // BUCKET_TIMERS + 1, MOST_BUCKETS - 1)
-    calendar.scale = calendar.count / (calendar.high - calendar.low)
+    calendar.low, calendar.high = calendar.earliest, upper_quartile(sim, later)
+    calendar.count = min(later.count // BUCKET_TIMERS + 1, MOST_BUCKETS - 1)
+    calendar.scale, calendar.present = calendar.count / (calendar.high - calendar.low), -1
     if not calendar.scale < INFINITY:
         calendar.count, calendar.scale = 1, 0
-    calendar.present, calendar.later.first = -1, NULL
-    while page != NULL:
-        for i in range(page.count):
+    while later.count:
+        for i in range(take_page(later, &page)):
             timer = page.timers[i]
             add_to_bucket(sim, calendar, &calendar.buckets[bucket_for(calendar, timer.time)], timer)
-        dealt, page = page, page.next
-        pool_return(&calendar.pages, dealt)
+        pool_return(&calendar.pages, page)
 
 
-cdef double upper_quartile(Sim* sim, const Page* first, int64_t* count) noexcept nogil:
-    """Of a sample of the times. It also counts the timers."""
+cdef double upper_quartile(Sim* sim, const Bucket* bucket) noexcept nogil:
+    """Of an evenly spaced sample of the times."""
     cdef double sample[SAMPLED_TIMERS]
-    cdef const Page* page = first
-    cdef int64_t size = 0, pages = 0
-    while page != NULL:
-        count[0] += page.count
-        page = page.next
-    cdef int64_t stride = count[0] // (PAGE_TIMERS * SAMPLED_TIMERS) + 1
-    page = first
-    while page != NULL and size < SAMPLED_TIMERS:
-        if pages % stride == 0:
-            sample[size] = page.timers[size % page.count].time
-            size += 1
-        page, pages = page.next, pages + 1
-    return order_of(sim, sample, size)[3 * size // 4].time
+    cdef const Page* page = bucket.first
+    cdef int64_t i, place, passed = 0
+    for i in range(SAMPLED_TIMERS):
+        place = i * bucket.count // SAMPLED_TIMERS
+        while place >= passed + PAGE_TIMERS:
+            page, passed = page.next, passed + PAGE_TIMERS
+        sample[i] = page.timers[place - passed].time
+    return order_of(sim, sample, SAMPLED_TIMERS)[3 * SAMPLED_TIMERS // 4].time
 
 
 cdef bint open_next_bucket(Sim* sim, Buckets* calendar) noexcept nogil:
     """Sort the next bucket that has timers, if there is one."""
-    cdef int64_t i, count = 0
     calendar.present += 1
-    while calendar.present < calendar.count and calendar.buckets[calendar.present].first == NULL:
+    while calendar.present < calendar.count and calendar.buckets[calendar.present].count == 0:
         calendar.present += 1
     if calendar.present == calendar.count:
         return False
     cdef Bucket* bucket = &calendar.buckets[calendar.present]
-    cdef Page* page = bucket.first
-    while page != NULL:
-        count, page = count + page.count, page.next
-    if count > calendar.due_room:
-        calendar.due_room = 2 * count
-        calendar.due = <Departure*>allocate(sim, calendar.due_room * sizeof(Departure))
-        calendar.unsorted = <Departure*>allocate(sim, calendar.due_room * sizeof(Departure))
-        calendar.times = <double*>allocate(sim, calendar.due_room * sizeof(double))
-    calendar.taken = calendar.due_count = 0
-    while bucket.first != NULL:
-        page, bucket.first = bucket.first, bucket.first.next
-        for i in range(page.count):
-            calendar.unsorted[calendar.due_count + i] = page.timers[i]
-            calendar.times[calendar.due_count + i] = page.timers[i].time
-        calendar.due_count += page.count
+    cdef int64_t i, count = 0
+    cdef Page* page
+    if bucket.count > calendar.due_room:
+        calendar.due = <Departure*>allocate(sim, 2 * bucket.count * sizeof(Departure))
+        calendar.unsorted = <Departure*>allocate(sim, 2 * bucket.count * sizeof(Departure))
+        calendar.times = <double*>allocate(sim, 2 * bucket.count * sizeof(double))
+        calendar.due_room = 2 * bucket.count
+    while bucket.count:
+        for i in range(take_page(bucket, &page)):
+            calendar.unsorted[count], calendar.times[count] = page.timers[i], page.timers[i].time
+            prefetch(page.timers[i].job)
+            count += 1
         pool_return(&calendar.pages, page)
     cdef const Departure* order = order_of(sim, calendar.times, count)
     for i in range(count):
         calendar.due[i] = calendar.unsorted[order[i].order]
+    calendar.taken, calendar.due_count = 0, count
     return True
 
 
 cdef void close_buckets(Sim* sim, Buckets* calendar) noexcept nogil:
-    """Wait for the earliest of the later timers, ahead of every other event of its instant."""
+    """Deal again before the first of the later timers, ahead of every event of that instant."""
     cdef Bucket* later = &calendar.buckets[calendar.count]
-    cdef const Page* page = later.first
-    cdef int64_t i
-    calendar.later, calendar.count, calendar.earliest = later[0], 0, INFINITY
-    later.first = NULL
-    while page != NULL:
-        for i in range(page.count):
-            calendar.earliest = min(calendar.earliest, page.timers[i].time)
-        page = page.next
-    if calendar.later.first == NULL:
-        cancel(sim, WORK_ENDS, calendar.timer)
+    calendar.later = later[0]
+    calendar.count = later.count = 0
+    if calendar.later.count:
+        calendar.earliest = calendar.high
+        heap_set(heap_of(sim, WORK_ENDS), calendar.timer, bits_of(calendar.high), 0)
     else:
-        heap_set(heap_of(sim, WORK_ENDS), calendar.timer, bits_of(calendar.earliest), 0)
+        calendar.earliest = INFINITY
+        cancel(sim, WORK_ENDS, calendar.timer)

@@ -1,17 +1,20 @@
 # The hot paths, which go round the table of operations so that a job's way can be inlined.
 #
 # The server's functions are written once, and take its features as an argument. They are inlined
-# four times: with none, with those of a production line, with those of a service desk, and with
-# all. A feature outside the two sets below therefore costs the common servers nothing.
+# five times: with none, with those of a production line, of a job shop and of a service desk, and
+# with all. A feature outside the sets below therefore costs the common servers nothing.
 
 cdef enum:
     LINE_FEATURES = LIMITED | UNITS_CAN_BLOCK | BREAKS
+    SHOP_FEATURES = JOB_SERVICE | OBSERVED
+    FIFO_FEATURES = LINE_FEATURES | SHOP_FEATURES  # a freed unit takes the next job at once
     DESK_FEATURES = LIMITED | UNITS_CAN_BLOCK | SCHEDULED | RANKED | RENEGES | OBSERVED
 
 # Which inlined copy serves a node.
 cdef enum Path:
     BASIC_SERVER
     LINE_SERVER
+    SHOP_SERVER
     DESK_SERVER
     BASIC_SINK
     GENERAL
@@ -20,6 +23,8 @@ cdef enum Path:
 cdef void choose_path(Node* node) noexcept nogil:
     if node.type == SERVER and not node.features & ~LINE_FEATURES:
         node.path = LINE_SERVER if node.features else BASIC_SERVER
+    elif node.type == SERVER and not node.features & ~SHOP_FEATURES:
+        node.path = SHOP_SERVER
     elif node.type == SERVER and not node.features & ~DESK_FEATURES:
         node.path = DESK_SERVER
     else:
@@ -40,6 +45,8 @@ cdef inline void deliver(Sim* sim, Node* node, Job* job) noexcept nogil:
         enter_sink(sim, <Sink*>node, job, 0)
     elif node.path == LINE_SERVER:
         enter_line_server(sim, <Server*>node, job)
+    elif node.path == SHOP_SERVER:
+        enter_shop_server(sim, <Server*>node, job)
     elif node.path == DESK_SERVER:
         enter_desk_server(sim, <Server*>node, job)
     else:
@@ -53,6 +60,10 @@ cdef void deliver_to(Sim* sim, Node* node, Job* job) noexcept nogil:
 
 cdef void enter_line_server(Sim* sim, Server* server, Job* job) noexcept nogil:
     enter_server(sim, server, job, server.node.features & LINE_FEATURES)
+
+
+cdef void enter_shop_server(Sim* sim, Server* server, Job* job) noexcept nogil:
+    enter_server(sim, server, job, server.node.features & SHOP_FEATURES)
 
 
 cdef void enter_desk_server(Sim* sim, Server* server, Job* job) noexcept nogil:
@@ -69,6 +80,8 @@ cdef inline void dispatch_service_end(Sim* sim, void* owner, void* unit) noexcep
         end_service(sim, server, <Unit*>unit, 0)
     elif server.node.path == LINE_SERVER:
         end_line_service(sim, server, <Unit*>unit)
+    elif server.node.path == SHOP_SERVER:
+        end_shop_service(sim, server, <Unit*>unit)
     elif server.node.path == DESK_SERVER:
         end_desk_service(sim, server, <Unit*>unit)
     else:
@@ -77,6 +90,10 @@ cdef inline void dispatch_service_end(Sim* sim, void* owner, void* unit) noexcep
 
 cdef void end_line_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
     end_service(sim, server, unit, server.node.features & LINE_FEATURES)
+
+
+cdef void end_shop_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
+    end_service(sim, server, unit, server.node.features & SHOP_FEATURES)
 
 
 cdef void end_desk_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:

@@ -206,18 +206,21 @@ cdef inline void vacate(
     # A job that was let in without a waiting place must be able to start.
     if job_requests_first and others_at(destination, COUNTS_WAITING, NULL) < destination.places:
         reserve_for_next_job(sim, server, unit)
-    if not features & ~LINE_FEATURES and has_jobs(&server.queue, features) and (
+    if not features & ~FIFO_FEATURES and has_jobs(&server.queue, features) and (
         not features & BREAKS or not unit.failed
     ):
         # With jobs waiting no other unit is free, so this one is the lowest.
         if features & UNITS_CAN_BLOCK:
             set_state(server, unit, WORKING)
-        start_service(sim, server, unit, next_in_line(sim, server, 0), features & LINE_FEATURES)
+        start_service(
+            sim, server, unit, next_in_line(sim, server, features & OBSERVED),
+            features & FIFO_FEATURES,
+        )
     else:
         empty_unit(server, unit, features)
     if job_requests_first:
         enter_node(sim, destination, job)
-    if features & ~LINE_FEATURES:
+    if features & ~FIFO_FEATURES:
         serve(sim, server, features)
     if features & NEEDS:
         reserve_for_rank(sim, server.node.demand, -INFINITY)

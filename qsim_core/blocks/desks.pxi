@@ -1,4 +1,5 @@
-# First come, first served: when a job arrives, its start and its end follow from those before it.
+# Servers of several units, or with a timetable, reneging or services that depend on the job.
+# When a job arrives, its start and its end, or its giving up, follow from the jobs before it.
 
 # A job on a unit.
 cdef struct Seat:
@@ -24,53 +25,8 @@ cdef struct Desk:
     double counted   # up to this time
 
 cdef enum:
+    FEW_UNITS = 4
     MOST_STEPS = 1000000  # of a timetable, at one go
-
-
-cdef inline void serve_on_one_unit(Sim* sim, Lane* lane, int64_t count) noexcept nogil:
-    """Lindley's recursion, over the last `count` jobs let in. See also `complete_visits`."""
-    cdef Columns* ends = &lane.ends
-    make_room(sim, ends, count)
-    cdef const double* arrivals = lane.inbox.rows.time + lane.inbox.rows.next - count
-    cdef const double* jobs = lane.inbox.rows.job + lane.inbox.rows.next - count
-    cdef double* end_times = ends.time + ends.tail
-    cdef double* end_jobs = ends.job + ends.tail
-    cdef double* services = ends.service + ends.tail
-    cdef const double* draws
-    cdef double end = lane.ready, service
-    cdef int64_t i, some, done = 0
-    while done < count:
-        some = in_supply(sim, &lane.times, count - done)
-        draws = lane.times.cursor
-        for i in range(done, done + some):
-            service = draws[i - done]
-            end = max(arrivals[i], end) + service
-            end_times[i], end_jobs[i], services[i] = end, jobs[i], service
-        lane.times.cursor, done = lane.times.cursor + some, done + some
-    lane.ready, ends.tail = end, ends.tail + count
-
-
-cdef void complete_visits(Sim* sim, Lane* lane) noexcept nogil:
-    """Work out the other columns of the jobs that came to a single unit in this round."""
-    cdef Columns* starts = &lane.starts
-    cdef Columns* ends = &lane.ends
-    cdef int64_t count = uncounted(&lane.inbox.rows), first = ends.tail - count
-    if count == 0:
-        return
-    make_room(sim, starts, count)
-    cdef const double* arrivals = times_of(&lane.inbox.rows)
-    cdef double start = max(arrivals[0], lane.was_ready)
-    starts.time[starts.tail], starts.span[starts.tail] = start, start - arrivals[0]
-    ends.span[first], lane.was_ready = ends.time[first] - arrivals[0], lane.ready
-    write_visits(
-        arrivals + 1, ends.time + first, ends.time + first + 1, starts.time + starts.tail + 1,
-        starts.span + starts.tail + 1, ends.span + first + 1, count - 1,
-    )
-    check_spans(sim, lane, ends.service + first, count, lane.ready)
-    if lane.node.features & OBSERVED:
-        copy_cells(starts.job + starts.tail, ends.job + first, count)
-        copy_cells(ends.wait + first, starts.span + starts.tail, count)
-    starts.tail += count
 
 
 cdef void serve_at_desk(Sim* sim, Lane* lane, int64_t count) noexcept nogil:
@@ -84,7 +40,10 @@ cdef void serve_at_desk(Sim* sim, Lane* lane, int64_t count) noexcept nogil:
         if row < rows.next:
             seat_job(sim, lane, rows.time[row], rows.job[row])
             row += 1
-    serve_on_all_units(sim, lane, row, rows.next)
+    if desk.ends.used <= FEW_UNITS and row < rows.next:
+        serve_on_few_units(sim, lane, row, rows.next)
+    else:
+        serve_on_all_units(sim, lane, row, rows.next)
     while desk.taken and from_bits(desk.ends.times[1]) <= sim.blocks.horizon:
         free_first_seat(lane)
 
@@ -132,6 +91,51 @@ cdef inline int64_t take_turns(
         row += 1
     lane.starts.tail, lane.ends.tail, lane.ready, desk.starts = starts.tail, ends.tail, ready, order
     return row
+
+
+cdef void serve_on_few_units(Sim* sim, Lane* lane, int64_t row, int64_t last) noexcept nogil:
+    """As `serve_on_all_units`, with the ends kept sorted in registers."""
+    cdef Desk* desk = lane.desk
+    cdef Heap* heap = &desk.ends
+    cdef Columns starts = lane.starts, ends = lane.ends
+    cdef const double* arrivals = lane.inbox.rows.time
+    cdef const double* jobs = lane.inbox.rows.job
+    cdef Seat* seats = <Seat*>desk.seats.items
+    cdef uint64_t times[FEW_UNITS]
+    cdef uint64_t slots[FEW_UNITS]
+    cdef uint64_t time, slot
+    cdef double* services = spare_columns(sim, last - row).time
+    cdef double start = 0
+    cdef int64_t i, k
+    take_supply(sim, &lane.times, services, last - row)
+    for k in range(FEW_UNITS):
+        times[k], slots[k] = heap.times[1], heap.winners[1]
+        heap_cancel(heap, slots[k])
+    for i in range(row, last):
+        start, slot = max(arrivals[i], from_bits(times[0])), slots[0]
+        list_end(&ends, &seats[slot], from_bits(times[0]))
+        list_start(&starts, &seats[slot], jobs[i], arrivals[i], start, services[i - row])
+        time = bits_of(start + services[i - row])
+        exchange(&times[3], &slots[3], &time, &slot)
+        exchange(&times[2], &slots[2], &time, &slot)
+        exchange(&times[1], &slots[1], &time, &slot)
+        times[0], slots[0] = time, slot
+    check_spans(sim, lane, services, last - row, start)
+    for k in range(FEW_UNITS):
+        if times[k] < UNSET:
+            desk.starts += 1
+            heap_set(heap, slots[k], times[k], desk.starts)
+    lane.starts.tail, lane.ends.tail = starts.tail, ends.tail
+
+
+cdef inline void exchange(
+    uint64_t* time, uint64_t* slot, uint64_t* moving, uint64_t* its_slot
+) noexcept nogil:
+    """Leave the later in place and move on with the earlier. Of equals, the one moving stays."""
+    cdef uint64_t earlier = time[0], earlier_slot = slot[0]
+    take_less(&earlier, &earlier_slot, moving[0], its_slot[0])
+    time[0], slot[0] = time[0] ^ moving[0] ^ earlier, slot[0] ^ its_slot[0] ^ earlier_slot
+    moving[0], its_slot[0] = earlier, earlier_slot
 
 
 cdef inline void list_start(
