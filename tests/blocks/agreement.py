@@ -32,7 +32,7 @@ def outcome(tables, seed):
 def assert_engines_agree(model):
     """Every figure, series, pooled count, problem and error. Returns what ran the replications."""
     until = model.run.until
-    grid = np.linspace(0, 200 if until == "empty" else until, 13)
+    grid = np.linspace(0, until if isinstance(until, int | float) else 200, 13)
     program = lower(model, None, ["*"], grid)
     if program.choice.field:
         return "refused by the allow-list"

@@ -84,7 +84,7 @@ class Generator:
         if not self.has_kinds or self.chance(0.6):
             return self.time(mean)
         by_kind = {"by": "kind", "map": {"a": self.time(mean)}, "default": self.time(mean / 2)}
-        return self.pick([by_kind, {"attr": "size"}])
+        return self.pick([by_kind, {"attr": "size"}, "size * exp(1)", "(now - born) % 2 + size"])
 
     def target(self):
         return self.pick(self.entries[-2:] * 2 + self.entries + self.sinks)
@@ -97,6 +97,7 @@ class Generator:
         routes += [[{"to": each, "p": self.pick([1, 3])} for each in targets]] * 2
         if self.has_kinds:
             routes.append({"by": "kind", "map": {"b": targets[0]}, "default": targets[1]})
+            routes.append({"if": "size > 1", "then": targets[0], "else": targets[1]})
         return self.pick(routes)
 
     def changes(self):

@@ -60,7 +60,11 @@ def test_a_path_starts_with_the_longest_name_of_a_node():
 def test_a_scenario_is_a_set_of_changes():
     whole = everything()
     desk = next(n for n in whole.with_values(whole.scenarios["wide"]).nodes if n.name == "desk")
-    assert (desk.units, desk.queue, desk.renege) == (3, None, {"after": 5, "when": None, "to": None})
+    assert (desk.units, desk.queue, desk.renege) == (
+        3,
+        None,
+        {"after": 5, "when": None, "to": None},
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import qsim as q
+from tests.blocks.agreement import assert_engines_agree
 from tests.oracle.plant import simulate
 from tests.oracle.sharing import Inexact
 
@@ -43,6 +44,10 @@ def logging_and_sampling_change_nothing(trial):
     assert plain.problems == trial.run.problems
 
 
+def the_block_engine_agrees(trial):
+    assert_engines_agree(trial.model)
+
+
 def asking_for_fewer_figures_changes_nothing(trial):
     names = list(trial.run.figures)
     fewer = Run(trial.model, names[trial.model.run.seed % 23 :: 23])
@@ -66,7 +71,10 @@ def workers_change_nothing(trial):
     """Each replication equals a run of its own, whichever engine took it and after whatever."""
     seeds = range(trial.model.run.seed, trial.model.run.seed + 3)
     try:
-        alone = [Run(trial.model.with_values({"run.seed": seed})).figures for seed in seeds]
+        alone = [
+            Run(trial.model.with_values({"run.seed": seed}), engine="auto").figures
+            for seed in seeds
+        ]
     except Endless:
         return
     for workers in (1, 2):
@@ -85,6 +93,7 @@ def saving_and_loading_change_nothing(trial):
 
 OTHER_WAYS = (
     logging_and_sampling_change_nothing,
+    the_block_engine_agrees,
     asking_for_fewer_figures_changes_nothing,
     stepping_changes_nothing,
     workers_change_nothing,

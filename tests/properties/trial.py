@@ -19,8 +19,10 @@ class Endless(Exception):
 class Run:
     """Figures, problems, the log and sampled levels, all from one pass of the engine."""
 
-    def __init__(self, model, metrics=None, *, grid=None, log=False):
-        program = lower(model, metrics, None if grid is None else ["*"], grid, log=log)
+    def __init__(self, model, metrics=None, *, grid=None, log=False, engine="events"):
+        program = lower(
+            model, metrics, None if grid is None else ["*"], grid, log=log, engine=engine
+        )
         seeds, batches = range(model.run.seed, model.run.seed + 1), []
         try:
             block = program.runner().run(seeds, log=batches.append if log else None)

@@ -105,6 +105,8 @@ class Trace:
             raise ValueError("the times of a trace cannot be negative")
         order = np.argsort(times, kind="stable")
         ordered = {name.casefold(): column.at(order) for name, column in columns.items()}
+        if isinstance(rows, range):
+            return cls(path, times[order], ordered, rows.start + rows.step * order)
         return cls(path, times[order], ordered, np.array(rows, dtype=np.int64)[order])
 
     @classmethod

@@ -54,9 +54,9 @@ def read_aligned_dates(column: TextColumn) -> Floats | None:
     seconds = 60 * number(1) + number(2) / 10.0 ** max(len(clock[2] or "") - 3, 0)
     rest = np.delete(table, range(*clock.span()), axis=1).copy(order="C")
     _, rows, which = np.unique(rest.view(f"S{rest.shape[1]}").ravel(), True, True)
-    first_cells = {_cut(cells[row])[0]: cells[row] for row in sorted(rows.tolist())}
-    hours = _read_hours(column, first_cells)
-    return np.array([hours[_cut(cells[row])[0]] for row in rows.tolist()])[which] + seconds
+    hour_in = {row: _cut(cells[row])[0] for row in rows.tolist()}
+    hours = _read_hours(column, {hour_in[row]: cells[row] for row in sorted(hour_in)})
+    return np.array([hours[hour] for hour in hour_in.values()])[which] + seconds
 
 
 def _read_hours(column: TextColumn, first_cells: dict[str, str]) -> dict[str, float]:

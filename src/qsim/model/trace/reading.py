@@ -25,15 +25,16 @@ def read_trace(path: str, time_unit: str | None, folder: Path = Path()) -> Trace
 def _read_column(name: str, column: TextColumn, time_unit: str | None) -> Column:
     if name != "kind" and (numbers := read_plain_numbers(column)) is not None:
         return Column(numbers, np.full(len(numbers), -1, np.int32), ())
-    meanings = _meanings(name, column, time_unit) | {"": None}
     places = {cell: place for place, cell in enumerate(dict.fromkeys(column.cells))}
+    meanings = _meanings(name, column, [*filter(None, places)], time_unit) | {"": None}
     distinct = Column.from_cells([meanings.get(cell, cell) for cell in places])
     return distinct.at(np.fromiter(map(places.__getitem__, column.cells), np.intp))
 
 
-def _meanings(name: str, column: TextColumn, time_unit: str | None) -> dict[str, TraceValue]:
-    """What cells stand for, where that is not their own text."""
-    cells = [cell for cell in dict.fromkeys(column.cells) if cell]
+def _meanings(
+    name: str, column: TextColumn, cells: list[str], time_unit: str | None
+) -> dict[str, TraceValue]:
+    """What the column's distinct `cells` stand for, where that is not their own text."""
     if name == "kind":
         return {cell: whole[1] for cell in cells if (whole := _WHOLE_WITH_DECIMALS.fullmatch(cell))}
     numbers = read_numbers(column)

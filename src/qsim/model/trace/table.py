@@ -91,8 +91,8 @@ def _read_csv(text: str, path: str) -> dict[str, TextColumn]:
 def _split_evenly(body: str, separator: str, width: int) -> list[list[str]] | None:
     """The columns of a table with no quotes and no odd or blank rows, which most long logs are.
     Any other takes the csv module, at several times the cost."""
-    body = body.replace("\r\n", "\n").rstrip("\n")
-    if '"' in body or "\r" in body:
+    body = body.rstrip("\n")
+    if '"' in body:
         return None
     codes = np.frombuffer(f"{body}\n".encode(errors="replace"), np.uint8)
     ends = np.flatnonzero((codes == ord(separator)) | (codes == ord("\n")))
@@ -102,7 +102,12 @@ def _split_evenly(body: str, separator: str, width: int) -> list[list[str]] | No
     too_long = np.diff(ends, prepend=0).max() >= csv.field_size_limit()
     if not is_even or too_long or len(ends) > MAX_CELLS:
         return None
-    columns = _stripped(body.replace("\n", separator).split(separator), width)
+    cells = body.replace("\n", separator).split(separator)
+    rims = codes[np.concatenate([[0], ends - 1, ends[:-1] + 1])]
+    if ((rims <= ord(" ")) | (rims > 127)).any():  # a cell may have a space at one end
+        columns = _stripped(cells, width)
+    else:
+        columns = [cells[position::width] for position in range(width)]
     return columns if any(map(all, columns)) else None
 
 
