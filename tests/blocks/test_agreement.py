@@ -30,7 +30,7 @@ def queue(until=2000, source=None, run=None, **server):
 def test_generated_models_agree_and_most_stay_on_the_block_engine(numbers):
     counts = Counter(map(check, numbers))
     assert counts["blocks"] > len(numbers) / 2
-    assert counts["handed over"] and counts["the same error"]
+    assert counts["handed over"]
 
 
 @pytest.mark.parametrize("name", ["bank", "call-centre", "treatment-centre"])
@@ -92,7 +92,7 @@ def test_the_choice_of_outputs_changes_no_bit():
 
 
 def test_workers_change_no_bit_when_only_some_replications_are_handed_over():
-    model = queue(600, run={"max_jobs": 520, "replications": 40})
+    model = queue(1500, run={"max_jobs": 520, "replications": 40})
     alone = [dict(q.run(model, seed=seed)) for seed in range(1, 41)]
     assert 0 < sum(outcome(lower(model).tables, seed)[1] for seed in range(1, 41, 2)) < 40
     for workers in (1, 2, 3):

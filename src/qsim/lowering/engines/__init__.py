@@ -19,6 +19,9 @@ class EngineChoice(NamedTuple):
         return "blocks" if self.groups else "events"
 
 
+EVENT_LOOP = EngineChoice([])
+
+
 def choose_engine(network: ModelTables) -> EngineChoice:
     """The choice rests on the model alone, never on what is recorded of it."""
     try:

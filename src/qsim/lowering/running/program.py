@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from qsim.lowering.engines import EngineChoice, choose_engine
+from qsim.lowering.engines import EVENT_LOOP, EngineChoice, choose_engine
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.catalog import Figure
 from qsim.lowering.outputs.output_plan import OutputPlan
@@ -29,7 +29,7 @@ class Program:
         outputs: OutputPlan,
         tables: Row,
         grid: Floats | None,
-        choice: EngineChoice,
+        choice: EngineChoice = EVENT_LOOP,
     ) -> None:
         self.choice = choice
         self.context, self.tables, self.grid, self._outputs = network.context, tables, grid, outputs
@@ -78,7 +78,7 @@ def lower(
     `engine` is "auto" or "events". Only the event loop writes a log.
     """
     lowered = network(model, Labels(model), stepped=False)
-    choice = EngineChoice([]) if log or engine == "events" else choose_engine(lowered)
+    choice = EVENT_LOOP if log or engine == "events" else choose_engine(lowered)
     outputs = OutputPlan(model, lowered.context.labels.kinds_made, metrics, series)
     tables = all_tables(lowered, outputs, grid, log=log)
     tables["shared_generator"] &= not native_streams
