@@ -58,6 +58,7 @@ cdef inline void add_to_bucket(
     if rarely(bucket.count == 0 or bucket.cursor == &bucket.last.timers[0] + <int>PAGE_TIMERS):
         add_page(sim, calendar, bucket)
     bucket.cursor[0] = timer
+    prefetch(bucket.cursor + 4)
     bucket.cursor += 1
     bucket.count += 1
 

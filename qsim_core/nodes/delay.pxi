@@ -8,6 +8,7 @@ cdef struct Delay:
 
 cdef enum:
     CROWDED = 2000
+    FILLING = 50
 
 
 cdef int read_delay(Reader reader, Node* node, dict row) except -1:
@@ -20,6 +21,11 @@ cdef void reset_delay(Sim* sim, Node* node) noexcept nogil:
     reset_buckets(&(<Delay*>node).crowd)
 
 
+cdef inline bint is_crowded(const Sim* sim, const Node* node) noexcept nogil:
+    """The heap never shrinks, so the jobs that a burst has yet to send count too."""
+    return node.present > FILLING and node.present + sim.jobs.made - sim.wip.value > CROWDED
+
+
 cdef void enter_delay(Sim* sim, Node* node, Job* job) noexcept nogil:
     cdef Delay* delay = <Delay*>node
     take_in(sim, node, job)
@@ -28,7 +34,7 @@ cdef void enter_delay(Sim* sim, Node* node, Job* job) noexcept nogil:
     if node.features & OBSERVED:
         full(job).start = sim.now
     cdef double end = after(sim, span, node, delay.time)
-    if node.present > CROWDED and end < INFINITY:
+    if is_crowded(sim, node) and end < INFINITY:
         if rarely(delay.crowd.timer < 0):
             delay.crowd.timer = new_timer(sim, WORK_ENDS, end_crowded_delay, delay)
         if add_to_buckets(sim, &delay.crowd, job, end):

@@ -10,7 +10,7 @@ COUNT = 6000
 
 def crowd(time, halls):
     """Everybody walks three times and is then served in turn, so the order shows in the figures.
-    With four halls no delay is crowded, yet a job's times are the same."""
+    With 150 halls no delay is crowded, yet a job's times are the same."""
     names = [f"hall{index}" for index in range(halls)]
     onward = {"by": "laps", "map": {"3": "desk"}, "default": "fork"}
     attrs = {"laps": 0, "walk": time, "need": {"exp": 0.01}}
@@ -29,7 +29,7 @@ def crowd(time, halls):
     "time", [{"exp": 5}, 2, {"integer": [0, 9]}, {"lognormal": [1, 300]}, {"uniform": [5, 5.001]}]
 )
 def test_one_crowded_delay_acts_as_several_quiet_ones(time):
-    crowded, quiet = (q.replicate(crowd(time, halls), workers=1) for halls in (1, 4))
+    crowded, quiet = (q.replicate(crowd(time, halls), workers=1) for halls in (1, 150))
     assert crowded.samples("hall0.inside.max").min() > 4000
     for name in ("run.events", "run.time", "desk.wait.mean", "desk.wait.sd", "desk.queue.max"):
         assert np.array_equal(crowded.samples(name), quiet.samples(name)), name
