@@ -1,4 +1,4 @@
-"""A delay that holds thousands of jobs keeps their timers in buckets, and no event changes place."""
+"""A delay with thousands of jobs keeps their timers in buckets, and no event changes place."""
 
 import numpy as np
 import pytest
