@@ -56,6 +56,7 @@ cdef int read_group(Reader reader, Group* group, row) except -1:
         require(lane.node == NULL, "a node is in two groups")
         require(not node.features & ~BLOCK_FEATURES, "a node is beyond the block engine")
         lane.node, lane.group = node, group
+        require(fits_group(node, group, j), "a node does not fit its group")
         if group.kind == GROUP_LINE and node.type == SERVER:
             require(not node.features & LIMITED or node.places <= MOST_PLACES, "a queue is long")
             lane.machine, machines[j].lane = &machines[j], lane
@@ -65,6 +66,16 @@ cdef int read_group(Reader reader, Group* group, row) except -1:
             for k in range(lane.sender_count):
                 lane.senders[k] = lane_of(sim, node_at(reader, senders[j][k]))
     return 0
+
+
+cdef bint fits_group(Node* node, const Group* group, int32_t place) noexcept:
+    if node.features & RENEGES and queue_of(node).patience == NULL:
+        return False
+    if group.kind == GROUP_CYCLE:
+        return node.type == SERVER or node.type == JUNCTION
+    if group.kind == GROUP_NODE or node.type == SERVER:
+        return True
+    return place == 0 and group.count > 1 and node.type == SOURCE and (<Source*>node).is_drawn
 
 
 cdef int open_lane(Reader reader, Lane* lane, dict probes) except -1:
@@ -94,12 +105,27 @@ cdef int open_lane(Reader reader, Lane* lane, dict probes) except -1:
     lane.has_constant_time = time != NULL and time.form == CONSTANT
     if not node.features & JOB_SERVICE:
         open_supply(reader, &lane.times, time)
+    if node.route != NULL:
+        require(leads_on(node.route, node), "a route is beyond the block engine")
+    if node.features & RENEGES:
+        require(leads_on(queue_of(node).renege_route, node), "a route is beyond the block engine")
     if node.route != NULL and is_fork(node.route):
         open_supply(reader, &lane.chances, node.route.subject)
     if node.type == SERVER:
         open_server(reader, lane)
     blocks.has_jobs |= reads_jobs(node, time)
     return 0
+
+
+cdef bint leads_on(const Value* route, const Node* sender) noexcept:
+    """Whether every leaf is `next` or another node."""
+    cdef int32_t i
+    if route.form < MIX:
+        return route.form == NEXT or (route.form == TARGET and route.node != sender)
+    for i in range(route.count):
+        if not leads_on(route.branches[i], sender):
+            return False
+    return route.otherwise == NULL or leads_on(route.otherwise, sender)
 
 
 cdef int open_server(Reader reader, Lane* lane) except -1:

@@ -73,6 +73,8 @@ cdef void send_each(
         inbox = inbox_at(
             sim, lane, take_next_step(sim, lane.node, job) if leaf.form == NEXT else leaf.node
         )
+        if rarely(inbox == &lane.inbox):  # the rows being sent would move
+            decline(sim)
         make_room(sim, &inbox.rows, 1)
         if rarely(inbox.sending != blocks.sendings):
             inbox.sending = blocks.sendings

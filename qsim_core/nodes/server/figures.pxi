@@ -2,6 +2,7 @@
 
 cdef extern from *:
     const double SATURATED_SHARE "0.98"
+    const double NO_SHARE "1e-12"  # what rounding may leave of a time that is 0
 
 # The integrals over time of a server's counts. Those after `most_present` stay 0 while no unit is
 # blocked or down, so a server gives the same bits whichever of its inlined copies runs.
@@ -113,6 +114,8 @@ cdef double scheduled_share(Sim* sim, void* target) noexcept nogil:
     cdef Server* server = <Server*>target
     cdef double scheduled = server.duty.base_staff * window_length(sim) - server.totals.off_duty
     if server.duty.base_staff == UNLIMITED:
+        return NAN
+    if scheduled < NO_SHARE * server.totals.off_duty:
         return NAN
     return as_share(ratio(server.totals.working, scheduled))
 
