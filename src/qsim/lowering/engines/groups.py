@@ -49,8 +49,9 @@ class _Grouping:
 
     def _blocker(self, node: int) -> int | None:
         """The server with a finite queue to which a node sends all its jobs, if there is one."""
-        row = self._rows[node]
-        route = self._values[row["to"]] if row["type"] != "sink" else ("",)
+        if "to" not in self._rows[node]:
+            return None
+        route = self._values[self._rows[node]["to"]]
         return route[1] if route[0] == "target" and "queue" in self._rows[route[1]] else None
 
     def _line(self, head: int) -> Group:

@@ -56,7 +56,8 @@ def read_aligned_dates(column: TextColumn) -> Floats | None:
     _, rows, which = np.unique(rest.view(f"S{rest.shape[1]}").ravel(), True, True)
     hour_in = {row: _cut(cells[row])[0] for row in rows.tolist()}
     hours = _read_hours(column, {hour_in[row]: cells[row] for row in sorted(hour_in)})
-    return np.array([hours[hour] for hour in hour_in.values()])[which] + seconds
+    times: Floats = np.array([hours[hour] for hour in hour_in.values()])[which] + seconds
+    return times
 
 
 def _read_hours(column: TextColumn, first_cells: dict[str, str]) -> dict[str, float]:
