@@ -26,7 +26,7 @@ def outcome(tables, seed):
             pass
     except RunError as error:
         return error.args, engine.block_runs
-    return Block(*engine.take_rows()), engine.block_runs
+    return Block.taken_from(engine), engine.block_runs
 
 
 def assert_engines_agree(model):
@@ -57,7 +57,8 @@ def assert_engines_agree(model):
 
 def _counts(block):
     """All but the digits of the sums, which differ by rounding."""
-    return block.pooled[block.pooled[:, 0] % 4 != 1]
+    rows = block.to_arrays()["pooled"]
+    return rows[rows[:, 0] % 4 != 1]
 
 
 def check(number):

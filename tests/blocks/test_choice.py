@@ -73,7 +73,7 @@ def test_the_event_loop_can_be_asked_for():
     assert q.run(bank)["wip.average"] == pytest.approx(exact, rel=1e-12)
     studies = [
         q.replicate(bank, engine="events"),
-        q.compare(bank, engine="events").studies["base"],
+        q.compare(bank, engine="events").scenarios["base"],
         q.sweep(bank, {"tellers.units": [3]}, engine="events").points[0].metrics,
     ]
     assert [study._record.program.choice.engine for study in studies] == ["events"] * 3
