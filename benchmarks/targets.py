@@ -22,6 +22,19 @@ SPEED_UPS = {
     },
     "cimba": {"single": 5, "wide": 5, "short": 5},
 }
+RELEASE = "55f33cf"
+SPEED_UPS_SINCE_RELEASE = {
+    "single": 4,
+    "wide": 3,
+    "short": 2.3,
+    "line": 5,
+    "ring": 3,
+    "crowd": 2,
+    "call-centre": 2.5,
+    "treatment-centre": 2,
+    "job-shop": 1.25,
+    "plant": 1.25,
+}
 VISITS_PER_SHORT_RUN = 200
 
 
@@ -46,6 +59,16 @@ class Row:
         bounds = {"≥": self.at_least, "≤": self.at_most}
         return " ".join(f"{sign} {at:g}" for sign, at in bounds.items() if math.isfinite(at))
 
+
+RELEASE_ROWS = [
+    Row(
+        f"release/{name}",
+        f"`{name}`: times as fast as {RELEASE}",
+        (f"release/{name}", f"qsim/{name}"),
+        at_least=least,
+    )
+    for name, least in SPEED_UPS_SINCE_RELEASE.items()
+]
 
 ROWS = [
     *(
@@ -91,6 +114,12 @@ ROWS = [
         "scale/stations",
         "1,000 stations: cost against `ring`",
         ("qsim/stations-1000", "qsim/ring"),
+        at_most=3,
+    ),
+    Row(
+        "scale/stations/events",
+        "The same, both on the event loop",
+        ("qsim/stations-1000/events", "qsim/ring/events"),
         at_most=3,
     ),
     Row(
@@ -174,7 +203,8 @@ ROWS = [
         ("qsim/template-10000", "qsim/template-10000/flat"),
         at_most=2,
     ),
-    Row("load/trace", "Seconds to load a million-row trace", ("qsim/trace",), float, at_most=10),
+    Row("load/trace", "Seconds to load a million-row trace", ("qsim/trace",), float, at_most=2),
+    Row("load/trace/dates", "The same with dates", ("qsim/trace/dates",), float, at_most=2),
     Row(
         "start-up",
         "`qsim run` against importing NumPy",

@@ -2,6 +2,7 @@
 
 cdef extern from *:
     const double SATURATED_SHARE "0.98"
+    const double NO_SHARE "1e-12"  # what rounding may leave of a time that is 0
 
 # The integrals over time of a server's counts. Those after `most_present` stay 0 while no unit is
 # blocked or down, so a server gives the same bits whichever of its inlined copies runs.
@@ -150,7 +151,10 @@ cdef double idle_share(Sim* sim, void* target) noexcept nogil:
 
 cdef double scheduled_share(Sim* sim, void* target) noexcept nogil:
     cdef Server* server = <Server*>target
-    return as_share(ratio(server.totals.working, time_on_duty(sim, server)))
+    cdef double scheduled = time_on_duty(sim, server)
+    if scheduled < NO_SHARE * server.totals.off_duty:
+        return NAN
+    return as_share(ratio(server.totals.working, scheduled))
 
 
 cdef double average_present(Sim* sim, void* server) noexcept nogil:

@@ -17,11 +17,14 @@ _MOST_NAMED = 5
 def check_model(model: Model) -> Loads:
     """Each station's offered load, once the mistakes that only lowering finds are ruled out."""
     endless = model.run.until is None
-    lower(model.with_values({"run.until": 1, "run.warmup": 0}) if endless else model)
+    program = lower(model.with_values({"run.until": 1, "run.warmup": 0}) if endless else model)
     offered = loads(model)
     warn(model._warnings)
     notes = (*offered.notes, *_lane_notes(model))
-    return replace(offered, warnings=(*model._warnings, *offered.warnings), notes=notes)
+    warnings, choice = (*model._warnings, *offered.warnings), program.choice
+    return replace(
+        offered, warnings=warnings, notes=notes, engine=choice.engine, engine_field=choice.field
+    )
 
 
 def _lane_notes(model: Model) -> Iterator[str]:

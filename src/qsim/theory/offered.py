@@ -48,6 +48,10 @@ class Loads:
     notes: tuple[str, ...]
     trips: Mapping[tuple[str, str, str], float]
     """The part of the flows that `via` makes, by sender, carrier and destination."""
+    engine: str | None = None
+    """In the report of `qsim check`, the engine that the model gets: "blocks" or "events"."""
+    engine_field: str | None = None
+    """There, the field that needs the event loop."""
 
 
 @np.errstate(all="ignore")  # inf and nan are answers here
