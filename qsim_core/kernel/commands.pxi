@@ -22,7 +22,7 @@ cdef struct Command:
 cdef bint attempt(Command* command) noexcept nogil:
     """Returns whether the command ended in an error."""
     while guard(&command.sim.escape, carry_out, command):
-        if not hand_over(command.sim):
+        if not hand_to_loop(command.sim):
             return True
     return False
 
