@@ -112,9 +112,9 @@ def _read_csv(text: str, path: str, heading: Heading) -> dict[str, TextColumn]:
             header = headers[separator]
             start = stream.seek(sum(map(len, titles[:row])))
             decimal_mark = "," if separator == ";" and len(header) > 1 else "."
-            if below := _split_evenly(text[start:], separator, len(header)):
-                numbers = range(row + 1, row + 1 + len(below[0]))
-                return _named(path, heading, header, row, below, numbers, decimal_mark)
+            if cells := _split_evenly(text[start:], separator, len(header)):
+                numbers = range(row + 1, row + 1 + len(cells[0]))
+                return _named(path, heading, header, row, cells, numbers, decimal_mark)
             return _columns(path, heading, header, row, rows(separator), decimal_mark)
     raise _no_header(path, heading)
 
