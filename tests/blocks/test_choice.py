@@ -18,6 +18,12 @@ from .test_agreement import queue
 BREAKS = {"mtbf": 9, "mttr": 1}
 
 
+def test_a_very_large_model_gets_the_event_loop(monkeypatch):
+    monkeypatch.setattr("qsim.lowering.engines.allowed.MOST_NODES", 2)
+    choice = lower(queue()).choice
+    assert (choice.engine, choice.field) == ("events", "nodes")
+
+
 @pytest.mark.parametrize(
     ("server", "field"),
     [

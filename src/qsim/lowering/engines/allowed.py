@@ -10,6 +10,9 @@ from qsim.lowering.tables import ModelTables
 from qsim.model import Model
 from qsim.model.measures import is_formula, measured_word
 
+MOST_NODES = 5000
+"""Every node has columns of its own, which add a fifth to the memory of a larger model."""
+
 _NEW_JOBS = {"type", "to", "kind", "priority", "init"}
 _NODE_KEYS = {
     "source": _NEW_JOBS
@@ -73,6 +76,8 @@ def _check_model(model: Model) -> None:
         is_listed = field.name in _MODEL_FIELDS or field.name.startswith("_")
         if not is_listed and getattr(model, field.name):
             raise NeedsEvents(field.name)
+    if len(model.nodes) > MOST_NODES:
+        raise NeedsEvents("nodes")
     if model.clock == "plain":
         raise NeedsEvents("clock")
     if model.generator == "xorshift32":
