@@ -8,6 +8,5 @@ step_sanitize() {
     export PYTHONMALLOC=malloc PYTHONPATH=$PWD/site
     python -c "import qsim_core.engine as core; assert core.__file__.startswith('$PWD'), core"
     # --capture=sys lets a sanitizer's report through.
-    pytest -n auto --capture=sys -m "not slow" \
-        tests/{core,engine,lowering,oracle,properties,safety}
+    pytest -n auto --capture=sys tests/{blocks,core,engine,lowering,oracle,properties,safety}
 }
