@@ -1,6 +1,6 @@
 """The groups that the block engine runs one after another: single nodes, lines and cycles."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from qsim.lowering.engines.allowed import needs_no_job, refusal, sets_kind
 from qsim.lowering.engines.links import components, receivers, senders_to
@@ -28,7 +28,7 @@ class _Grouping:
     def __init__(self, network: ModelTables) -> None:
         self._network = network
         self._rows: list[Row] = network.tables["nodes"]
-        self._values = network.tables["values"]
+        self._values: list[Any] = network.tables["values"]
         self._receivers = receivers(network.tables)
         self._senders = senders_to(self._receivers)
 
