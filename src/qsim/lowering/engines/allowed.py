@@ -104,6 +104,8 @@ def _unlisted_key(row: Row) -> str | None:
             if _is_given(entry) and (key not in _IDLE or entry != _IDLE[key]):
                 return key
         elif key in _INNER_KEYS:
+            if not isinstance(entry, Mapping):  # several causes of downtime
+                return key
             for inner in entry:
                 if inner not in _INNER_KEYS[key] and _is_given(entry[inner]):
                     return f"{key}.{inner}"
@@ -125,7 +127,7 @@ def _unlisted_use(row: Row, values: Sequence[Any]) -> str | None:
     if "renege" in row and row["renege"].get("after") is None:
         return "renege"
     if breakdown := row.get("breakdown"):
-        if not isinstance(breakdown, Mapping) or breakdown.get("clock") != "busy":
+        if breakdown.get("clock") != "busy":
             return "breakdown.clock"
         if not all(needs_no_job(values, breakdown.get(key)) for key in ("mtbf", "mttr")):
             return "breakdown"
