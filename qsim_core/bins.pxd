@@ -21,6 +21,7 @@ cdef extern from "summaries.h" nogil:
 
 cdef enum:
     MOST_LISTED = 2048
+    STRIDE = 32  # bins that a search passes at a time
 
 cdef struct Bins:
     int64_t* counts  # key 0 at index 0, then SPARE that mean nothing; any other at key - base
@@ -104,7 +105,16 @@ cdef inline int32_t bins_select(const Bins* bins, int64_t above) noexcept nogil:
 
     The search comes down from the top, which is near the median and the tail alike.
     """
-    cdef int32_t key = bins.high
+    cdef int32_t i, key = bins.high
+    cdef const int64_t* counts
+    cdef int64_t passed
+    while key - <int32_t>STRIDE >= max(bins.low, 1):
+        counts, passed = bins.counts + (key - bins.base), 0
+        for i in range(STRIDE):
+            passed += counts[i + 1 - <int32_t>STRIDE]
+        if passed > above:
+            break
+        above, key = above - passed, key - <int32_t>STRIDE
     while key >= max(bins.low, 1):
         above -= bins.counts[key - bins.base]
         if above < 0:

@@ -2,6 +2,7 @@
 
 cdef enum:
     MOST_RUNS = 4
+    LOPSIDED = 8  # a run so many times the longer is merged with branches, which mostly go its way
 
 # The jobs that are sent to a node. Each sender adds a run that is in order of time.
 cdef struct Inbox:
@@ -66,6 +67,14 @@ cdef bint merge_two(Sim* sim, Columns* rows, int64_t middle, int64_t end) noexce
     cdef bint has_tie = False
     copy_cells(first_times, times, middle)
     copy_cells(first_jobs, jobs, middle)
+    if (end - middle) * <int64_t>LOPSIDED < middle:
+        while j < end:
+            while i < middle and first_times[i] <= times[j]:
+                times[i + j - middle], jobs[i + j - middle] = first_times[i], first_jobs[i]
+                i += 1
+            has_tie |= i > 0 and first_times[i - 1] == times[j]
+            times[i + j - middle], jobs[i + j - middle] = times[j], jobs[j]
+            j += 1
     while i < middle and j < end:
         time, job = bits_of(first_times[i]), bits_of(first_jobs[i])
         is_second = bits_of(times[j]) < time

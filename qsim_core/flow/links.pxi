@@ -16,7 +16,7 @@ cdef struct Links:
     Step* split_at      # of an original: its step when it was split
     bint is_pack
     Job* members        # of a pack, chained through `next`
-    Job* pack           # of a member
+    Job* pack           # of the last member, and of any other that has links anyway
     Step* first_step    # of a pack or a copy, when it was made
     int32_t first_kind
     Member* membership  # while it waits at a batch machine
@@ -74,7 +74,11 @@ cdef void leave_with_links(Sim* sim, Job* job) noexcept nogil:
     append(&leaving, job)
     while leaving.first != NULL:
         job = pop_first(&leaving)
-        links = links_of(sim, job)
+        links = job.links
+        if links == NULL:
+            level_add(&sim.wip, sim.now, -1)
+            free_job(sim, job)
+            continue
         while links.members != NULL:
             member = links.members
             links.members = member.next

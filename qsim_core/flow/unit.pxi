@@ -27,9 +27,9 @@ cdef struct Unit:
     Job* rest_of_load    # the jobs that are on it besides `job`
     double work          # its job's service when it was put on, without the setup
     int32_t last_kind    # -1 before its first job
-    int64_t started      # the sequence number of that start
+    int64_t started      # the sequence number of the start of work that may be interrupted, or 0
     RequestQueue* granted  # the resources that its job holds
-    Entry by_start       # among the server's started or paused units; a vehicle among the idle
+    Entry by_start       # among the server's paused units; a vehicle among the idle
     Entry as_victim
     Entry* holdings      # one for each need, among the holders of a pre-emptive resource
 
@@ -39,5 +39,5 @@ cdef inline void reset_unit(
 ) noexcept nogil:
     unit.node, unit.index, unit.job, unit.state = node, index, NULL, FREE
     unit.failed, unit.done, unit.wear.stop = False, False, NULL
-    unit.last_kind, unit.setup_left = -1, 0
+    unit.last_kind, unit.setup_left, unit.started = -1, 0, 0
     unit.timer = new_timer(sim, WORK_ENDS, work_ends, unit)

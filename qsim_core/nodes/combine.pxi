@@ -145,7 +145,8 @@ cdef void make_pack(Sim* sim, void* target, int32_t _) noexcept nogil:
     full(pack).number, pack.entered = sim.jobs_made, oldest.entered
     links.is_pack, links.members, job = True, members.first, members.first
     while job != NULL:
-        links_of(sim, job).pack = pack
+        if job.links != NULL or job.next == NULL:
+            links_of(sim, job).pack = pack
         full(job).start = full(job).end = sim.now
         job = job.next
     assign(sim, combine.kind, &combine.node, pack)
@@ -175,7 +176,9 @@ cdef void enter_separate(Sim* sim, Node* node, Job* pack) noexcept nogil:
         return
     while pack.links.members != NULL:
         member = pack.links.members
-        pack.links.members, member.links.pack = member.next, NULL
+        pack.links.members = member.next
+        if member.links != NULL:
+            member.links.pack = NULL
         follow_steps(sim, member, full(member).step, pack)
         let_out(sim, node, member)
     free_linked_job(sim, pack)

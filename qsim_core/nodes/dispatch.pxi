@@ -1,13 +1,14 @@
 # The hot paths, which go round the table of operations so that a job's way can be inlined.
 #
 # The server's functions are written once, and take its features as an argument. They are inlined
-# five times: with none, with those of a production line, of a job shop and of a service desk, and
-# with all. A feature outside the sets below therefore costs the common servers nothing.
+# once with none, once for each set below, and once with all. A feature outside these sets therefore
+# costs the common servers nothing.
 
 cdef enum:
     LINE_FEATURES = LIMITED | UNITS_CAN_BLOCK | BREAKS
     SHOP_FEATURES = JOB_SERVICE | OBSERVED
     FIFO_FEATURES = LINE_FEATURES | SHOP_FEATURES  # a freed unit takes the next job at once
+    SHIFT_FEATURES = LINE_FEATURES | SCHEDULED | PAUSES
     DESK_FEATURES = LIMITED | UNITS_CAN_BLOCK | SCHEDULED | RANKED | RENEGES | OBSERVED
 
 # Which inlined copy serves a node.
@@ -15,6 +16,7 @@ cdef enum Path:
     BASIC_SERVER
     LINE_SERVER
     SHOP_SERVER
+    SHIFT_SERVER
     DESK_SERVER
     BASIC_SINK
     GENERAL
@@ -25,6 +27,8 @@ cdef void choose_path(Node* node) noexcept nogil:
         node.path = LINE_SERVER if node.features else BASIC_SERVER
     elif node.type == SERVER and not node.features & ~SHOP_FEATURES:
         node.path = SHOP_SERVER
+    elif node.type == SERVER and not node.features & ~SHIFT_FEATURES:
+        node.path = SHIFT_SERVER
     elif node.type == SERVER and not node.features & ~DESK_FEATURES:
         node.path = DESK_SERVER
     else:
@@ -47,6 +51,8 @@ cdef inline void deliver(Sim* sim, Node* node, Job* job) noexcept nogil:
         enter_line_server(sim, <Server*>node, job)
     elif node.path == SHOP_SERVER:
         enter_shop_server(sim, <Server*>node, job)
+    elif node.path == SHIFT_SERVER:
+        enter_shift_server(sim, <Server*>node, job)
     elif node.path == DESK_SERVER:
         enter_desk_server(sim, <Server*>node, job)
     else:
@@ -66,6 +72,10 @@ cdef void enter_shop_server(Sim* sim, Server* server, Job* job) noexcept nogil:
     enter_server(sim, server, job, server.node.features & SHOP_FEATURES)
 
 
+cdef void enter_shift_server(Sim* sim, Server* server, Job* job) noexcept nogil:
+    enter_server(sim, server, job, server.node.features & SHIFT_FEATURES)
+
+
 cdef void enter_desk_server(Sim* sim, Server* server, Job* job) noexcept nogil:
     enter_server(sim, server, job, server.node.features & DESK_FEATURES)
 
@@ -82,6 +92,8 @@ cdef inline void dispatch_service_end(Sim* sim, void* owner, void* unit) noexcep
         end_line_service(sim, server, <Unit*>unit)
     elif server.node.path == SHOP_SERVER:
         end_shop_service(sim, server, <Unit*>unit)
+    elif server.node.path == SHIFT_SERVER:
+        end_shift_service(sim, server, <Unit*>unit)
     elif server.node.path == DESK_SERVER:
         end_desk_service(sim, server, <Unit*>unit)
     else:
@@ -94,6 +106,10 @@ cdef void end_line_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
 
 cdef void end_shop_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
     end_service(sim, server, unit, server.node.features & SHOP_FEATURES)
+
+
+cdef void end_shift_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
+    end_service(sim, server, unit, server.node.features & SHIFT_FEATURES)
 
 
 cdef void end_desk_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:

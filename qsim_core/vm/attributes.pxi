@@ -75,16 +75,17 @@ cdef void change_kind(Sim* sim, double label, Value* origin, Node* node, Job* jo
     cdef int32_t index = find_key(sim.kind_labels, sim.kind_count, label)
     if index < 0:
         abort_at(sim, NOT_A_KIND, node, label, origin)
-    if index != job.kind or (node.features & MAKES_JOBS and not sim.is_acting):
+    if (node.features & MAKES_JOBS and not sim.is_acting) or index != job.kind:
         job.kind, full(job).step = index, NULL
-        assign(sim, sim.kinds[index].defaults, node, job)
+        if sim.kinds[index].defaults != NULL:
+            assign(sim, sim.kinds[index].defaults, node, job)
 
 
 cdef inline Step* step_after(Sim* sim, int32_t kind, Step* step) noexcept nogil:
     return sim.kinds[kind].route if step == NULL else step.next
 
 
-cdef Node* take_next_step(Sim* sim, Node* node, Job* job) noexcept nogil:
+cdef inline Node* take_next_step(Sim* sim, Node* node, Job* job) noexcept nogil:
     cdef Step* step = step_after(sim, job.kind, full(job).step)
     if step == NULL:
         abort_run(sim, ROUTE_ENDED, node, sim.kinds[job.kind].label)

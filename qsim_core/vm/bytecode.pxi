@@ -91,13 +91,9 @@ cdef double run_code(Sim* sim, Value* value, Node* node, Job* job) noexcept nogi
     cdef int64_t steps = 0
     cdef double found
     cdef Op op
-    while True:
+    while at.op != OP_RETURN:
         op = at.op
-        if op == OP_RETURN:
-            if rarely(isnan(at.a[0])):
-                abort_in(sim, UNDEFINED, node, NAN, value, at)
-            return at.a[0]
-        elif op == OP_MOVE:
+        if op == OP_MOVE:
             at.out[0] = at.a[0]
         elif op == OP_ADD:
             at.out[0] = at.a[0] + at.b[0]
@@ -159,9 +155,16 @@ cdef double run_code(Sim* sim, Value* value, Node* node, Job* job) noexcept nogi
             store_checked(sim, node, value, at)
         elif op == OP_VALUE:
             at.out[0] = evaluate(sim, <Value*>at.target, node, job)
+        elif op == OP_SET_ATTRIBUTE:
+            if rarely(job == NULL or isnan(at.a[0])):
+                change(sim, node, job, value, at)
+            attributes_of(job)[at.number] = at.a[0]
         else:
             run_other(sim, node, job, value, at)
         at += 1
+    if rarely(isnan(at.a[0])):
+        abort_in(sim, UNDEFINED, node, NAN, value, at)
+    return at.a[0]
 
 
 cdef inline double evaluate_rule(Sim* sim, Value* value, Node* node, Job* job) noexcept nogil:

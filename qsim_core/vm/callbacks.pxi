@@ -40,6 +40,7 @@ cdef class Frame:
     """What a function can read and change, while it is being called."""
 
     cdef tuple functions
+    cdef public frozenset actions  # the positions of the functions that an accessor lets store
     cdef Call current
     cdef object exception
     cdef bint has_aborted  # a statement has ended the run, and `sim.error` says why
@@ -105,6 +106,16 @@ cdef class Frame:
         whole(slot, 0, self.open_sim().attribute_count - 1)
         return NAN if self.current.job == NULL else attributes_of(self.current.job)[slot]
 
+    def attribute_accessor(self, int32_t slot, read):
+        cdef Accessor accessor = Accessor(self, read, None)
+        accessor.slot = whole(slot, 0, self.open_sim().attribute_count - 1)
+        return accessor
+
+    def variable_accessor(self, int32_t index, read, write, double largest):
+        cdef Accessor accessor = Accessor(self, read, write)
+        accessor.variable, accessor.largest = entry_of(self.open_sim(), index, 0, 0), largest
+        return accessor
+
     def state(self, int32_t node, str name):
         cdef Sim* sim = self.open_sim()
         cdef Node* target = sim.nodes[whole(node, 0, sim.node_count - 1)]
@@ -135,3 +146,44 @@ cdef class Frame:
 
     def stop(self):
         self.execute(OP_STOP, 0, NULL, 0, 0)
+
+
+@cython.final
+@cython.internal
+cdef class Accessor:
+    """A property for a job's attribute or a variable. It handles ordinary numbers itself, several
+    times faster than Python, and leaves labels and mistakes to `read` and `write`."""
+
+    cdef Frame frame
+    cdef object read, write
+    cdef Variable* variable  # NULL for an attribute
+    cdef int32_t slot
+    cdef double largest      # of the numbers that it stores itself
+
+    def __init__(self, Frame frame not None, read, write):
+        self.frame, self.read, self.write = frame, read, write
+
+    def __get__(self, view, _):
+        cdef Job* job = self.frame.current.job
+        cdef double found = NAN
+        self.frame.open_sim()
+        if self.variable != NULL:
+            found = self.variable.cells[0]
+        elif job != NULL:
+            found = attributes_of(job)[self.slot]
+        if not fabs(found) < WHOLE_FROM:
+            return self.read(view)
+        if found == <int64_t>found:
+            return <int64_t>found
+        return found
+
+    def __set__(self, view, value):
+        cdef bint is_usual = type(value) is float or (
+            type(value) is int and -WHOLE_FROM < value < WHOLE_FROM
+        )
+        self.frame.open_sim()
+        cdef bint is_action = self.frame.current.value.count in self.frame.actions
+        if is_action and is_usual and fabs(value) < self.largest:
+            self.frame.execute(OP_STORE, 0, self.variable, 0, value)
+        else:
+            self.write(view, value)

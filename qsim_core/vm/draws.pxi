@@ -55,14 +55,24 @@ cdef inline Generator* generator_of(Sim* sim, Sampler* sampler) noexcept nogil:
 
 cdef void draw_ahead(Sim* sim, Value* value) noexcept nogil:
     cdef Sampler* sampler = value.sampler
-    cdef Value* branch
-    cdef int i, count = DRAWS
+    cdef int count = DRAWS
     if value.form == MIX:
-        for i in range(DRAWS):
-            branch = pick_at_random(sim, value, NULL)
-            sampler.draws[i] = (
-                evaluate(sim, branch, NULL, NULL) if branch.form == DRAW else branch.constant
-            )
+        draw_mix(sim, value, sampler.draws)
     else:
         count = draw_block(&sampler.distribution, generator_of(sim, sampler), sampler.draws)
     value.cursor, value.end = sampler.draws, &sampler.draws[0] + count
+
+
+cdef inline void draw_mix(Sim* sim, Value* mix, double* out) noexcept nogil:
+    """A block from a mix of constants and draws. The places of the draws are listed first and
+    filled afterwards, since no processor could predict which is which."""
+    cdef Value* drawn[DRAWS]
+    cdef int places[DRAWS]
+    cdef Value* branch
+    cdef int i, count = 0
+    for i in range(DRAWS):
+        branch = drawn[count] = pick_at_random(sim, mix, NULL)
+        out[i], places[count] = branch.constant, i
+        count += branch.form == DRAW
+    for i in range(count):
+        out[places[i]] = evaluate(sim, drawn[i], NULL, NULL)

@@ -10,8 +10,7 @@ cdef struct Duty:
     int64_t staff        # the same, as a stepped simulation has set it
     bint by_shift        # its timetable says on or off, not how many
     Interruption on_close
-    Ordered started      # units with unfinished jobs, if a drop may interrupt them
-    Ordered paused
+    Ordered paused       # by their starts
     double longest_shift
 
 
@@ -36,7 +35,6 @@ cdef inline void reset_duty(Sim* sim, Server* server) noexcept nogil:
     cdef Duty* duty = &server.duty
     duty.staff, duty.limit = duty.base_staff, UNLIMITED
     duty.on_duty = on_duty_at(duty, available_at_start(sim, &server.node, duty.staff))
-    ordered_clear(&duty.started)
     ordered_clear(&duty.paused)
 
 
@@ -96,16 +94,19 @@ cdef bint is_off_duty_with_jobs(Sim* sim, Node* node) noexcept nogil:
 cdef void pause_latest(Sim* sim, Server* server) noexcept nogil:
     """Blocked units and work due now go off duty first; then the jobs started last."""
     cdef Duty* duty = &server.duty
-    cdef Entry* entry = duty.started.first
-    cdef int64_t kept = 0
+    cdef Ordered started
+    cdef int64_t i, kept = 0
     cdef Unit* unit
+    ordered_clear(&started)
+    for i in range(server.units.made):
+        unit = server.units.all[i]
+        if unit.started and unit.state != PAUSED and not is_due(sim, unit):
+            enlist(&started, &unit.by_start, 0, unit.started, unit)
+    cdef Entry* entry = started.first
     while entry != NULL:
         unit, entry = <Unit*>entry.item, entry.next
-        if is_due(sim, unit):
-            continue
         kept += 1
         if kept > duty.on_duty:
-            delist(&duty.started, &unit.by_start)
             enlist(&duty.paused, &unit.by_start, 0, unit.started, unit)
             suspend(sim, server, unit, PAUSED)
             if duty.on_close == RESTART:
@@ -128,5 +129,4 @@ cdef void resume_paused(Sim* sim, Server* server) noexcept nogil:
     while duty.paused.first != NULL and occupied(server) < duty.on_duty:
         unit = <Unit*>duty.paused.first.item
         delist(&duty.paused, &unit.by_start)
-        enlist(&duty.started, &unit.by_start, 0, unit.started, unit)
         resume(sim, server, unit)

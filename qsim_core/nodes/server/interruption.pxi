@@ -34,25 +34,23 @@ cdef void resume(Sim* sim, Server* server, Unit* unit) noexcept nogil:
         run_unit(sim, server, unit, unit.left, NULL, server.node.features)
 
 
-cdef void list_service(Sim* sim, Server* server, Unit* unit) noexcept nogil:
+cdef inline void list_service(Sim* sim, Unit* unit, int features) noexcept nogil:
     """Enter a service that starts among those that may be interrupted."""
     cdef Resource* resource
     cdef int32_t i
     unit.started = next_sequence(sim)
-    if server.node.features & PAUSES:
-        enlist(&server.duty.started, &unit.by_start, 0, unit.started, unit)
-    for i in range(unit.granted.count if server.node.features & NEEDS else 0):
+    for i in range(unit.granted.count if features & NEEDS else 0):
         resource = unit.granted.needs[i].resource
         if resource.preempt != NEVER:
             enlist(&resource.holders, &unit.holdings[i], full(unit.job).rank, -unit.started, unit)
 
 
-cdef void unlist_service(Server* server, Unit* unit) noexcept nogil:
-    cdef Duty* duty = &server.duty
+cdef inline void unlist_service(Server* server, Unit* unit, int features) noexcept nogil:
     cdef int32_t i
-    if server.node.features & PAUSES:
-        delist(&duty.paused if unit.state == PAUSED else &duty.started, &unit.by_start)
-    for i in range(unit.granted.count if server.node.features & NEEDS else 0):
+    unit.started = 0
+    if unit.state == PAUSED:
+        delist(&server.duty.paused, &unit.by_start)
+    for i in range(unit.granted.count if features & NEEDS else 0):
         if unit.granted.needs[i].resource.preempt != NEVER:
             delist(&unit.granted.needs[i].resource.holders, &unit.holdings[i])
 

@@ -61,7 +61,7 @@ cdef void evict(Sim* sim, Server* server, Unit* unit, Interruption rule) noexcep
     """The job goes back to the line, first among its equals, unless it is ejected."""
     cdef Job* job = unit.job
     update_stats(sim, server, server.node.features)
-    unlist_service(server, unit)
+    unlist_service(server, unit, server.node.features)
     suspend(sim, server, unit, BLOCKED)
     empty_unit(server, unit, server.node.features)
     if server.node.features & NEEDS:

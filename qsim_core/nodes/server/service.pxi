@@ -62,7 +62,7 @@ cdef inline Job* next_in_line(Sim* sim, Server* server, int features) noexcept n
 cdef inline void serve(Sim* sim, Server* server, int features) noexcept nogil:
     """Start whatever can start. With needs that only makes requests, for the caller to grant."""
     cdef Job* job
-    if features & PAUSES:
+    if features & PAUSES and server.duty.paused.first != NULL:
         resume_paused(sim, server)
     if features & (NEEDS | BATCHES):
         offer_jobs(sim, server)
@@ -119,7 +119,7 @@ cdef inline void start_service(
     if features & (PAUSES | PREEMPTABLE | SETUPS):
         unit.work = span
     if features & (PAUSES | PREEMPTABLE):
-        list_service(sim, server, unit)
+        list_service(sim, unit, features)
     if features & SETUPS:
         span += setup_time(sim, server, unit)
     if features & READS_UNIT:
@@ -170,7 +170,7 @@ cdef inline void end_service(Sim* sim, Server* server, Unit* unit, int features)
     if features & PREEMPTS:
         delist(&server.preemption.victims, &unit.as_victim)
     if features & (PAUSES | PREEMPTABLE):
-        unlist_service(server, unit)
+        unlist_service(server, unit, features)
     if features & STOPS_AFTER_JOBS:
         stop_after_job(sim, server, unit)
     if features & NEEDS:

@@ -47,11 +47,19 @@ class Session:
         self.frame: Any = None
         self._run: object = None
         self.current = values.callbacks[0]
+        self._actions = frozenset(at for at, each in enumerate(values.callbacks) if each.is_action)
         self.generators: dict[int, np.random.Generator] = {}
-        self._sim = Sim(self)
+        self._sim: Any = None
+
+    def _start_run(self, frame: Any) -> None:
+        is_first = self.frame is None
+        self.frame, self._run, self.generators = frame, frame.run, {}
+        if is_first:
+            frame.actions, self._sim = self._actions, Sim(self)
+        self._sim.state = SimpleNamespace()
 
     def bind(self, callback: Callback) -> Callable[[Any], float]:
-        function, sim, convert = callback.call.function, self._sim, self._converter(callback)
+        function, convert = callback.call.function, self._converter(callback)
         is_action, numbers = callback.is_action, () if callback.targets else (float, int)
         least, most = (
             max(callback.call.bounds[0], -MAX_MAGNITUDE),
@@ -60,10 +68,9 @@ class Session:
 
         def call(frame: Any) -> float:
             if frame.run != self._run:
-                self.frame, self._run, self.generators = frame, frame.run, {}
-                sim.state = SimpleNamespace()
+                self._start_run(frame)
             self.current = callback
-            result = function(sim)
+            result = function(self._sim)
             if is_action:
                 return 0.0
             if type(result) in numbers and least <= result <= most:
@@ -77,6 +84,8 @@ class Session:
         least, most = call.bounds
 
         def to_position(result: object) -> float:
+            if type(result) is str and result in positions:
+                return positions[result]
             name = result.name if isinstance(result, NodeView) else result
             if isinstance(name, str) and name in positions:
                 return positions[name]

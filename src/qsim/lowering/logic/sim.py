@@ -12,7 +12,6 @@ import numpy as np
 
 from qsim.expr import Shape, Type
 from qsim.expr.state import JOB_FIELDS
-from qsim.lowering.rows.labels import HIGHEST_LABEL
 from qsim.model.errors import did_you_mean, shown
 from qsim.model.limits import MAX_MAGNITUDE
 
@@ -160,8 +159,6 @@ def _job_class(session: "Session") -> type:
     def reader(name: str, slot: int | None) -> Callable[[object], Any]:
         def read(_: object) -> Any:
             found = session.frame.attribute(slot)
-            if found > HIGHEST_LABEL:
-                return int(found) if found.is_integer() else found
             return session.decode(found) if found == found else built_in(name)
 
         return read if slot is not None else lambda _: built_in(name)
@@ -177,36 +174,29 @@ def _job_class(session: "Session") -> type:
 
     for name in (*session.slots, "kind", "priority", *JOB_FIELDS):
         if not name.startswith("__"):
-            setattr(Job, name, property(reader(name, session.slots.get(name))))
+            read = reader(name, slot := session.slots.get(name))
+            fast = None if slot is None else session.frame.attribute_accessor(slot, read)
+            setattr(Job, name, fast or property(read))
     return Job
 
 
 def _variables_class(session: "Session") -> type:
     declared = session.memory.variables
 
-    def accessor(name: str) -> property:
-        shape, cell, index = (
-            declared[name].shape,
-            session.memory.cell(name),
-            session.memory.index(name),
-        )
-        view = _view(session, name, shape, 0) if shape.items else None
-        is_number = shape.type is Type.NUMBER and not declared[name].timetable
+    def accessor(name: str) -> Any:
+        shape = declared[name].shape
 
         def read(_: object) -> Any:
-            found = session.frame.cell(cell)
-            if found > HIGHEST_LABEL:
-                return int(found) if found.is_integer() else found
-            return session.decode(found)
+            return _view(session, name, shape, 0)
 
         def write(_: object, value: Any) -> None:
-            is_usual = type(value) in (int, float) and -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE
-            if is_number and is_usual and session.current.is_action:
-                session.frame.store(index, 0, value)
-            else:
-                _store(session, name, shape, 0, value)
+            _store(session, name, shape, 0, value)
 
-        return property(read if view is None else lambda _: view, write)
+        if shape.items:
+            view = read(None)
+            return property(lambda _: view, write)
+        largest = 0 if declared[name].timetable else MAX_MAGNITUDE
+        return session.frame.variable_accessor(session.memory.index(name), read, write, largest)
 
     class Variables(_Named):
         __slots__ = ()
