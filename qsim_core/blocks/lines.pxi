@@ -44,7 +44,7 @@ cdef inline int32_t first_machine(const FlowGroup* line) noexcept nogil:
 
 cdef void take_in_hand(Sim* sim, FlowGroup* line, int64_t count) noexcept nogil:
     """Ready each machine for `count` more jobs."""
-    cdef const double* room = NULL
+    cdef double* room = NULL
     cdef Machine* machine
     cdef Flow* flow
     cdef int32_t j
