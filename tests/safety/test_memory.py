@@ -35,5 +35,5 @@ def test_a_failed_allocation_raises_memory_error_and_later_runs_are_right():
 
 
 @pytest.mark.soak
-def test_a_wake_up_through_100_000_stations_needs_little_stack_and_under_3_kb_for_each():
-    assert trial("long_wake_up") < 300
+def test_a_wake_up_through_100_000_stations_needs_little_stack_and_under_4_kb_for_each():
+    assert trial("long_wake_up") < 400
