@@ -135,6 +135,24 @@ def compare_figures(
 
 
 @app.command()
+def data() -> None:
+    """Time `fit`, `discover` and input uncertainty."""
+    from benchmarks.data import figures
+
+    against_targets(figures())
+
+
+def against_targets(figures: Iterable[tuple[str, float, float | None]]) -> None:
+    rows = [(name, value, most, most is not None and value > most) for name, value, most in figures]
+    lines = (
+        [name, three_digits(value), "" if most is None else f"{most:,}{', missed' * is_missed}"]
+        for name, value, most, is_missed in rows
+    )
+    print(markdown(["Measure", "Figure", "At most"], lines), end="")
+    raise typer.Exit(1 if any(is_missed for *_, is_missed in rows) else 0)
+
+
+@app.command()
 def limits(patterns: Patterns = None) -> None:
     """Try the stated limits at full size, under a cap of 8 GB."""
     from benchmarks.limits import LIMITS, attempt  # which Windows cannot import

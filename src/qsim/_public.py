@@ -1,5 +1,8 @@
 """The public names, which the package `qsim` offers as its own."""
 
+from qsim.data.discovery import discover
+from qsim.data.fitting import fit
+from qsim.data.validation import validate
 from qsim.formats import load
 from qsim.model import (
     Agv,
@@ -110,7 +113,9 @@ __all__ = [
     "Weibull",
     "__version__",
     "compare",
+    "discover",
     "estimate",
+    "fit",
     "load",
     "load_study",
     "replicate",
@@ -118,4 +123,5 @@ __all__ = [
     "solve",
     "suggest_warmup",
     "sweep",
+    "validate",
 ]

@@ -22,7 +22,15 @@ def test_the_manual_names_every_node_and_field():
     assert (
         names
         - words_in_code(
-            "models", "factory", "service", "figures", "logic", "templates", "transport"
+            "models",
+            "factory",
+            "service",
+            "figures",
+            "logic",
+            "templates",
+            "transport",
+            "traces",
+            "fitting",
         )
         == set()
     )

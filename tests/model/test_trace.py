@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import qsim as q
-from qsim.model.trace import table
+from qsim.model.table import columns as table
 
 LOG = "time,kind,service\n0.5,café,2.25\n1250.5,b,3\n12.75,b,1500.5\n"
 TIMES = [0.5, 12.75, 1250.5]
@@ -174,9 +174,8 @@ def test_labels_stay_labels():
         ("Log\nTime,kind\n1,a\n,b", "row 4, column 'Time': an empty cell is not a time"),
         ("time\n1\n-2", "row 3, column 'time': '-2' is before time 0"),
         ("time\n1\nNaN", "row 3, column 'time': 'NaN'"),
-        ("time,service\n9,n/a\n1,x", "row 2, column 'service': 'n/a' is not a number"),
+        ("time,service\n9,n/a\n1,x\n2,4", "row 2, column 'service': 'n/a' is not a number"),
         ("time,service\n1,2\n2,-3", "row 3, column 'service': -3 is below 0"),
-        ("time,priority\n1,high", "row 2, column 'priority': 'high' is not a number"),
         ([["time", "service"], [1, 2], [2, "#N/A"]], "log.xlsx, row 3, column 'service': '#N/A'"),
         ("time\n2026-03-02 8:00\n2026-02-30 8:00", "row 3, column 'time': '2026-02-30 8:00'"),
         ("time\n2026-03-02 8:00\nMarch 3", "row 3, column 'time': 'March 3' is not a whole date"),
@@ -185,14 +184,14 @@ def test_labels_stay_labels():
         ("time\n13/03/2026\n03/14/2026", "row 3, column 'time': '03/14/2026' has day and month"),
         ("time\n2026-03-02 8:00Z\n2026-03-02 9:00", "a time zone"),
         ("time\n46083.34375\n46083.5697916667", "spreadsheet's number for a date"),
-        ("date,time\n2026-03-02,0815\n2026-03-02,1500\n2026-03-03,0900", "needs its date"),
+        ("date,time\n2026-03-02,815\n2026-03-02,1500\n2026-03-03,900", "needs its date"),
         ("time;kind\n1.500;a", "'1.500' may mean 1.5 or 1500"),
         ("time,service\n1,5,2,5", "row 2: more cells than the header's 2"),
         ('time,kind\n1,"a\n2,b', "check the quotes"),
         ("time,kind,Kind\n1,a,b", "two columns have this header"),
-        ("when,kind\n1,a", "must be headed 'time'"),
+        ("when,kind\n1,a", "as in `trace: {file: log.csv, time: when}`"),
         ("", "no header"),
-        ("time,kind\n", "no arrivals"),
+        ("time,kind\n", "no rows below the header"),
         (b"PK\x03\x04" + bytes(60), "log.csv: cannot be read as text"),
         (LOG.encode("utf-16")[:-1], "log.csv: cannot be read as text"),
     ],

@@ -12,6 +12,7 @@ from pathlib import Path
 from typer.main import get_command
 
 import qsim as q
+from qsim import examples
 from qsim.cli.commands import app
 from qsim.model.fields.part import Part
 from qsim.report import render
@@ -25,6 +26,9 @@ from qsim_core.tally import Tally
 WORKS = Path(__file__).parent / "format-1" / "works.yaml"
 MADE_BY_USERS = (q.Estimate, q.Model, q.Simulation)
 NAMED_BY_MODELS = (
+    "figures",
+    "parameters",
+    "value",
     "metrics",
     "series",
     "precision",
@@ -65,6 +69,9 @@ def _results():
         "warmup": q.suggest_warmup(model),
         "solve": q.solve(model),
         "check": check_model(model),
+        "fit": q.fit([1, 2, 4, 8], family="exp"),
+        "fit --arrivals": q.fit(examples._log("pharmacy-log"), arrivals="Joined"),
+        "validate": q.validate(model, q.run(model).log.to_frame(), replications=5),
     }
 
 
@@ -80,6 +87,11 @@ def _python(results):
         sweep.requirements[0],
         results["warmup"],
         results["solve"],
+        results["fit"],
+        results["fit"].best,
+        results["fit --arrivals"],
+        results["validate"],
+        results["validate"].figures["desk.completed"],
     ]
     exported = [getattr(q, name) for name in q.__all__ if not name.startswith("_")]
     entries = {"qsim": q.__all__, "**options": [each.name for each in dataclasses.fields(Plan)]}

@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from qsim import examples
-from qsim.cli import flags, parsers
-from qsim.cli.flags import takes
+from qsim.cli import data, flags, parsers
+from qsim.cli.flags import ModelName, takes
 from qsim.cli.invocation import EXAMPLE, Invocation
 from qsim.formats.models import dumps
 from qsim.model import did_you_mean
+from qsim.model.fields.loaded import by_name
 from qsim.study.checking import check_model
 from qsim.study.comparison import compare as compare_models
 from qsim.study.comparison import with_scenarios
@@ -23,10 +24,6 @@ from qsim.study.warmup import suggest_warmup
 from qsim.version import __version__
 
 app = Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-ModelName = Annotated[
-    str, Argument(metavar="MODEL", help="A YAML, JSON, TOML or .qnp file, or example:NAME.")
-]
 
 
 def _print_version(asked: bool) -> None:
@@ -94,9 +91,7 @@ def check(
     elif invocation.format in ("table", "json"):
         flat = invocation.model(model)
         warn(flat._warnings)
-        suffix = invocation.output.suffix.lower() if invocation.output else ""
-        name = "JSON" if invocation.format == "json" else "TOML" if suffix == ".toml" else "YAML"
-        invocation.write(dumps(flat._to_data(lambda trace: trace.path, flat=True), name))
+        invocation.write(dumps(flat._to_data(by_name, flat=True), invocation.model_syntax))
     else:
         raise BadParameter("the flat model is written as YAML, JSON or TOML", param_hint="--expand")
 
@@ -170,6 +165,9 @@ def solve(model: ModelName, **given: Any) -> None:
     invocation.report(solve_model(invocation.model(model), **invocation.options))
 
 
+app.add_typer(data.app)
+
+
 @app.command()
 @takes(flags.OUTPUT)
 def example(
@@ -183,6 +181,8 @@ def example(
     invocation = Invocation(given)
     if name is None:
         invocation.write(_catalogue())
+    elif name.removeprefix(EXAMPLE) in examples._logs():
+        invocation.write(examples._log(name.removeprefix(EXAMPLE)).read_text(encoding="utf-8"))
     elif invocation.output and invocation.output.suffix.lower() in (".json", ".toml"):
         examples.load(name.removeprefix(EXAMPLE)).save(invocation.output)
     else:
@@ -190,8 +190,10 @@ def example(
 
 
 def _catalogue() -> str:
-    width = max(map(len, examples.names()))
-    return "".join(f"{name:{width}}  {examples.load(name).name}\n" for name in examples.names())
+    titles = {name: examples.load(name).name for name in examples.names()}
+    titles |= dict.fromkeys(examples._logs(), "A synthetic event log, made by qsim")
+    width = max(map(len, titles))
+    return "".join(f"{name:{width}}  {title}\n" for name, title in titles.items())
 
 
 @app.command()

@@ -46,11 +46,20 @@ class Invocation:
 
     def model(self, source: str) -> Model:
         """The model in a file or an example, with the changes that the flags make."""
-        if realpath(source) in self._written:
-            raise BadParameter(f"{source!r} is the model, and would be written over")
+        self.keep_from_writing(source, "the model")
         is_example = source.startswith(EXAMPLE)
         model = examples.load(source.removeprefix(EXAMPLE)) if is_example else load(source)
         return model.with_values(self._changes) if self._changes else model
+
+    def keep_from_writing(self, source: str, what: str) -> None:
+        if realpath(source) in self._written:
+            raise BadParameter(f"{source!r} is {what}, and would be written over")
+
+    @property
+    def model_syntax(self) -> str:
+        """That in which a model is to be written."""
+        suffix = self.output.suffix.lower() if self.output else ""
+        return "JSON" if self.format == "json" else "TOML" if suffix == ".toml" else "YAML"
 
     def report(self, thing: Reportable) -> None:
         """Write each output whatever becomes of the others, and then raise what went wrong."""

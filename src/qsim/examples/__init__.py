@@ -27,3 +27,14 @@ def text(name: str) -> str:
 def load(name: str) -> Model:
     """An example as a model."""
     return parse_model(text(name), f"{name}.yaml")
+
+
+def _logs() -> list[str]:
+    return sorted(file.stem for file in _FOLDER.glob("*.csv"))
+
+
+def _log(name: str) -> Path:
+    """The file of a bundled event log. An unknown name raises ModelError."""
+    if name not in _logs():
+        raise ModelError(f"there is no example log {shown(name)}; there is {', '.join(_logs())}")
+    return _FOLDER / f"{name}.csv"

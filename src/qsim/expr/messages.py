@@ -4,7 +4,7 @@ import difflib
 import reprlib
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 NO_COMMAS = "write decimals with a point, and thousands with no separator"
 
@@ -20,6 +20,11 @@ def shown(data: object) -> str:
     if isinstance(data, int) and data.bit_length() > 1000:
         return "a huge number"  # which Python may refuse to print
     return _brief.repr(data)
+
+
+def counted(count: SupportsIndex, noun: str) -> str:
+    """Such as "1 replication" or "2,000 replications"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def did_you_mean(word: str, choices: Iterable[str], count: int = 1) -> str:

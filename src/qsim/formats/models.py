@@ -10,13 +10,13 @@ from qsim.formats.positions import with_lines, with_look_alikes
 from qsim.formats.quoting import with_quoting_advice
 from qsim.model import Model, ModelError
 from qsim.model.errors import Mistake, did_you_mean, found_in, shown
+from qsim.model.fields.loaded import Loaded
 from qsim.model.fields.size import check_size
 from qsim.model.garbage import uncollected
 from qsim.model.limits import MAX_FILE_BYTES
 from qsim.model.model import Origin
 from qsim.model.templates.files import Locate
 from qsim.model.text import decoded
-from qsim.model.trace import Trace
 
 _FORMATS = {".yaml": "YAML", ".yml": "YAML", ".json": "JSON", ".toml": "TOML", ".qnp": "QNP"}
 
@@ -112,10 +112,12 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
         here, there = folder / named, model._origin.folder / named
         return here.is_file() and there.is_file() and here.samefile(there)
 
-    def write_trace(trace: Trace) -> Any:
-        return trace.path if is_at_hand(trace.path) else trace.to_data()
+    def write(loaded: Loaded) -> Any:
+        return loaded.written if loaded.file and is_at_hand(loaded.file) else loaded.to_data()
 
-    content = dumps(model._to_data(write_trace, is_at_hand), name).encode()
+    is_commented = name == "YAML" and model._commented is not None
+    text = str(model) if is_commented else dumps(model._to_data(write, is_at_hand), name)
+    content = text.encode()
     _check_length(content, name, file)
     with whole_file(file, "wb") as stream:
         stream.write(content)

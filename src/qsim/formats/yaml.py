@@ -12,6 +12,7 @@ from typing import Any
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.representer import SafeRepresenter
 
 from qsim.formats.positions import Positions, line_at
 from qsim.model.errors import ModelError, Path, shown
@@ -25,6 +26,8 @@ _WORDS = {
     **dict.fromkeys((".inf", ".Inf", ".INF"), float("inf")),
 }
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99}|(?=\.[0-9]))(\.[0-9]*)?([eE][-+]?[0-9]+)?")
+_CURLY_QUOTED = re.compile("[\u201c\u201e\u2018]([^\u201c\u201d\u201e\u2018]*)[\u201d\u201c\u2019]")
+"""What a word processor makes of quotes."""
 _STANDARD = "tag:yaml.org,2002:"
 _TAGS = {
     None,
@@ -74,6 +77,8 @@ def _scalar(event: Any) -> Any:
     text = event.value
     if event.tag in ("!", _STANDARD + "str") or (event.style and event.tag is None):
         return text
+    if curly := _CURLY_QUOTED.fullmatch(text):
+        return curly[1]
     if number := _NUMBER.fullmatch(text):
         return float(text) if number.lastindex else int(text)
     return _WORDS.get(text, text)
@@ -158,8 +163,18 @@ class _Builder:
         return data
 
 
+class _Representer(SafeRepresenter):
+    def text(self, text: str) -> Any:
+        style = "'" if _CURLY_QUOTED.fullmatch(text) else None
+        return self.represent_scalar(_STANDARD + "str", text, style)
+
+
+_Representer.add_representer(str, _Representer.text)
+
+
 def dumps(data: dict[str, Any]) -> str:
     writer, text = YAML(typ="safe", pure=True), io.StringIO()
+    writer.Representer = _Representer
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     writer.width = 2**31  # folding can change the spaces in a long name
     writer.dump(data, text)

@@ -8,12 +8,12 @@ from qsim.model.distributions import DISTRIBUTIONS, Distribution
 from qsim.model.errors import Mistake, ModelError, did_you_mean, refuse, shown
 from qsim.model.fields.data import depends_on_scope, to_data
 from qsim.model.fields.frozen import Record
+from qsim.model.fields.loaded import Loaded, as_it_is, as_written
 from qsim.model.fields.part import Layout, Part, layout
 from qsim.model.fields.size import check_size
 from qsim.model.fields.validators import as_text, expected, fold
 from qsim.model.limits import MAX_NESTING
 from qsim.model.nodes import Node
-from qsim.model.trace import Trace
 
 Fields = Mapping[str, Any]
 _LONGEST_PATH = 10_000
@@ -58,17 +58,15 @@ def _to_data(model: Layout, fields: Fields, edited: dict[str | int, Any]) -> dic
             if index not in edited and (is_new_unit or depends_on_scope(node)):
                 edited[index] = node
 
-    def write_trace(trace: Trace) -> Any:
-        return trace.path if is_new_unit else trace
-
+    write = as_written if is_new_unit else as_it_is
     data: dict[str, Any] = {}
     for head, value in edited.items():
         if isinstance(head, str):
-            data[head] = to_data(value)
+            data[head] = to_data(value, write)
         else:
             if "nodes" not in data:
                 data["nodes"] = list(fields["nodes"])
-            data["nodes"][head] = to_data(value, write_trace)
+            data["nodes"][head] = to_data(value, write)
     return data
 
 
@@ -210,6 +208,8 @@ def _changed(held: Any, path: str, value: Any) -> Any:
     """`held`, with `value` at `path`. Only what is on the path is copied."""
     if not path:
         return value
+    if isinstance(held, Loaded):
+        held = {"file": held.written} if isinstance(held.written, str) else held.written
     if isinstance(held, Distribution):
         held = _Draw({held._key: held._parameters()})
     if isinstance(held, _Draw):

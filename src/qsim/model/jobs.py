@@ -23,7 +23,7 @@ from qsim.model.nodes.needs import alternatives
 from qsim.model.nodes.server import Server
 from qsim.model.nodes.sources import BaseSource, Source
 from qsim.model.settings import KINDS
-from qsim.model.trace import Column, Trace
+from qsim.model.trace import Column, Trace, service_at
 
 
 class HasJobs(Protocol):
@@ -155,6 +155,10 @@ class Carried:
     def has(self, attribute: str) -> bool:
         name = self.name(attribute)
         return name in ("kind", "priority") or name in self.headers or bool(self.given.get(name))
+
+    def service_of(self, server: str) -> str:
+        """The attribute that replaces a server's own service time."""
+        return service_at(server) if service_at(server) in self.headers else "service"
 
     def behind(
         self, attributes: Iterable[str], counts: Callable[[Use], bool] | None = None

@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from qsim.model.changes import changed_data
+from qsim.model.checks.fits import fit_accounts
 from qsim.model.checks.likely import likely_mistakes
+from qsim.model.checks.traces import trace_accounts
 from qsim.model.errors import Mistake, ModelError, found_in
 from qsim.model.fields.data import to_data
 from qsim.model.fields.expressions import Call, logic_in
 from qsim.model.fields.frozen import EMPTY
+from qsim.model.fields.loaded import Write, in_full
 from qsim.model.fields.part import layout, written_fields
 from qsim.model.fields.validators import TEXT, keyword
 from qsim.model.garbage import uncollected
@@ -23,7 +26,6 @@ from qsim.model.reading import FORMAT, NODES, given_fields, read_changes, read_g
 from qsim.model.settings import DEFAULT_RUN, KINDS, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
 from qsim.model.templates.files import Locate, Syntax
 from qsim.model.templates.template import Template, is_template, may_be_template
-from qsim.model.trace import Trace
 
 Tables = Mapping[str, Mapping[str, Any]]
 _GENERATOR = keyword("xoshiro128", "xorshift32")
@@ -87,6 +89,8 @@ class Model:
     clock: Annotated[Literal["exact", "plain"], keyword("exact", "plain")] = "exact"
     _origin: Origin = field(init=False, compare=False)
     _template: Template | None = field(init=False, compare=False, default=None)
+    _commented: str | None = field(init=False, compare=False, default=None)
+    """The YAML that `discover` wrote for it."""
 
     def __init__(
         self,
@@ -114,8 +118,8 @@ class Model:
         return cls._from_data(data, Origin(None, Path.cwd()))
 
     def to_dict(self) -> dict[str, Any]:
-        """The data that `from_dict` turns into an equal model anywhere: traces are included."""
-        return self._to_data(Trace.to_data)
+        """The data that `from_dict` turns into an equal model anywhere, without its files."""
+        return self._to_data(in_full)
 
     def with_values(self, changes: Mapping[str, Any]) -> Self:
         """A copy with some values changed, and all arithmetic worked out again.
@@ -154,6 +158,9 @@ class Model:
         title = "" if self.name is None else f" {self.name!r}"
         return f"<Model{title} of {len(self.nodes):,} node{'s' * (len(self.nodes) != 1)}>"
 
+    def __str__(self) -> str:
+        return self._commented or repr(self)
+
     def _repr_html_(self) -> str:
         from qsim.report.page import fragment
 
@@ -178,6 +185,12 @@ class Model:
         return tuple(likely_mistakes(self._fields()))
 
     @cached_property
+    def _readings(self) -> tuple[str, ...]:
+        """A sentence on how each trace was read, and on what each fit found."""
+        fields = self._fields()
+        return (*trace_accounts(fields), *fit_accounts(fields))
+
+    @cached_property
     def _synonyms(self) -> Mapping[str, tuple[str, ...]]:
         """All the names of each metric that has more than one, by each of them."""
         return synonyms(self.measures)
@@ -188,15 +201,15 @@ class Model:
 
     def _to_data(
         self,
-        write_trace: Callable[[Trace], Any],
+        write: Write,
         is_at_hand: Callable[[str], bool] = lambda name: False,
         *,
         flat: bool = False,
     ) -> dict[str, Any]:
         """`is_at_hand` says whether a reader of the data would find a file by its name."""
         if self._template is None or flat:
-            return {"format": FORMAT, **to_data(written_fields(self), write_trace)}
-        return {"format": FORMAT, **self._template.to_data(write_trace, is_at_hand)}
+            return {"format": FORMAT, **to_data(written_fields(self), write)}
+        return {"format": FORMAT, **self._template.to_data(write, is_at_hand)}
 
     @classmethod
     def _from_data(cls, data: object, origin: Origin) -> Self:

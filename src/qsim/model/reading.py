@@ -8,9 +8,11 @@ from typing import Any
 
 from qsim.model.changes import scenario_mistakes
 from qsim.model.checks import ModelUnderCheck, network_mistakes, run_mistakes, settle_attributes
+from qsim.model.checks.traces import doubts_behind, match_labels_as_typed
 from qsim.model.errors import Mistake, ModelError, refuse, shown
 from qsim.model.fields.data import depends_on_scope, is_pending, to_data
 from qsim.model.fields.frozen import FrozenDict
+from qsim.model.fields.loaded import remembering
 from qsim.model.fields.numbers import QUANTITY, SCOPE, Scope
 from qsim.model.fields.part import Layout, salvage
 from qsim.model.fields.size import check_size
@@ -103,6 +105,7 @@ def _check_format(version: object) -> None:
         raise ModelError(problem, field="format")
 
 
+@remembering()
 def _read(
     model: Layout,
     base: Fields,
@@ -121,7 +124,7 @@ def _read(
 
     read_fields("time_unit")
     params, broken = dict(fields["params"]), set[int]()
-    token = SCOPE.set(Scope(params, fields["time_unit"]))
+    token = SCOPE.set(Scope(params, fields["time_unit"], folder))
     try:
         if data.get("params") is not None:
             _read_params(data["params"], params, mistakes, is_expanded)
@@ -135,8 +138,10 @@ def _read(
             broken.update(index for index, node in enumerate(fields["nodes"]) if is_pending(node))
         network = ModelUnderCheck(fields, broken, mistakes)
         is_changed = not {"nodes", "kinds", "measures", "variables"}.isdisjoint(data)
+        if is_changed:
+            match_labels_as_typed(network)
         unresolved = resolve(network) if is_changed else []
-        checks = [mistakes, unresolved, run_mistakes(network)]
+        checks = [mistakes, doubts_behind(network, unresolved), unresolved, run_mistakes(network)]
         if is_changed:
             checks += [() if unresolved else settle_attributes(network), network_mistakes(network)]
         if "scenarios" in data and network.is_whole:

@@ -44,3 +44,5 @@ class Document(NamedTuple):
     findings: Sequence[Finding] = ()
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
+    snippet: str = ""
+    """Lines to paste into a model, which are never wrapped."""

@@ -13,6 +13,7 @@ from qsim.report.content.method import description
 from qsim.report.text import printable
 from qsim.report.tidy import Reportable, Simulated
 from qsim.study.comparison import Comparison
+from qsim.study.display import Plotted
 from qsim.study.errors import StudyError
 from qsim.study.sweeps import Sweep
 from qsim.study.warmup import WarmupAdvice
@@ -22,12 +23,13 @@ def as_html(thing: Reportable) -> str:
     """Findings, plots, tables, and what is needed to repeat the result."""
     from qsim.report.reproduction import reproduction
 
+    model = _model(thing)
     return (
         _templates()
         .get_template("page.html")
         .render(
             document=describe(thing),
-            description=description(_model(thing)),
+            description=model and description(model),
             plots=list(_plots(thing)),
             reproduction=reproduction(thing)
             if isinstance(thing, Simulated | Comparison | Sweep)
@@ -55,8 +57,9 @@ def _templates() -> Environment:
     return environment
 
 
-def _model(thing: Reportable) -> Model:
-    return thing.scenarios[thing.base].model if isinstance(thing, Comparison) else thing.model
+def _model(thing: Reportable) -> Model | None:
+    held = thing.scenarios[thing.base] if isinstance(thing, Comparison) else thing
+    return getattr(held, "model", None)
 
 
 def _plots(thing: Reportable) -> Iterator[Markup]:
@@ -66,9 +69,9 @@ def _plots(thing: Reportable) -> Iterator[Markup]:
     if isinstance(thing, Simulated):
         kinds = ["network", "shares", "queues", "waits", "timeline"]
     else:
-        kinds = list(thing._plots) if isinstance(thing, Comparison | Sweep | WarmupAdvice) else []
+        kinds = list(thing._plots) if isinstance(thing, Plotted) else []
     for kind in kinds:
         with suppress(StudyError):
             yield Markup(getattr(plots, kind)(thing)._repr_svg_())
-    if not isinstance(thing, Simulated | WarmupAdvice):
-        yield Markup(plots.network(_model(thing))._repr_svg_())
+    if (model := _model(thing)) and not isinstance(thing, Simulated | WarmupAdvice):
+        yield Markup(plots.network(model)._repr_svg_())

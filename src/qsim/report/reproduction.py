@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from qsim.formats import json, yaml
 from qsim.model import Model
+from qsim.model.fields.loaded import by_name
 from qsim.report.text import as_typed
 from qsim.report.tidy import Simulated
 from qsim.study.comparison import Comparison
@@ -59,7 +60,7 @@ def _models(thing: Simulated | Comparison | Sweep) -> list[Model]:
 def _file(stem: str, model: Model, settings: Settings) -> ModelFile:
     used = ("until", "warmup", "replications", "seed")
     model = model.with_values({f"run.{name}": getattr(settings, name) for name in used})
-    data = model._to_data(lambda trace: trace.path)
+    data = model._to_data(by_name)
     if len(model.nodes) > _MOST_NODES_IN_YAML:
         return ModelFile(f"{stem}.json", json.dumps(data))
     return ModelFile(f"{stem}.yaml", yaml.dumps(data))

@@ -49,6 +49,9 @@ def _lines(document: Document) -> Iterator[Line]:
         yield "", "normal"
     for label, text, tone in document.findings:
         yield from _paragraph(f"{label}: {text}", tone, _GAP)
+    if document.snippet:
+        yield from (("", "normal"), ("To paste into a model", "strong"))
+        yield from ((_GAP + printable(line), "normal") for line in document.snippet.split("\n"))
     for table in document.tables:
         yield from _table(table)
     if document.notes:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from qsim.expr.messages import counted as counted
 from qsim.model.fields.data import to_data
 from qsim.model.fields.expressions import Call
+from qsim.model.fields.loaded import by_name
 
 # Control codes, line separators, and the marks that reorder or cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -22,14 +24,9 @@ def spreadsheet_text(text: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def counted(count: int, noun: str) -> str:
-    """Such as "1 replication" or "2,000 replications"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def as_data(value: object) -> Any:
-    """A part of a model as the data of a file. A trace is named, not included."""
-    return to_data(value, lambda trace: trace.path)
+    """A part of a model as the data of a file. A file is named, not included."""
+    return to_data(value, by_name)
 
 
 def as_typed(value: object) -> str:

@@ -20,7 +20,7 @@ def check_model(model: Model) -> Loads:
     program = lower(model.with_values({"run.until": 1, "run.warmup": 0}) if endless else model)
     offered = loads(model)
     warn(model._warnings)
-    notes = (*offered.notes, *_lane_notes(model))
+    notes = (*model._readings, *offered.notes, *_lane_notes(model))
     warnings, choice = (*model._warnings, *offered.warnings), program.choice
     return replace(
         offered, warnings=warnings, notes=notes, engine=choice.engine, engine_field=choice.field

@@ -9,6 +9,7 @@ import numpy as np
 
 from qsim.model import Model
 from qsim.study.analysis.estimates import Estimate, Floats, LazySummary
+from qsim.study.analysis.inputs import input_effects
 from qsim.study.analysis.metrics import Metrics
 from qsim.study.display import Plotted
 from qsim.study.errors import StudyError, errors_labelled
@@ -34,12 +35,17 @@ class Difference(Estimate):
     verdict: Verdict = field(kw_only=True)
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class InputDifference(Difference):
+    input_half_width: float = field(kw_only=True)
+
+
 class Differences(Metrics[Difference]):
     """One scenario against the base, for the metrics that both have."""
 
     def __init__(self, scenario: Study, base: Study, confidence: float) -> None:
         super().__init__([name for name in base if name in scenario])
-        self._studies = scenario, base
+        self._studies, self._confidence = (scenario, base), confidence
         self._summary = LazySummary(self._gaps, len(base._record.values), confidence)
 
     def _synonyms(self) -> Mapping[str, Sequence[str]]:
@@ -57,9 +63,19 @@ class Differences(Metrics[Difference]):
     def _value(self, column: int) -> Difference:
         mean, half_width, sd, n = self._summary.at(column)
         is_random = any(study._record.is_random for study in self._studies)
-        return Difference(
-            mean, half_width, sd, n, verdict=_verdict(mean, half_width if is_random else 0)
+        scenario, base = (
+            study._shifts and study._shifts.of(study._column(self._names[column]))
+            for study in self._studies
         )
+        if scenario is None or base is None:
+            verdict = _verdict(mean, half_width if is_random else 0)
+            return Difference(mean, half_width, sd, n, verdict=verdict)
+        shifts = base._replace(gaps=scenario.gaps - base.gaps)
+        [(wider, _, _)] = input_effects(
+            self._gaps(slice(column, column + 1)), shifts, self._confidence
+        )
+        verdict = _verdict(mean, wider)
+        return InputDifference(mean, half_width, sd, n, verdict=verdict, input_half_width=wider)
 
 
 def _verdict(mean: float, margin: float) -> Verdict:
@@ -75,6 +91,7 @@ class Comparison(Plotted):
     scenarios: Mapping[str, Study]
     notes: tuple[str, ...] = ()
 
+    _kind = "comparison"
     _plots = ("comparison",)
 
     @property

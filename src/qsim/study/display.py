@@ -1,6 +1,6 @@
 """Printing, frames and plots of a result. They import the report layer only when used."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
 from qsim.study.errors import StudyError
 
@@ -8,23 +8,23 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-    from qsim.report.tidy import Reportable
-
 
 class Displayed:
     """Prints as a table, shows as HTML in a notebook, and converts to a data frame."""
 
+    _kind: ClassVar[str]
+    """The module of `qsim.report.kinds` that reports it."""
     _frames: ClassVar[tuple[str, ...]] = ("estimates",)
 
     def __str__(self) -> str:
         from qsim.report import render
 
-        return render(cast("Reportable", self)).rstrip("\n")
+        return render(self).rstrip("\n")
 
     def _repr_html_(self) -> str:
         from qsim.report.page import fragment
 
-        return fragment(cast("Reportable", self))
+        return fragment(self)
 
     def to_frame(self, kind: str | None = None) -> "DataFrame":
         """A tidy pandas frame of the estimates. A study also has "replications" and "series"."""

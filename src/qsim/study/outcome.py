@@ -20,6 +20,7 @@ _BY_CHANCE = ("saturated", "unfinished")  # some batches of any busy run show th
 class Outcome(Metrics[Value], Plotted):
     """Simulated figures by metric name, with all that is needed to repeat them."""
 
+    _kind = "run"
     _plots = ("shares", "queues", "waits", "timeline", "network")
 
     def __init__(self, model: Model, settings: Settings, record: Record) -> None:

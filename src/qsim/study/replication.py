@@ -61,6 +61,7 @@ def replicate(
     checkpoint: str | PathLike[str] | None = None,
     executor: Executor | str | None = None,
     engine: EngineName = "auto",
+    input_uncertainty: bool = False,
 ) -> Study:
     """Run `model` many times and estimate each figure. Replication k uses `seed` + k.
 
@@ -79,6 +80,7 @@ def replicate(
         executor: where to run: a `concurrent.futures.Executor`, a Dask `Client`, or the address
             of a Dask scheduler.
         engine: "events" uses the event loop even where the faster block engine could run.
+        input_uncertainty: bootstrap the data behind each `fit`, for an `input_half_width`.
     """
     plan = Plan(**{name: value for name, value in locals().items() if name != "model"})
     (study,) = run_studies([plan.applied(model)], plan)

@@ -25,7 +25,7 @@ class Requirement:
 
     def _holds(self, study: Study) -> bool:
         found = study[self.metric]
-        margin = found.half_width if study._record.is_random else 0
+        margin = found._margin if study._record.is_random else 0
         holds = _OPERATORS[self.operator]
         return all(holds(end, self.bound) for end in (found.mean - margin, found.mean + margin))
 

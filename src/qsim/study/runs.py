@@ -1,12 +1,15 @@
 """Runs one or many models as a plan says. Every kind of study goes through here."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
+from pathlib import Path
 
 from qsim.model import Model
 from qsim.study.analysis.batches import correlation_notes
 from qsim.study.analysis.estimates import Floats
 from qsim.study.errors import StudyError
+from qsim.study.running.bootstrap import Bootstrap, check_inputs
 from qsim.study.running.experiment import Experiment, RunSpec
 from qsim.study.running.grid import even_grid, listed_grid
 from qsim.study.running.plan import Plan, as_list, read_time
@@ -34,21 +37,48 @@ def run_studies(
     `labels` name the models in errors. With precision targets, `paired` studies all go on until
     the last has enough.
     """
-    plan.keep(plan.precision or ())
+    if plan.input_uncertainty:
+        check_inputs(models, is_sequential=bool(plan.precision))
+    studies = _run(models, plan, labels, paired)
+    if not plan.input_uncertainty:
+        return studies
+    folder = plan.checkpoint and Path(plan.checkpoint, "inputs")
+    again = replace(
+        plan, precision=None, max_replications=None, series=None, grid=None, checkpoint=folder
+    )
+    bootstraps = [Bootstrap(study.model) for study in studies]
+    resampled = [model for each in bootstraps for model in each.models]
+    records = iter(_filled(_experiments(resampled, again, ()), again))
+    for study, bootstrap in zip(studies, bootstraps, strict=True):
+        rows = [next(records).record.values.columns() for _ in bootstrap.models]
+        study._add_inputs(bootstrap.shifts(study._record.values.columns(), rows))
+    return studies
+
+
+def _experiments(models: Sequence[Model], plan: Plan, labels: Sequence[str]) -> list[Experiment]:
     experiments, figures = [], 0
     for model, label in zip_longest(models, labels):
         experiments.append(each := Experiment(_spec(model, plan), label))
         if figures > _FIGURES_KEPT_WHOLE and not plan.precision:
             each.record.economize(plan.batches or model.run.replications, each.spec.lower)
         figures += max(len(each.record.names), _FIGURES_IN_A_PROGRAM)
+    return experiments
+
+
+def _filled(experiments: list[Experiment], plan: Plan) -> list[Experiment]:
+    """With as many replications as their models say."""
+    counts = {each: each.spec.model.run.replications for each in experiments}
+    _check_memory(sum(each.record.row_bytes * (plan.batches or n) for each, n in counts.items()))
+    with open_pool(plan, experiments) as pool:
+        pool.fill(counts)
+    return experiments
+
+
+def _run(models: Sequence[Model], plan: Plan, labels: Sequence[str], paired: bool) -> list[Study]:
+    plan.keep(plan.precision or ())
+    experiments = _experiments(models, plan, labels)
     if not plan.precision:
-        counts = {each: each.spec.model.run.replications for each in experiments}
-        _check_memory(
-            sum(each.record.row_bytes * (plan.batches or n) for each, n in counts.items())
-        )
-        with open_pool(plan, experiments) as pool:
-            pool.fill(counts)
-        return [_study(each, plan) for each in experiments]
+        return [_study(each, plan) for each in _filled(experiments, plan)]
 
     for each in experiments:  # a mistyped target must not claim a checkpoint folder
         PrecisionTargets(each, plan.precision, plan.confidence)

@@ -14,6 +14,8 @@ from qsim.theory import closed_forms
 class Solution(Metrics[float], Displayed):
     """Exact steady-state figures, under the names that a run gives them."""
 
+    _kind = "solution"
+
     def __init__(self, model: Model, figures: dict[str, float]) -> None:
         super().__init__(tuple(figures))
         self._model = model

@@ -40,6 +40,7 @@ class Sweep(Plotted):
     requirements: tuple[Requirement, ...] = ()
     notes: tuple[str, ...] = ()
 
+    _kind = "sweep"
     _plots = ("sweep",)
 
     @cached_property

@@ -41,6 +41,7 @@ class WarmupAdvice(Plotted):
     model: Model = field(repr=False)
     settings: Settings = field(repr=False)
 
+    _kind = "warmup"
     _frames = ("series",)
     _plots = ("warmup",)
 

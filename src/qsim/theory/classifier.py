@@ -11,7 +11,8 @@ from qsim.expr import Expr
 from qsim.model.fields.frozen import FrozenDict
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.values import Value
-from qsim.model.jobs import Use
+from qsim.model.jobs import Use, traces
+from qsim.model.trace import service_at
 from qsim.theory.classes import MAX_CLASSES, JobClass, Unknowable
 from qsim.theory.evaluation import mean_count, outcomes, truth
 from qsim.theory.index import ModelIndex
@@ -38,6 +39,8 @@ class Classifier:
 
     def __init__(self, index: ModelIndex) -> None:
         self.steering, self.averaged = {"kind"}, {"service"}
+        for _, trace in traces(index.model):
+            self.averaged.update(name for name in trace.columns if name.startswith(service_at("")))
         self._kinds = index.model.kinds
         self._thresholds: defaultdict[str, list[float]] = defaultdict(list)
         self._counted: defaultdict[str, set[Expr]] = defaultdict(set)

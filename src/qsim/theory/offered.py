@@ -53,6 +53,8 @@ class Loads:
     engine_field: str | None = None
     """There, the field that needs the event loop."""
 
+    _kind = "check"
+
 
 @np.errstate(all="ignore")  # inf and nan are answers here
 @limited_effort()

@@ -8,6 +8,7 @@ from qsim.expr import Label, Number
 from qsim.model import Agv, Conveyor, Delay, Node, Resource, Server
 from qsim.model.fields.frozen import FrozenDict
 from qsim.model.nodes.batch import BATCH_SIZE
+from qsim.model.trace import service_at
 from qsim.theory.arrivals import Span, average
 from qsim.theory.belts import headways
 from qsim.theory.classes import JobClass, Unknowable
@@ -31,7 +32,8 @@ def capacity(station: Station, span: Span) -> float:
 
 
 def service_time(server: Server, job: JobClass) -> float:
-    for service in (job.service, job.attrs.get("service"), server.service):
+    own = (job.attrs.get(name) for name in (service_at(server.name), "service"))
+    for service in (job.service, *own, server.service):
         if service is not None:
             return mean(service, job)
     raise Unknowable("some of its jobs have no service time")

@@ -73,10 +73,10 @@ class _JobInit:
         """Add the columns that the model reads. A stepped model gets all, since a value that is
         set between steps may read any."""
         context, labels = self._context, self._context.labels
-        for header, column in trace.columns.items():
+        for header in trace.columns:
             if header in BUILT_IN or header in labels.slots or context.stepped:
                 key = (-1, header) if header in BUILT_IN else (labels.slot(header), None)
-                row = ("column", labels.cells(column)[rows])
+                row = ("column", labels.cells(trace.columns[header])[rows])
                 self._cells[key] = context.values.add(row, FieldPath(self._name, "trace"))
 
     def assignments(self) -> list[Assignment]:

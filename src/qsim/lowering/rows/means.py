@@ -44,8 +44,9 @@ class Means:
             return 0.0 if node.pick is None else self._round_trip(node)
         if not isinstance(node, Server):
             return 0.0
-        if node.service is None or (self._kind is not None and [*self._behind("service")]):
-            return fmean(map(self.of, self._steps.get(node.name, [Attribute("service")])))
+        own = self._carried.service_of(node.name)
+        if node.service is None or (self._kind is not None and [*self._behind(own)]):
+            return fmean(map(self.of, self._steps.get(node.name, [Attribute(own)])))
         return self.of(value_tree(node.service))
 
     def _round_trip(self, fleet: Agv) -> float:

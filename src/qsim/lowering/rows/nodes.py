@@ -62,9 +62,10 @@ def _finish_server(context: LoweringContext, server: Server, row: Row) -> None:
         row["type"] = "sharing_server"
     if server.name in context.reading_units:
         row["reads_unit"] = True
-    is_overridden = name in context.timed_by_steps or context.labels.is_given("service")
+    attribute = context.labels.carried.service_of(name)
+    is_overridden = name in context.timed_by_steps or context.labels.is_given(attribute)
     if server.service is None or is_overridden:
-        row["job_service"] = values.time(Attribute("service"), FieldPath(name, "service"))
+        row["job_service"] = values.time(Attribute(attribute), FieldPath(name, "service"))
     if server.batch and context.labels.carried.tells_batch_size:
         row["batch"]["size_slot"] = context.labels.slot(BATCH_SIZE)
         trees = (role.tree(v) for at, role, v in roles_in(server) if _is_in_needs(at, role))

@@ -25,7 +25,7 @@ from qsim_core.streams import _key
 
 _KEY = "?"
 """The step to what a form picks by."""
-_COMPILED = (expr.Function, expr.Comparison, expr.VaryingDraw, expr.Block)
+_COMPILED = (expr.Arithmetic, expr.Function, expr.Comparison, expr.VaryingDraw, expr.Block)
 """The classes that may come without a text, and have no row of their own."""
 
 

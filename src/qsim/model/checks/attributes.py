@@ -1,6 +1,5 @@
 """An attribute that is read must be given somewhere, and as a number if it is used as one."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -8,11 +7,12 @@ from typing import Any
 from qsim.expr import Attribute, Comparison, Lookup, Member, Type
 from qsim.expr.arithmetic import is_constant
 from qsim.model.checks.network import ModelUnderCheck
+from qsim.model.checks.traces import settle_traces, worded_hint
 from qsim.model.errors import Mistake, ModelError, Path, did_you_mean, shown
 from qsim.model.fields.data import depends_on_scope, replaced, to_data
 from qsim.model.fields.frozen import FrozenDict
 from qsim.model.fields.values import ANY_VALUE, BUILT_IN, QUANTITY_VALUE, TIME_VALUE
-from qsim.model.jobs import traces
+from qsim.model.trace import service_at
 from qsim.model.walks import reachable
 
 
@@ -44,12 +44,7 @@ def settle_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
         owners[owner] = replaced(owners[owner], (field,), FrozenDict(given | values))
     if any(path[0] == "kinds" for path in settled):
         model.kinds = FrozenDict(kinds)
-    for index, trace in traces(model):
-        for attribute in sorted(numbers):
-            try:
-                trace.check_numbers(attribute, 0 if attribute in times else -math.inf)
-            except ValueError as error:
-                yield Mistake(str(error), ("nodes", index, "trace"))
+    yield from settle_traces(model, times, numbers)
 
 
 def _numeric_attributes(model: ModelUnderCheck) -> tuple[set[str], set[str]]:
@@ -61,7 +56,8 @@ def _numeric_attributes(model: ModelUnderCheck) -> tuple[set[str], set[str]]:
         direct[use.role.gives] += names
         if names and use.sets:
             copied_from[use.sets] += names
-    times = reachable(["service", *direct["time"]], copied_from)
+    own = (header for header in model.carried.headers if header.startswith(service_at("")))
+    times = reachable(["service", *own, *direct["time"]], copied_from)
     numbers = [*direct["number"], *direct["key"], *direct["condition"], *_reckoned_with(model)]
     return times, times | reachable(numbers, copied_from)
 
@@ -93,5 +89,5 @@ def _unknown_attributes(model: ModelUnderCheck) -> Iterator[Mistake]:
             )
             if not is_known:
                 known = {*BUILT_IN, *carried.given, *carried.headers, *model.variables}
-                hint = did_you_mean(piece.name, known)
+                hint = worded_hint(model, piece.name) or did_you_mean(piece.name, known)
                 yield Mistake(f"no job has an attribute {shown(piece.name)}{hint}", path)

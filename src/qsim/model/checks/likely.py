@@ -22,7 +22,9 @@ from qsim.expr import (
 )
 from qsim.expr.label_checks import misspelt_labels
 from qsim.model.checks.claims import likely_claim_mistakes
+from qsim.model.checks.fits import likely_fit_mistakes
 from qsim.model.checks.network import ModelUnderCheck
+from qsim.model.checks.traces import likely_trace_mistakes, worded_hint
 from qsim.model.checks.transport import likely_transport_mistakes
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
@@ -53,6 +55,8 @@ def likely_mistakes(fields: Mapping[str, Any]) -> Iterator[str]:
         likely_claim_mistakes(model),
         likely_transport_mistakes(model),
         _hidden_switches(model),
+        likely_trace_mistakes(model),
+        likely_fit_mistakes(model),
     )
     for mistake in dict.fromkeys(islice(found, MAX_MISTAKES)):
         text = model.with_node_name(mistake).describe(None)
@@ -130,7 +134,7 @@ def _idle_entries(model: ModelUnderCheck, excused: set[str]) -> Iterator[Mistake
                     problem = f"no job has the {name} {shown(key)}, so that entry is never used"
                     yield Mistake(problem + hint, path)
         elif name not in excused:
-            hint = did_you_mean(
+            hint = worded_hint(model, name) or did_you_mean(
                 name, [*BUILT_IN, *carried.given, *carried.headers, *model.variables]
             )
             problem = f"no job has an attribute {shown(name)}, so all get the default"
@@ -190,7 +194,8 @@ def _endless_restarts(model: ModelUnderCheck) -> Iterator[Mistake]:
         timetable = node.shifts or node.schedule
         longest = longest_stretch(timetable) if timetable else math.inf
         services = [value_tree(s) for s in (node.service, *steps[node.name]) if s is not None]
-        ends = [end for tree in services or [Attribute("service")] for end in tree.outcomes()]
+        own = Attribute(model.carried.service_of(node.name))
+        ends = [end for tree in services or [own] for end in tree.outcomes()]
         given = model.carried.behind(end.name for end in ends if isinstance(end, Attribute))
         time = max(map(_long_time, chain(ends, given)))
         if longest and exceeds(time, longest):

@@ -130,9 +130,8 @@ def _service_mistakes(model: ModelUnderCheck) -> Iterator[Mistake]:
     timed = {step["at"] for step in steps} - untimed
     for path, node in model.sound:
         is_lacking = isinstance(node, Server) and node.service is None
-        if is_lacking and (
-            vars(node)["initial"] or not (model.carried.has("service") or node.name in timed)
-        ):
+        is_given = model.carried.has(model.carried.service_of(node.name)) or node.name in timed
+        if is_lacking and (vars(node)["initial"] or not is_given):
             problem = "this field is required, unless every job's route or attributes give the time"
             yield Mistake(problem, (*path, "service"))
 

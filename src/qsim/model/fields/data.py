@@ -2,23 +2,21 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeVar, cast
 
 from qsim.model.errors import Path
 from qsim.model.fields.expressions import Expression
 from qsim.model.fields.frozen import Record
+from qsim.model.fields.loaded import Loaded, Write, as_it_is
 from qsim.model.fields.numbers import Formula
 from qsim.model.fields.part import Part
 from qsim.model.fields.size import SCALARS
-from qsim.model.trace import Trace
 
 T = TypeVar("T")
 
 
-def to_data(
-    value: Any, write_trace: Callable[[Trace], Any] = lambda trace: trace, *, trees: bool = False
-) -> Any:
+def to_data(value: Any, write: Write = as_it_is, *, trees: bool = False) -> Any:
     """Dicts, lists, text and numbers that read back as `value`, with formulas as their text.
     With `trees`, expressions stay as they are, and so stay resolved when they are read back."""
     if isinstance(value, Formula):
@@ -27,15 +25,17 @@ def to_data(
         return str.__str__(value) if value._lines is None else list(value._lines)
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, Loaded):
+        return write(value)
     if isinstance(value, Part):
         value = value._written()
     elif isinstance(value, Record):
         value = {key: value[key] for key in value.written}
     if isinstance(value, dict):
-        return {key: to_data(entry, write_trace, trees=trees) for key, entry in value.items()}
+        return {key: to_data(entry, write, trees=trees) for key, entry in value.items()}
     if isinstance(value, tuple | list):
-        return [to_data(entry, write_trace, trees=trees) for entry in value]
-    return write_trace(value) if isinstance(value, Trace) else value
+        return [to_data(entry, write, trees=trees) for entry in value]
+    return value
 
 
 def replaced(held: T, path: Path, value: object) -> T:
@@ -51,10 +51,12 @@ def replaced(held: T, path: Path, value: object) -> T:
 
 
 def _unsettled(value: object) -> Iterator[object]:
-    """The formulas in a part."""
+    """The formulas in a part, and the fits and profiles, which count in the model's unit."""
     if isinstance(value, Part):
         value = vars(value)
-    if isinstance(value, dict | tuple):
+    if isinstance(value, Loaded) and hasattr(value, "time_unit"):
+        yield value
+    elif isinstance(value, dict | tuple):
         for entry in value.values() if isinstance(value, dict) else value:
             if type(entry) not in SCALARS:
                 yield from _unsettled(entry)

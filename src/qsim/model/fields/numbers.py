@@ -6,6 +6,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from decimal import Decimal
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from qsim.expr.arithmetic import constant
@@ -23,6 +24,8 @@ class Scope(NamedTuple):
 
     params: Mapping[str, float]
     time_unit: str | None
+    folder: Path
+    """Where the files that it names are looked for."""
 
 
 SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)

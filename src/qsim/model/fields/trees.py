@@ -8,6 +8,7 @@ from qsim.expr import Expr
 from qsim.model.distributions import Distribution
 from qsim.model.fields.expressions import Call, Logic, Parameter
 from qsim.model.fields.part import read_part
+from qsim.model.fitting.value import FittedValue
 
 
 def value_tree(value: Any) -> Expr:
@@ -20,6 +21,8 @@ def value_tree(value: Any) -> Expr:
         return expr.Label(value)
     if isinstance(value, Distribution):
         return _draw(value)
+    if isinstance(value, FittedValue):
+        return value.tree
     if isinstance(value, tuple):
         return expr.Block(tuple(map(value_tree, value)))
     if not isinstance(value, dict):

@@ -6,6 +6,7 @@ The canonical forms, which nest freely:
     {"mix": ((value, weight), ...)}
     {"choice": {label: weight}}          only where a label is allowed; otherwise read as a mix
     {"attr": name}
+    a FittedValue, for {"fit": {...}}
     {"by": "attr", "key": name, "map": {text: value}, "default": value | None}
     {"by": "waiting" | "present", "of": node | None, "at": (count, ...), "values": (value, ...)}
     an Expression or a Call, which may also stand for `key` and `by` above
@@ -79,6 +80,7 @@ from qsim.model.fields.validators import (
     record,
     table,
 )
+from qsim.model.fitting.value import FIT, FittedValue
 from qsim.model.limits import MAX_JOBS, MAX_MAGNITUDE
 
 Value = float | str | Distribution | Mapping[str, Any] | Call | Callable[[Any], Any]
@@ -223,6 +225,17 @@ def _choice(label: Validator, as_mix: bool) -> Validator:
     return weights.then(finish)
 
 
+def _check_range(draw: object, support: tuple[float, float], least: float, most: float) -> None:
+    low, high = support
+    if low < least != -MAX_MAGNITUDE:
+        hint = f"; add min: {least} to draw again" * (low == -math.inf)
+        if isinstance(draw, FittedValue):
+            raise ModelError(f"must be at least {least}, but {draw} can give {low}")
+        raise ModelError(f"must be at least {least}, but {shown(draw)} can give {low}{hint}")
+    if most == 1 and high > most:
+        raise ModelError(f"must be at most 1, but {shown(draw)} can give more")
+
+
 def value_of(
     name: str,
     constant: Validator,
@@ -239,7 +252,7 @@ def value_of(
     def read(data: Any) -> Any:
         if isinstance(data, Distribution) and SCOPE.get() and depends_on_scope(data):
             data = to_data(data)
-        data = with_one_key(data)
+        data = {"fit": data} if isinstance(data, FittedValue) else with_one_key(data)
         if isinstance(data, Mapping):
             refuse(typing_slips(data))
             if is_lookup(data):
@@ -249,29 +262,23 @@ def value_of(
             [(key, inner)] = data.items()
             word = vocabulary.read(key)
             data = read_all([(word, keyed[word], inner)])[word]
+            if isinstance(data, FittedValue) and draws:
+                _check_range(data, data.tree.range, *draws)
             if not isinstance(data, Distribution):
                 return data
         if isinstance(data, Distribution) and draws:
             if not isinstance(data, Const):
-                return within(data, *draws)
+                _check_range(data, data._support, *draws)
+                return data
             return or_expression(constant, wanted).read(
                 data.value.text if isinstance(data.value, Parameter) else data.value
             )
         return alone.read(data)
 
-    def within(draw: Distribution, least: float, most: float) -> Distribution:
-        low, high = draw._support
-        if low < least != -MAX_MAGNITUDE:
-            hint = f"; add min: {least} to draw again" * (low == -math.inf)
-            raise ModelError(f"must be at least {least}, but {shown(draw)} can give {low}{hint}")
-        if most == 1 and high > most:
-            raise ModelError(f"must be at most 1, but {shown(draw)} can give more")
-        return draw
-
     form = Validator(read, {}, name)
     tables = lookup(form)
     keyed = {
-        **(DISTRIBUTIONS if draws else {}),
+        **({**DISTRIBUTIONS, "fit": FIT} if draws else {}),
         "mix": weighted(form).then(lambda pairs: FrozenDict(mix=pairs)),
         "choice": _choice(NAME if labels else constant, as_mix=not labels),
         "attr": ATTRIBUTE.then(lambda attribute: FrozenDict(attr=attribute)),
@@ -295,6 +302,7 @@ _DRAW = "A draw from this distribution, with its parameters in a list or by name
 _ABOUT = {
     "mix": "One of several values, at random: [[value, weight], ...].",
     "choice": "A label, at random: {label: weight}.",
+    "fit": "A draw from the distribution that fits a column of a table: {file, column}.",
     "attr": "An attribute of the job, or its kind or priority.",
     "expr": "An expression, where text alone could be a label.",
     "label": "A label, where text alone could be an expression.",

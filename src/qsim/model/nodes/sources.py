@@ -1,9 +1,9 @@
 """The nodes that make jobs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from qsim.model.errors import Mistake, ModelError
 from qsim.model.fields.data import replaced
@@ -20,33 +20,21 @@ from qsim.model.fields.roles import (
     Trait,
     jobless,
 )
-from qsim.model.fields.timetables import RATES, Timetable, edges, is_timetable
-from qsim.model.fields.validators import Validator, either, expected, keyword, listing
+from qsim.model.fields.timetables import Timetable, edges, is_timetable
+from qsim.model.fields.validators import either, keyword, listing
 from qsim.model.fields.values import (
     AMOUNT_VALUE,
     BATCH_VALUE,
     Value,
 )
+from qsim.model.fitting.rates import RATE_TABLE, FileRates, is_rate_table
 from qsim.model.nodes.base import Sender
 from qsim.model.nodes.shared import GAP_FIELD, watched
 from qsim.model.trace import Trace
+from qsim.model.trace.field import TRACE, loaded_trace
 
-
-def _read_trace(data: object) -> Trace | str:
-    """A file stays a name here. The model reads it, since dates need its time unit."""
-    if isinstance(data, Mapping):
-        try:
-            return Trace.from_data(data)
-        except ValueError as error:
-            raise ModelError(str(error)) from None
-    if not isinstance(data, Trace | str | PathLike):
-        raise expected("the name of a .csv or .xlsx file", data)
-    return data if isinstance(data, Trace) else fspath(data)
-
-
-_TRACE = Validator(_read_trace, {"type": ["string", "object"]})
 INSTANTS = listing(TIME, may_be_empty=True).then(lambda times: tuple(sorted(times)))
-_RATE = either(is_timetable, RATES, watched(AMOUNT_VALUE))
+_RATE = either(is_rate_table, RATE_TABLE, watched(AMOUNT_VALUE))
 _WAYS = ("arrival", "rate", "times", "trace")
 _OF_ARRIVALS = ("per", "rate_factor", "batch", "start", "stop")
 NO_ARRIVALS = "a source needs one of arrival, rate, times and trace"
@@ -75,11 +63,12 @@ class Source(BaseSource):
 
     Args:
         arrival: The gap between arrivals. The first comes one gap after `start`.
-        rate: Poisson arrivals at this rate, a number, a timetable or a watched expression.
+        rate: Poisson arrivals at this rate, a number, a timetable or a watched expression; or
+            {fit: {file, time, step, period}} from a log, or {file, column, step} from a profile.
         per: The length of time that `rate` counts arrivals over.
         rate_factor: Drawn once in each replication; multiplies `rate`.
         times: The instants of the arrivals.
-        trace: A .csv or .xlsx log to replay, with a column `time`.
+        trace: A log to replay: the name of a .csv, .xlsx or .parquet file, or {file, time, ...}.
         start: When the source opens.
         stop: The last instant at which a job may arrive.
         max: The most jobs to make, lost ones included.
@@ -93,7 +82,7 @@ class Source(BaseSource):
     per: Annotated[float, PERIOD] = 1
     rate_factor: Annotated[Value | None, jobless(AMOUNT_VALUE, "number")] = None
     times: Annotated[Sequence[float] | None, INSTANTS] = None
-    trace: Annotated[Trace | str | PathLike[str] | None, _TRACE] = None
+    trace: Annotated[Trace | str | PathLike[str] | Mapping[str, Any] | None, TRACE] = None
     start: Annotated[float, START_FIELD] = 0
     stop: Annotated[float | None, STOP_FIELD] = None
     max: Annotated[int | None, LIMIT] = None
@@ -105,12 +94,10 @@ class Source(BaseSource):
         return any(vars(self)[way] is not None for way in _WAYS)
 
     def _with_files(self, folder: Path, time_unit: str | None) -> Self:
-        if not isinstance(self.trace, str):
+        if isinstance(self.trace, Trace | None):
             return self
-        from qsim.model.trace.reading import read_trace  # on use, for a quick start
-
         try:
-            return replaced(self, ("trace",), read_trace(self.trace, time_unit, folder))
+            return replaced(self, ("trace",), loaded_trace(self.trace, folder, time_unit))
         except ValueError as error:
             raise ModelError(str(error), field="trace") from None
 
@@ -122,6 +109,8 @@ class Source(BaseSource):
         elif len(ways) > 1 or self.per != 1 or self.rate_factor is not None:
             for_rates = () if self.rate is not None else ("per", "rate_factor")
             yield from self._clashes(ways[0], *ways[1:], *for_rates)
+        if isinstance(self.rate, FileRates) and "per" in written_fields(self):
+            yield Mistake("a rate from a file counts arrivals per step, and takes no per", ("per",))
         if self.stop is not None and self.stop < self.start:
             yield Mistake(f"{self.stop} is before the start, at {self.start}", ("stop",))
 

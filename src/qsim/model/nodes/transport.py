@@ -166,7 +166,7 @@ class Agv(Line):
     def _with_files(self, folder: Folder, time_unit: str | None) -> Self:
         if not isinstance(self.distances, str):
             return self
-        from qsim.model.trace.from_to import read_distances  # on use, for a quick start
+        from qsim.model.table.from_to import read_distances  # on use, for a quick start
 
         try:
             listed = read_distances(self.distances, folder)

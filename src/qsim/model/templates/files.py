@@ -40,7 +40,7 @@ class Files:
         """The rows by their numbers in the file. The header has one of the `wanted` words."""
         if name not in self.contents:
             try:
-                self.contents[name] = _read_table(self.folder / name, name, wanted)
+                self.contents[name] = _read_table(name, self.folder, wanted)
             except ValueError as error:
                 raise ModelError(str(error)) from None
         content = self.contents[name] if isinstance(self.contents[name], Mapping) else {}
@@ -58,7 +58,7 @@ class Files:
 
     def distances(self, name: str) -> Any:
         """A from-to table, or its name if it cannot be read: its node then says why."""
-        from qsim.model.trace.from_to import read_distances  # on use, for a quick start
+        from qsim.model.table.from_to import read_distances  # on use, for a quick start
 
         if name not in self.contents:
             try:
@@ -77,25 +77,13 @@ class Files:
             return value  # which the field refuses, if it is no label
 
 
-def _read_table(path: Path, name: str, wanted: Collection[str]) -> dict[str, Any]:
-    from qsim.model.trace.numbers import read_numbers  # on use, for a quick start
-    from qsim.model.trace.table import Heading, read_table
-
-    folded = {word.casefold() for word in wanted}
-
-    def has_wanted(cells: list[str], _: list[str]) -> bool:
-        return any(cell.strip().casefold() in folded for cell in cells)
-
-    def is_filled(cells: list[str], _: list[str]) -> bool:
-        return any(map(str.strip, cells))
+def _read_table(name: str, folder: Path, wanted: Collection[str]) -> dict[str, Any]:
+    from qsim.model.table.header import first_filled, naming  # on use, for a quick start
+    from qsim.model.table.numbers import read_numbers
+    from qsim.model.table.opening import open_table
 
     demand = "a table needs a row that names its columns"
-    try:
-        columns = read_table(path, name, Heading(has_wanted, demand, "such a table"))
-    except ValueError as error:
-        if demand not in str(error):
-            raise
-        columns = read_table(path, name, Heading(is_filled, demand, "a table"))
+    columns = open_table(name, folder, [naming(wanted), first_filled], demand=demand).by_header()
     cells = []
     for column in columns.values():
         numbers = read_numbers(column)

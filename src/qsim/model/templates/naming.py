@@ -37,7 +37,7 @@ _KEYS = {
     **dict.fromkeys(("type", "name", "label", "description", "kind", "attr", "as"), Text.FIXED),
     **dict.fromkeys(("onclose", "onfull", "preempt", "clock", "count", "over"), Text.FIXED),
     **dict.fromkeys(("pick", "drop", "home", "place", "graph", "stations", "per"), Text.FIXED),
-    **dict.fromkeys(("trace", "distances"), Text.FILE),
+    **dict.fromkeys(("trace", "distances", "file"), Text.FILE),
 }
 _USERS_KEYS = ("map", "attrs", "set", "table", "choice")
 """The fields whose own keys are the user's words, and so say nothing of their values."""
@@ -125,6 +125,8 @@ class Prefixer:
 
 def _text_of(key: object, entry: object, around: Text) -> Text:
     word = fold(key)
+    if around is Text.FILE or (isinstance(entry, Mapping) and "file" in map(fold, entry)):
+        return Text.FILE  # all its options are the file's own words
     if word == "discipline":
         return Text.FIXED if isinstance(entry, str) else Text.EXPRESSION
     return _KEYS.get(word, around)
@@ -164,14 +166,15 @@ def _names_in(text: str) -> list[tuple[int, int, str, str]]:
     return names
 
 
-def with_folder(node: Mapping[Any, Any], folder: str) -> dict[Any, Any]:
+def with_folder(data: Any, folder: str, key: object = None) -> Any:
     """A node of an included file, with the files that it names as seen from the model's folder."""
-    return {
-        key: normpath(join(folder, entry))
-        if _KEYS.get(fold(key)) is Text.FILE and isinstance(entry, str) and entry[:1] != OPEN
-        else entry
-        for key, entry in node.items()
-    }
+    if isinstance(data, Mapping):
+        is_own = fold(key) not in _USERS_KEYS
+        return {name: with_folder(it, folder, is_own and name) for name, it in data.items()}
+    if isinstance(data, list):
+        return [with_folder(entry, folder) for entry in data]
+    is_file = _KEYS.get(fold(key)) is Text.FILE and isinstance(data, str) and data[:1] != OPEN
+    return normpath(join(folder, data)) if is_file else data
 
 
 def file_fields(node: Mapping[Any, Any]) -> list[Any]:

@@ -12,6 +12,7 @@ import numpy as np
 from qsim.model.changes import changed_at, changed_data, head_of
 from qsim.model.errors import Mistake, ModelError, Path, refuse
 from qsim.model.fields.data import to_data
+from qsim.model.fields.loaded import Loaded, Write, remembering
 from qsim.model.fields.numbers import QUANTITY
 from qsim.model.fields.part import Layout
 from qsim.model.fields.size import check_size
@@ -23,7 +24,6 @@ from qsim.model.templates.expansion import STRUCTURE, Expansion, Written, name_o
 from qsim.model.templates.files import Files, Syntax
 from qsim.model.templates.naming import Patterns, file_fields
 from qsim.model.templates.routings import table_key, with_routes
-from qsim.model.trace import Trace
 
 _EXPANDED_ANEW = ("params", "time_unit")
 _SETTINGS = ("name", "description", "scenarios", "run", "generator", "clock")
@@ -82,7 +82,7 @@ class Template(NamedTuple):
     ) -> tuple[Fields, "Template"]:
         """The fields of the flat model, and this template with the files that it has read."""
         files, written = Files(self.files, folder, syntax), dict[Path, Written]()
-        with _placed(written, files):
+        with _placed(written, files), remembering(files.contents):
             flat, bindings = _expanded(self.data, files, written)
             named = [
                 (index, key, node[key])
@@ -126,26 +126,25 @@ class Template(NamedTuple):
         if isinstance(data.get("run"), Mapping):  # whose order a checkpoint would tell apart
             data["run"] = dict(sorted(data["run"].items()))
         template = Template(data, kept, self.files)
-        if data.get("time_unit") != self.data.get("time_unit"):  # in which traces are read
-            files = {name: each for name, each in self.files.items() if not isinstance(each, Trace)}
+        if data.get("time_unit") != self.data.get("time_unit"):  # in which files are read
+            files = {
+                name: each for name, each in self.files.items() if not isinstance(each, Loaded)
+            }
             template = template._replace(files=files)
         if is_anew:
             return template.read(model, folder, syntax, [])
         return _changed(model, fields, changes, _parameters(data, {}), folder), template
 
-    def to_data(
-        self, write_trace: Callable[[Trace], Any], is_at_hand: Callable[[str], bool]
-    ) -> dict[str, Any]:
+    def to_data(self, write: Write, is_at_hand: Callable[[str], bool]) -> dict[str, Any]:
         """The data of a file. It holds the content of each named file that is not at hand."""
-        files = {
-            name: to_data(each, write_trace)
-            for name, each in self.files.items()
-            if not is_at_hand(name)
-        }
-        files = {name: content for name, content in files.items() if not isinstance(content, str)}
+        files = {}
+        for name, each in self.files.items():
+            content = to_data(each, write)
+            if not (content == each.written if isinstance(each, Loaded) else is_at_hand(name)):
+                files[name] = content
         extra = {"changes": self.changes, "files": files}
         written = {name: value for name, value in self.data.items() if value is not None}
-        data: dict[str, Any] = to_data(written | {k: v for k, v in extra.items() if v}, write_trace)
+        data: dict[str, Any] = to_data(written | {k: v for k, v in extra.items() if v}, write)
         return data
 
 

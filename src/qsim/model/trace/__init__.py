@@ -1,21 +1,43 @@
 """A log of arrivals, loaded: when each job comes, and what it carries."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import NoneType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qsim.model.errors import shown
+from qsim.model.fields.frozen import EMPTY
+from qsim.model.fields.loaded import Loaded
 from qsim.model.limits import MAX_COUNT, MAX_MAGNITUDE
+from qsim.model.table.columns import cell_error
 
 TraceValue = float | str | None
 
 
-def cell_error(path: str, row: int, header: str, reason: str) -> ValueError:
-    return ValueError(f"{path}, row {row}, column {shown(header)}: {reason}")
+def service_at(server: str) -> str:
+    """The attribute in which a trace gives the service time for one server alone."""
+    return f"service.{server}".casefold()
+
+
+class Account(NamedTuple):
+    """How a trace was read from its file."""
+
+    rows: int
+    first: str
+    last: str
+    """The earliest and the latest instant, as they are written."""
+    timing: tuple[str, ...]
+    """The headers of the columns that say when jobs come, and how many."""
+    headers: Mapping[str, str]
+    """That of the column of each attribute."""
+    worded: Mapping[str, str]
+    """For `priority` or `service`, if its column holds words: why that is not taken as such."""
+    advice: Mapping[str, str]
+    """By attribute, the warning for a column if the model ignores it."""
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +49,8 @@ class Column:
     codes: NDArray[np.int32]
     """Positions in `labels`, with -1 where the cell is not text."""
     labels: tuple[str, ...]
+    doubt: str | None = None
+    """Why it cannot be read for sure. That is an error only for a model that uses it."""
 
     @classmethod
     def from_cells(cls, cells: Sequence[TraceValue]) -> Self:
@@ -44,7 +68,7 @@ class Column:
         order = first[:-1].argsort(kind="stable")
         renumbered = np.append(order.argsort(), -1).astype(np.int32)
         labels = tuple(self.labels[code] for code in order.tolist())
-        return Column(self.numbers[positions], renumbered[codes], labels)
+        return Column(self.numbers[positions], renumbered[codes], labels, self.doubt)
 
     def cells(self) -> list[TraceValue]:
         cells = self.numbers.astype(object)
@@ -67,7 +91,7 @@ def _is_list_of(cells: Any, *types: type) -> bool:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trace:
+class Trace(Loaded):
     """Arrivals in the order of time; those of one instant keep the order of the file."""
 
     path: str
@@ -78,6 +102,18 @@ class Trace:
     """By case-folded header. `kind` holds only labels and `priority` only numbers."""
     rows: NDArray[np.int64]
     """Each arrival's row in the file, for messages."""
+    options: Mapping[str, Any] = EMPTY
+    """The long form that it was read by, if it was."""
+    account: Account | None = None
+    """None if it was read from a stored model."""
+
+    @property
+    def written(self) -> Any:
+        return dict(self.options) or self.path
+
+    @property
+    def file(self) -> str | None:
+        return self.path if isinstance(self.options.get("file", ""), str) else None
 
     @classmethod
     def from_cells(
@@ -87,33 +123,21 @@ class Trace:
         columns: Mapping[str, Sequence[TraceValue]],
         rows: Sequence[int],
     ) -> Self:
-        read = {name: Column.from_cells(cells) for name, cells in columns.items()}
-        return cls.from_columns(path, np.array(times, dtype=np.float64), read, rows)
-
-    @classmethod
-    def from_columns(
-        cls,
-        path: str,
-        times: NDArray[np.float64],
-        columns: Mapping[str, Column],
-        rows: Sequence[int],
-    ) -> Self:
         """Sort the rows of a log by time."""
-        if {len(rows), *(len(column.codes) for column in columns.values())} != {len(times)}:
+        if {len(rows), *map(len, columns.values())} != {len(times)}:
             raise ValueError("the columns of a trace must be of one length")
-        if np.any(times < 0):
+        if min(times, default=0) < 0:
             raise ValueError("the times of a trace cannot be negative")
         order = np.argsort(times, kind="stable")
-        ordered = {name.casefold(): column.at(order) for name, column in columns.items()}
-        if isinstance(rows, range):
-            return cls(path, times[order], ordered, rows.start + rows.step * order)
-        return cls(path, times[order], ordered, np.array(rows, dtype=np.int64)[order])
+        read = {name.casefold(): Column.from_cells(it).at(order) for name, it in columns.items()}
+        return cls(path, np.array(times, np.float64)[order], read, np.array(rows, np.int64)[order])
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         """Read what `to_data` wrote. Raises ValueError for anything else."""
         if not (
-            data.keys() == {"path", "times", "columns", "rows"}
+            data.keys() - {"options"} == {"path", "times", "columns", "rows"}
+            and isinstance(data.get("options", {}), Mapping)
             and isinstance(data["path"], str)
             and _is_list_of(data["times"], int, float)
             and _is_list_of(data["rows"], int)
@@ -125,15 +149,16 @@ class Trace:
             raise ValueError(
                 "expected a file's name, or the path, times, columns and rows of a log"
             )
-        return cls.from_cells(data["path"], data["times"], columns, data["rows"])
+        trace = cls.from_cells(data["path"], data["times"], columns, data["rows"])
+        return replace(trace, options=data.get("options", EMPTY))
 
     def to_data(self) -> dict[str, Any]:
-        """The whole trace as JSON can hold it, so that a stored study needs no other file."""
         return {
             "path": self.path,
             "times": self.times.tolist(),
             "columns": {name: column.cells() for name, column in self.columns.items()},
             "rows": self.rows.tolist(),
+            **({"options": self.written} if self.options and self.file else {}),
         }
 
     def column(self, attribute: str) -> Column | None:
@@ -153,7 +178,8 @@ class Trace:
                 reason = f"{shown(column.labels[code])} is not a number"
             else:
                 reason = f"{column.numbers[first]:g} is below {least:g}"
-            raise cell_error(self.path, self.rows[first], attribute, reason)
+            header = self.account.headers[attribute.casefold()] if self.account else attribute
+            raise cell_error(self.path, self.rows[first], header, reason)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Trace) and (self is other or self.to_data() == other.to_data())

@@ -1,22 +1,20 @@
-"""The wording of each kind of report."""
+"""The wording that several kinds of report share."""
 
 from collections.abc import Iterable, Iterator
 
 from qsim.model import Model
-from qsim.report.content import comparison, run, sweep, unsimulated
-from qsim.report.content.method import warmup_advice
 from qsim.report.document import Document, Table
+from qsim.report.kinds import kind_of
 from qsim.report.tidy import Reportable
-from qsim.study.comparison import Comparison
-from qsim.study.solution import Solution
-from qsim.study.sweeps import Sweep
-from qsim.study.warmup import WarmupAdvice
-from qsim.theory import Loads
 
 
 def describe(thing: Reportable | Model) -> Document:
     """What there is to say about a result or a model."""
-    document = _document(thing)
+    if isinstance(thing, Model):
+        from qsim.report.content.model import describe_model
+
+        return describe_model(thing)
+    document = kind_of(thing).describe(thing)
     return document._replace(tables=list(_with_each_caveat_once(document.tables)))
 
 
@@ -25,20 +23,3 @@ def _with_each_caveat_once(tables: Iterable[Table]) -> Iterator[Table]:
     for table in tables:
         yield table._replace(caveats=[text for text in table.caveats if text not in said])
         said.update(table.caveats)
-
-
-def _document(thing: Reportable | Model) -> Document:
-    match thing:
-        case Comparison():
-            return comparison.describe(thing)
-        case Sweep():
-            return sweep.describe(thing)
-        case WarmupAdvice():
-            return warmup_advice(thing)
-        case Solution():
-            return unsimulated.solution(thing)
-        case Loads():
-            return unsimulated.loads(thing)
-        case Model():
-            return unsimulated.model(thing)
-    return run.describe(thing)

@@ -47,7 +47,7 @@ def cell(outcome: Simulated, metric: str) -> Cell:
 def cell_like(outcome: Simulated, metric: str, value: Estimate | float) -> Cell:
     """`value`, written as the metric's own would be."""
     figure = figure_of(outcome, metric)
-    parts = (value.mean, value.half_width) if isinstance(value, Estimate) else (value, math.nan)
+    parts = (value.mean, value._margin) if isinstance(value, Estimate) else (value, math.nan)
     return Cell(*rounded(*parts, percent=figure.unit == "share", percentile=figure.percentile))
 
 

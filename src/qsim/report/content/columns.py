@@ -8,6 +8,8 @@ import numpy as np
 from qsim.report.content.cells import mean_of
 from qsim.report.tidy import Simulated
 
+MOST_NODES = 25
+
 
 class Column(NamedTuple):
     """A column of a table of nodes. A `rare` one is shown only if it is above zero somewhere."""

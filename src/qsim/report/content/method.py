@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from qsim.lowering import Problem
 from qsim.model import Model
-from qsim.report.document import Document, Finding
+from qsim.report.document import Finding
 from qsim.report.text import counted
 from qsim.report.tidy import Simulated
 from qsim.study.analysis.rounding import format_number
 from qsim.study.settings import Settings
-from qsim.study.warmup import WarmupAdvice
 
 _MOST_PROBLEMS = 10
 _MOST_OCCURRENCES = 3
@@ -73,7 +72,9 @@ def how_to_read(*outcomes: Simulated) -> str:
     return (
         f"Each figure is the mean of its {'batches' if settings.batches else 'replications'}, "
         f"± the half-width of a {percent(settings.confidence)} confidence interval, "
-        "and is rounded to match." + " Counts are per batch." * bool(settings.batches)
+        + "with the chance in the fitted data, " * bool(getattr(outcomes[0], "_inputs", None))
+        + "and is rounded to match."
+        + " Counts are per batch." * bool(settings.batches)
     )
 
 
@@ -108,18 +109,3 @@ def note_findings(notes: Iterable[str]) -> Iterator[Finding]:
 def left_out(count: int, noun: str, which: str = "more") -> list[str]:
     """The note under a table that was cut short, if it was."""
     return [f"Not shown: {counted(count, noun)} {which}. CSV and JSON have all."] * (count > 0)
-
-
-def warmup_advice(advice: WarmupAdvice) -> Document:
-    return Document(
-        title(advice.model, "warm-up"),
-        conditions(advice.settings, advice.model),
-        [
-            Finding("Advice", advice.message, "bad" if advice.warmup is None else "strong"),
-            *note_findings(advice.model._warnings),
-        ],
-        notes=[
-            f"By the rule MSER-5 on the number of {advice.level}, averaged over the replications, "
-            "with a margin for the time that this number takes to forget its past."
-        ],
-    )

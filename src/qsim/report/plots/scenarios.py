@@ -11,7 +11,7 @@ from matplotlib.axis import Axis
 from qsim.report.content.cells import figure_of, with_unit
 from qsim.report.content.headline import headline_metrics
 from qsim.report.content.method import percent
-from qsim.report.content.sweep import swept_metrics
+from qsim.report.kinds.sweep import swept_metrics
 from qsim.report.plots import canvas
 from qsim.report.plots.canvas import NothingToPlot, Plot
 from qsim.report.text import as_typed

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, ValuesView
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,17 @@ class Estimate:
     pooled: float | None = None
 
     @property
+    def input_half_width(self) -> float | None:
+        """The half-width that also covers the chance in the data behind the model's fits, if
+        `input_uncertainty` was asked for."""
+        return None
+
+    @property
+    def _margin(self) -> float:
+        """The half-width that verdicts and reports go by."""
+        return self.half_width if self.input_half_width is None else self.input_half_width
+
+    @property
     def low(self) -> float:
         """The lower end of the confidence interval."""
         return self.mean - self.half_width
@@ -57,6 +68,11 @@ class Estimate:
     def _key(self) -> tuple[float | None, ...]:
         parts = self.mean, self.half_width, self.sd, self.n, self.pooled
         return tuple(part and canonical_nan(part) for part in parts)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class InputEstimate(Estimate):
+    input_half_width: float = field(kw_only=True)
 
 
 def canonical_nan(value: float) -> float:

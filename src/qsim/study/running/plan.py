@@ -37,6 +37,7 @@ class Plan:
     checkpoint: str | PathLike[str] | None = None
     executor: Executor | str | None = None
     engine: EngineName = "auto"
+    input_uncertainty: bool = False
 
     def __post_init__(self) -> None:
         self.metrics = as_list(self.metrics)
@@ -63,6 +64,8 @@ class Plan:
             raise StudyError(
                 "batches come from one long run, so they take no replications, precision or series"
             )
+        if self.batches and self.input_uncertainty:
+            raise StudyError("input uncertainty needs replications, not batches")
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:

@@ -7,7 +7,7 @@ classes that they fill.
 import json
 import math
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from io import TextIOWrapper
 from os import PathLike
 from typing import Any
@@ -22,7 +22,7 @@ from qsim.model import Model
 from qsim.study.errors import StudyError
 from qsim.study.settings import Settings, check_confidence
 from qsim.study.storage import functions
-from qsim.study.storage.record import MOST_ROW_BYTES, Record, StoredRecord
+from qsim.study.storage.record import MOST_ROW_BYTES, InputEffect, Record, StoredRecord
 from qsim.study.storage.rows import ChunkedRows
 
 FORMAT = 1
@@ -39,6 +39,8 @@ UNREADABLE = (
     RuntimeError,
 )
 
+Inputs = Mapping[str, InputEffect]
+
 _HEADER = "study.json"
 _FIGURE = ("name", "owner", "unit", "percentile")
 _PROBLEM = ("kind", "nodes", "message", "replications", "time")
@@ -51,6 +53,7 @@ def write_study(
     settings: Settings,
     record: Record,
     notes: Sequence[str],
+    inputs: Inputs,
 ) -> None:
     header = {
         "format": FORMAT,
@@ -64,6 +67,11 @@ def write_study(
         "notes": notes,
         "series": record.series_names,
     }
+    if inputs:
+        header["inputs"] = {
+            name: [None if math.isnan(width) else width, *rest]
+            for name, (width, *rest) in inputs.items()
+        }
     arrays = {"values": record.values}
     if record.series_names:
         arrays |= {"grid": ChunkedRows(record.grid), "series": record.series}
@@ -85,7 +93,7 @@ class _Entries(list[Any]):
             yield {key: getattr(figure, key) for key in _FIGURE}
 
 
-def read_study(path: str | PathLike[str]) -> tuple[Model, Settings, Record, list[str]]:
+def read_study(path: str | PathLike[str]) -> tuple[Model, Settings, Record, list[str], Inputs]:
     try:
         with ZipFile(path) as archive:
             return _read(archive)
@@ -96,7 +104,7 @@ def read_study(path: str | PathLike[str]) -> tuple[Model, Settings, Record, list
         raise StudyError(f"{path}: cannot be read as a stored study: {reason}") from None
 
 
-def _read(archive: ZipFile) -> tuple[Model, Settings, Record, list[str]]:
+def _read(archive: ZipFile) -> tuple[Model, Settings, Record, list[str], Inputs]:
     if sum(member.file_size for member in archive.infolist()) > 2 * MOST_ROW_BYTES:
         raise ValueError("it unpacks to more than any study may hold")
     if _HEADER not in archive.namelist():
@@ -107,7 +115,11 @@ def _read(archive: ZipFile) -> tuple[Model, Settings, Record, list[str]]:
     settings = Settings(**{key: header["settings"][key] for key in _SETTINGS})
     check_confidence(settings.confidence)
     record = _record(archive, header, settings.batches or settings.replications)
-    return Model.from_dict(header["model"]), settings, record, header["notes"]
+    inputs = {
+        name: InputEffect(math.nan if width is None else width, *rest)
+        for name, (width, *rest) in header.get("inputs", {}).items()
+    }
+    return Model.from_dict(header["model"]), settings, record, header["notes"], inputs
 
 
 def _record(archive: ZipFile, header: dict[str, Any], rows: int) -> StoredRecord:

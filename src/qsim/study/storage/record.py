@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from qsim.lowering import Block, Figure, Problem, Program
 from qsim.lowering.rows.ticks import Floats
@@ -15,6 +15,17 @@ MOST_ROW_BYTES = 2 * 10**9  # of one study, comparison or sweep
 _MOST_UNMERGED = 32  # blocks; each has whole histograms, however few its replications
 
 Shared = TypeVar("Shared", bound=Hashable)
+
+
+class InputEffect(NamedTuple):
+    """What the chance in the data behind a model's fits does to one figure."""
+
+    half_width: float
+    """With the simulation's own chance."""
+    main: str | None
+    """The field whose fit contributes most, if any has an effect."""
+    share: float
+    """Its share of what all fits contribute."""
 
 
 @dataclass(frozen=True)

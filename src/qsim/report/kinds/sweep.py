@@ -6,7 +6,10 @@ from qsim.report.content import method
 from qsim.report.content.cells import caveats, cell, phrase, with_unit
 from qsim.report.content.headline import MOST_HEADLINES, headline_metrics
 from qsim.report.document import Cell, Document, Finding, Row, Table
+from qsim.report.json_file import Json, outcome_data, settings_data
+from qsim.report.text import as_data as as_written
 from qsim.report.text import as_typed, counted
+from qsim.report.tidy import PARTS, Tidy, Values, estimate_rows
 from qsim.study.sweeps import Point, Sweep
 
 _MOST_POINTS = 100
@@ -70,3 +73,30 @@ def _table(sweep: Sweep) -> Table:
     if sweep.requirements:
         notes.append("A point meets a requirement only if its whole interval does.")
     return Table("Points", header, rows, notes, limits, labels=min(len(paths), _MOST_LABELS))
+
+
+def as_data(sweep: Sweep) -> Json:
+    def described(point: Point) -> Json:
+        meets = {"meets": sweep._meets(point)} if sweep.requirements else {}
+        return {"values": as_written(dict(point.values)), **meets, **outcome_data(point.metrics)}
+
+    return {
+        "time_unit": sweep.model.time_unit,
+        "settings": settings_data(sweep.points[0].metrics.settings),
+        "requirements": [str(requirement) for requirement in sweep.requirements],
+        "points": (described(point) for point in sweep.points),
+        "best": None if sweep.best is None else described(sweep.best),
+        "notes": sweep.notes,
+    }
+
+
+def as_rows(sweep: Sweep) -> Tidy:
+    fixed = ("metric", *PARTS, *(["meets"] if sweep.requirements else []))
+    # A parameter may well be called n or mean; it is then written as a model refers to it.
+    paths = [f"${path}" if path in fixed else path for path in sweep.points[0].values]
+    rows: list[Values] = []
+    for point in sweep.points:
+        meets = [sweep._meets(point)] if sweep.requirements else []
+        values = [v if isinstance(v, int | float) else as_typed(v) for v in point.values.values()]
+        rows += [(*values, *row, *meets) for row in estimate_rows(point.metrics)]
+    return Tidy((*paths, *fixed), rows)

@@ -1,5 +1,6 @@
 """The report on a comparison: a verdict on each scenario, then the figures that differ."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 from qsim.report.content import method
@@ -7,9 +8,12 @@ from qsim.report.content.cells import caveats, cell, cell_like, figure_of, phras
 from qsim.report.content.columns import key_metrics
 from qsim.report.content.headline import headline_metrics
 from qsim.report.document import Cell, Document, Finding, Row, Table
+from qsim.report.json_file import Json, estimate_data, outcome_data, settings_data
 from qsim.report.text import counted
+from qsim.report.tidy import PARTS, Tidy, Values, estimate_rows
 from qsim.study.comparison import Comparison, Difference
 
+_DIFFERENCE = ("difference", "difference_half_width", "difference_low", "difference_high")
 _MOST_ROWS = 20
 _MOST_VERDICTS = 3
 
@@ -105,3 +109,31 @@ def _pairing(comparison: Comparison) -> Iterator[str]:
             f"Those intervals are at {method.percent(comparison.confidence)}, so that a figure's "
             f"verdicts hold together at {method.percent(asked)}."
         )
+
+
+def as_data(comparison: Comparison) -> Json:
+    base = comparison.scenarios[comparison.base]
+    return {
+        "time_unit": base.model.time_unit,
+        "settings": settings_data(base.settings) | {"difference_confidence": comparison.confidence},
+        "base": comparison.base,
+        "scenarios": {name: outcome_data(study) for name, study in comparison.scenarios.items()},
+        "differences": {
+            name: {m: estimate_data(gaps[m]) for m in (*gaps, *base.model._synonyms) if m in gaps}
+            for name, gaps in comparison.differences.items()
+        },
+        "notes": comparison.notes,
+    }
+
+
+def as_rows(comparison: Comparison) -> Tidy:
+    rows = []
+    for scenario, study in comparison.scenarios.items():
+        differences = comparison.differences.get(scenario, {})
+        for row in estimate_rows(study):
+            gap: Values = (*[math.nan] * len(_DIFFERENCE), None)
+            if row[0] in differences:
+                found = differences[row[0]]
+                gap = (found.mean, found.half_width, found.low, found.high, found.verdict)
+            rows.append((scenario, *row, *gap))
+    return Tidy(("scenario", "metric", *PARTS, *_DIFFERENCE, "verdict"), rows)

@@ -1,13 +1,14 @@
 """Read a from-to table: a row and a column for each place, or a row for each pair of places."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from qsim.model.errors import shown
 from qsim.model.limits import MAX_MAGNITUDE, MAX_STOPS
-from qsim.model.trace import cell_error
-from qsim.model.trace.numbers import read_numbers
-from qsim.model.trace.table import Heading, TextColumn, read_table
+from qsim.model.table.columns import TextColumn, cell_error
+from qsim.model.table.header import Row
+from qsim.model.table.numbers import read_numbers
+from qsim.model.table.opening import open_table
 
 _NO_ENTRY = {"", "-", "--", "---", "–", "—", "x", "n/a"}
 
@@ -15,23 +16,21 @@ Entry = tuple[str, str, float | None, TextColumn, int]
 """From, to and the length, with the column and the row that hold it."""
 
 
-def _is_header(cells: list[str], below: list[str]) -> bool:
+def _is_header(cells: Row, below: Sequence[Row]) -> bool:
     """A title with a comma in it is narrower than the row of names below it."""
-    names = [cell.strip() for cell in below[len(cells) :] if cell.strip()]
+    names = [cell.strip() for row in below[:1] for cell in row[len(cells) :] if cell.strip()]
     is_title = bool(names) and not any(cell[0].isdigit() for cell in names)
     return sum(bool(cell.strip()) for cell in cells) > 1 and not is_title
 
 
-_FROM_TO = Heading(
-    _is_header, "a from-to table begins with a row of places", "a table", has_corner=True
-)
-
-
 def read_distances(path: str, folder: Path) -> dict[str, dict[str, float]]:
     """Raises ValueError with the file's name and, for a bad cell, its row and column."""
-    table = read_table(folder / path, path, _FROM_TO)
-    if "" in table and not any(table[""].cells):
-        del table[""]
+    demand = "a from-to table begins with a row of places"
+    opened = open_table(path, folder, [_is_header], demand=demand)
+    table = opened.by_header()
+    first = opened.columns.index(opened.headed[0])
+    if first and any(opened.columns[first - 1].cells):  # names below an empty corner
+        table = {"": opened.columns[first - 1], **table}
     if len(table) > MAX_STOPS + 1:
         raise ValueError(f"{path}: a from-to table may have at most {MAX_STOPS:,} places")
     is_list = len(table) == 3 and table.keys() > {"from", "to"}

@@ -6,7 +6,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from qsim.model.trace.table import TextColumn
+from qsim.model.table.columns import TextColumn
 
 Floats = NDArray[np.float64]
 
@@ -24,8 +24,9 @@ def read_plain_numbers(column: TextColumn) -> Floats | None:
     mark = "," if "," in text else "."
     if not text.isascii() or text.encode().translate(None, f"0123456789+-eE{mark}".encode()):
         return None
-    is_unusual = mark != column.decimal_mark and mark in text
-    if is_unusual and all(_GROUPED.fullmatch(cell) for cell in cells if mark in cell):
+    stated = column.options.decimal
+    is_unusual = mark != (stated or column.decimal_mark) and mark in text
+    if is_unusual and (stated or all(_GROUPED.fullmatch(cell) for cell in cells if mark in cell)):
         return None
     if mark == "," or not all(cells):
         cells = [cell.replace(",", ".") or "nan" for cell in cells]
@@ -39,8 +40,8 @@ def read_plain_numbers(column: TextColumn) -> Floats | None:
 def read_numbers(column: TextColumn) -> dict[str, float]:
     """The value of each cell that is a number.
 
-    `1,500` and `1.500` have two readings. The column's other cells decide between them, or else
-    the file's separator does, in favour of its usual decimal mark only.
+    `1,500` and `1.500` have two readings. The option `decimal` decides between them, or the
+    column's other cells, or else the file's separator, in favour of its usual decimal mark only.
     """
     numbers: dict[str, float] = {}
     doubtful: list[str] = []
@@ -57,6 +58,8 @@ def read_numbers(column: TextColumn) -> dict[str, float]:
             numbers[cell] = _value(digits)
             shown.add(_OTHER_MARK.get(grouped["group"], "".join({*digits} & {".", ","})))
     shown.discard("")
+    if stated := column.options.decimal:
+        shown = {stated}
 
     for cell in doubtful:
         mark = cell[-4]
@@ -66,7 +69,7 @@ def read_numbers(column: TextColumn) -> dict[str, float]:
         elif shown == {mark} or mark == column.decimal_mark:
             numbers[cell] = as_fraction
         else:
-            reason = f"may mean {as_fraction:g} or {as_whole:g}; write {cell}0 or {as_whole:g}"
+            reason = f"may mean {as_fraction:g} or {as_whole:g}; give the option 'decimal'"
             raise column.error(cell, reason)
     return {cell: number for cell, number in numbers.items() if math.isfinite(number)}
 

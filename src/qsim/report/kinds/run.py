@@ -8,20 +8,22 @@ from qsim.report.content import method
 from qsim.report.content.bottleneck import bottleneck
 from qsim.report.content.cells import accuracy, caveats, cell, cell_like, mean_of, phrase, with_unit
 from qsim.report.content.columns import (
+    MOST_NODES,
     TableSpec,
     has_all_figures,
     highest,
     measure_metrics,
     table_specs,
 )
+from qsim.report.content.inputs import input_findings, input_table
 from qsim.report.content.series import series_table
 from qsim.report.document import Cell, Document, Finding, Row, Table
-from qsim.report.tidy import Simulated, estimate_of
+from qsim.report.json_file import Json, outcome_data
+from qsim.report.tidy import Simulated, estimate_of, figure_rows
 from qsim.study.result import Result
 from qsim.study.study import Study
 from qsim.theory import closed_forms
 
-MOST_NODES = 25
 _MOST_METRICS = 200
 
 _REFERENCES = {
@@ -45,6 +47,9 @@ def describe(outcome: Simulated) -> Document:
             tables.insert(0, _metric_table("Measures", outcome, measures, exact))
     else:
         tables = [_metric_table("Figures", outcome, list(outcome), exact)]
+    if isinstance(outcome, Study) and outcome._inputs:
+        findings += input_findings(outcome)
+        tables.insert(0, input_table(outcome))
     if isinstance(outcome, Study) and outcome.series:
         tables.append(series_table(outcome))
     for metric, target in (outcome.settings.precision or {}).items():
@@ -61,7 +66,7 @@ def describe(outcome: Simulated) -> Document:
         method.conditions(outcome.settings, outcome.model),
         findings,
         tables,
-        [method.how_to_read(outcome)],
+        [method.how_to_read(outcome), *outcome.model._readings],
     )
 
 
@@ -159,3 +164,10 @@ def _caveats(outcome: Simulated, metrics: Sequence[str], references: References)
         *caveats((outcome, metric) for metric in metrics),
         *map(_REFERENCES.__getitem__, references),
     ]
+
+
+def as_data(outcome: Simulated) -> Json:
+    return {"time_unit": outcome.model.time_unit, **outcome_data(outcome)}
+
+
+as_rows = figure_rows

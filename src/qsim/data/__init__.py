@@ -1,0 +1,1 @@
+"""From a client's data to a model: fitting, discovery and validation."""
