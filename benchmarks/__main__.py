@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatch
 from itertools import chain
+from math import inf
 from pathlib import Path
+from statistics import fmean, median
 from typing import Annotated
 
 import typer
@@ -140,6 +142,45 @@ def data() -> None:
     from benchmarks.data import figures
 
     against_targets(figures())
+
+
+@app.command()
+def animation() -> None:
+    """Weigh and time the pages of three long runs. It needs Chromium."""
+    from benchmarks.animation import figures
+
+    against_targets(figures())
+
+
+@app.command()
+def optimizer(
+    patterns: Patterns = None,
+    seeds: Annotated[int, typer.Option(min=1, help="Solve each problem this many times.")] = 20,
+) -> None:
+    """Solve problems whose optimum is known. A name is PROBLEM/METHOD."""
+    from benchmarks.known_optima import PROBLEMS
+    from benchmarks.optimizing import CLOSE, METHODS, gaps
+
+    rows, is_missed = [], False
+    for name in select((f"{p}/{m}" for p in PROBLEMS for m in METHODS), patterns or ["*"]):
+        problem, method = name.split("/")
+        found, seconds, simulating = zip(*gaps(PROBLEMS[problem], method, seeds), strict=True)
+        close, share = sum(gap <= CLOSE for gap in found), sum(simulating) / sum(seconds)
+        is_missed |= method == "qsim" and (close < 0.95 * seeds or share < 0.5)
+        wrong = found.count(inf)
+        cells = (f"{close} of {seeds}", f"{median(found):.2%}", wrong, f"{fmean(seconds):.1f}")
+        rows.append([problem, method, *map(str, cells), f"{share:.0%}"])
+    header = [
+        "Problem",
+        "Method",
+        "Within 0.5%",
+        "Median gap",
+        "Infeasible",
+        "Seconds",
+        "Simulating",
+    ]
+    print(markdown(header, rows), end="")
+    raise typer.Exit(1 if is_missed else 0)
 
 
 def against_targets(figures: Iterable[tuple[str, float, float | None]]) -> None:

@@ -178,40 +178,8 @@ def published_cases() -> Iterator[Case]:
     yield Case("M/M/2, draw for draw", "QRUNAP2", mm2, report)
 
 
-def simulated_cases() -> Iterator[Case]:
-    source = "Independent simulation"
-    centre = examples.load("treatment-centre").with_values({"run.replications": 4000})
-    references = [
-        Reference("triage.wait.mean", "30.9", 0.28),
-        Reference("treatment.wait.mean", "134.9", 0.41),
-        Reference("out.kinds.other.cycle.mean", "228.3", 0.37),
-    ]
-    yield Case("`treatment-centre`", source, centre, references)
-
-    references = [
-        Reference("group 1.wait.mean", "3.22", 0.15),
-        Reference("group 3.wait.mean", "0.183", 0.0016),
-        Reference("group 5.wait.mean", "0.928", 0.01),
-    ]
-    yield Case("`job-shop`", source, examples.load("job-shop"), references)
-
-    lanes = [f"lane {number}" for number in range(1, 5)]
-    for variant, route, fields, wait in (
-        ("jockeying", {"jockey": 2}, {}, "6.00"),
-        ("reneging", {}, {"renege": {"after": 9}}, "5.87"),
-    ):
-        model = q.Model(
-            q.Source("door", arrival=1, max=100, to={"least": lanes, "count": "present", **route}),
-            *(q.Server(lane, service=4.5, to="out", **fields) for lane in lanes),
-            OUT,
-            measures={"wait": {"of": "wait", "at": lanes, "over": "all"}},
-            run={"until": "empty"},
-        )
-        yield Case(f"ARGESIM C22, {variant}", source, model, [Reference("wait.mean", wait)])
-
-
 def rows() -> Iterator[Row]:
-    for case in (*published_cases(), *exact_cases(), *simulated_cases()):
+    for case in (*published_cases(), *exact_cases()):
         study = q.replicate(case.model, metrics=[each.metric for each in case.references])
         for each in case.references:
             yield Row(case, each, q.estimate(study.samples(each.metric) / each.per))

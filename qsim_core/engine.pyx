@@ -33,6 +33,7 @@ include "stats/tallies.pxi"
 include "stats/figures.pxi"
 include "stats/gauges.pxi"
 include "stats/durations.pxi"
+include "stats/parts.pxi"
 include "stats/observers.pxi"
 include "stats/log.pxi"
 
@@ -96,6 +97,7 @@ include "nodes/transport/fleet.pxi"
 include "nodes/controller.pxi"
 include "nodes/dispatch.pxi"
 
+include "stats/journal.pxi"
 include "stats/rows.pxi"
 include "stats/problems.pxi"
 include "stats/wait_graph.pxi"
@@ -229,6 +231,18 @@ cdef class Engine:
             self.sim.run.started = False
         self.do(REPLICATE, budget, NULL, 0)
         return self.sim.rows.filled == self.sim.rows.count
+
+    def narrate(self, uint64_t seed, int64_t events):
+        """Go on with a logged run, an event at a time. Returns whether it has ended, and the
+        journal's new notes."""
+        cdef bint is_done = False
+        self.check_free()
+        if self.sim.log.seen == NULL:
+            open_journal(self.reader)
+        while events > 0 and not is_done:
+            is_done, events = self.replicate(seed, 1), events - 1
+            self.do(NOTE_STATES, 0, NULL, 0)
+        return is_done, take_notes(self.sim)
 
     @property
     def progress(self):

@@ -5,13 +5,16 @@ The blocks of a page run in order, in one scratch folder and one Python namespac
 - a block whose fence has title="NAME" is saved under that name, and loaded if it is a model;
 - a yaml block without a title must be a whole model;
 - a python block is executed;
-- in a sh block, each qsim command must exit with status 0.
+- in a sh block, each qsim command must exit with status 0;
+- a text block is output: its lines must be, in order, among those that the block before printed.
 """
 
+import io
 import os
 import re
 import subprocess
 import sysconfig
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -22,6 +25,7 @@ import qsim as q
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MODEL_LANGUAGES = {"yaml", "json", "toml", "qnp"}
+PRINTED = "the last output"
 QSIM_COMMAND = re.compile(r"^(?:.*\buv run (?:--\S+ )*)?(qsim .*)", re.MULTILINE)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -32,11 +36,21 @@ def tokens(page):
 
 
 def run_commands(script, place):
+    """Returns what they printed."""
+    printed = ""
     for command in QSIM_COMMAND.findall(script.replace("\\\n", " ")):
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command], capture_output=True, text=True
         )
         assert done.returncode == 0, f"{place}: {command}\n{done.stderr}"
+        printed += done.stderr + done.stdout
+    return printed
+
+
+def assert_was_printed(shown, printed, place):
+    rest = iter(line.strip() for line in printed.splitlines())
+    for line in filter(None, map(str.strip, shown.splitlines())):
+        assert line in rest, f"{place}: {line!r} is not in\n{printed}"
 
 
 def run_block(block, page, namespace):
@@ -50,9 +64,13 @@ def run_block(block, page, namespace):
             q.load(file)
     elif language == "python":
         # The padding makes a traceback point at the line of the page.
-        exec(compile("\n" * line + block.content, page, "exec"), namespace)
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(compile("\n" * line + block.content, page, "exec"), namespace)
+        namespace[PRINTED] = printed.getvalue()
     elif language == "sh":
-        run_commands(block.content, f"{page.name}:{line}")
+        namespace[PRINTED] = run_commands(block.content, f"{page.name}:{line}")
+    elif language == "text":
+        assert_was_printed(block.content, namespace.get(PRINTED, ""), f"{page.name}:{line}")
 
 
 @each_page

@@ -94,13 +94,15 @@ cdef void tell_observers(
     """`values` is one of the columns of `rows`."""
     cdef Observer* observer = node.observers[<int>moment]
     cdef int64_t i
+    cdef double came
     while observer != NULL:
-        if observer.kind < 0:
+        if observer.kind < 0 and observer.parts == NULL:
             observe_all(sim, observer.tally.buffer, values + rows.head, uncounted(rows))
         else:
             for i in range(rows.head, rows.next):
-                if job_in(rows.job[i]).kind == observer.kind:
-                    observe(sim, observer.tally.buffer, values[i])
+                if observer.kind < 0 or job_in(rows.job[i]).kind == observer.kind:
+                    came = rows.time[i] if moment == CYCLES else rows.time[i] - rows.span[i]
+                    tell(sim, observer, job_in(rows.job[i]), came, values[i])
         observer = observer.next
 
 

@@ -161,10 +161,10 @@ cdef bint reads_jobs(Node* node, const Value* time) noexcept:
             return True
     for i in range(MOMENT_COUNT):
         observer = node.observers[i]
-        while observer != NULL and observer.kind < 0:
+        while observer != NULL:
+            if observer.kind >= 0 or (observer.parts != NULL and not observer.parts.every):
+                return True
             observer = observer.next
-        if observer != NULL:
-            return True
     return node.changes != NULL or node.by_kind != NULL or node.features & JOB_SERVICE
 
 

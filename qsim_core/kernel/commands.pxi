@@ -3,6 +3,7 @@
 cdef enum Task:
     REPLICATE
     START
+    NOTE_STATES
     STEP
     RECORD
     RESET_STATISTICS
@@ -34,6 +35,8 @@ cdef void carry_out(void* argument) noexcept nogil:
         run_replications(sim)
     elif command.task == START:
         start_run(sim, command.number)
+    elif command.task == NOTE_STATES:
+        note_states(sim)
     elif command.task == STEP:
         command.reached = run_on(sim)
     elif command.task == RECORD:

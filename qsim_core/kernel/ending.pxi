@@ -50,11 +50,13 @@ cdef void fix_horizon(Sim* sim) noexcept nogil:
     """End the run at its last move. If the clock has gone past that, the run is repeated."""
     cdef Run* run = &sim.run
     cdef double end = max(run.last_move, run.latest_stop)
+    cdef int64_t noted
     if run.ending == UNTIL_GOAL:
         abort_run(sim, GOAL_MISSED, run.counter, run.counter.completed if sim.warm else 0)
     if end < sim.now:
+        noted = sim.log.notes.size
         start_run(sim, sim.seed)
-        sim.log.muted = True
+        sim.log.muted, sim.log.notes.size = True, noted
     run.ending, run.horizon, run.is_at_rest = UNTIL_HORIZON, end, True
 
 

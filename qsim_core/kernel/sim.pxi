@@ -152,6 +152,7 @@ cdef void close_sim(Sim* sim) noexcept nogil:
     free(sim.departures.items)
     free(sim.orders.items)
     free(sim.log.visits.items)
+    free(sim.log.notes.items)
     free(sim.graph.vertices.items)
     free(sim.graph.waits.items)
     free(sim.graph.found.items)

@@ -14,7 +14,7 @@ cdef Value* read_action(Reader reader, Node* node, dict row, str field) except? 
 
 
 cdef inline void run_action(Sim* sim, Value* action, Node* node, Job* job) noexcept nogil:
-    sim.is_acting = True
+    sim.is_acting, sim.log.actor, sim.log.acted_on = True, node, job
     evaluate_rule(sim, action, node, job)
     sim.is_acting = False
     if sim.orders.size and not sim.is_making:
@@ -56,7 +56,7 @@ cdef void act_on_entry(Sim* sim, Node* node, Job* job) noexcept nogil:
             found = evaluate_number(sim, observer.value, node, job)
             if not fabs(found) < 1e150:
                 abort_at(sim, UNDEFINED, node, found, observer.value)
-            observe(sim, observer.tally.buffer, found + 0.0)
+            tell(sim, observer, job, sim.now, found + 0.0)
         observer = observer.next
     sim.entering = NULL
 

@@ -81,6 +81,8 @@ cdef Variable* entry_of(Sim* sim, int32_t index, int64_t offset, double value) e
 
 
 cdef inline void store(Sim* sim, Variable* variable, int64_t offset, double value) noexcept nogil:
+    if rarely(sim.log.is_on):
+        note_store(sim, variable.cells + offset - sim.cells, value)
     if variable.cells[offset] != value:
         variable.cells[offset] = value
         update_gauges(sim, variable, offset)
@@ -103,6 +105,7 @@ cdef void start_variables(Sim* sim) noexcept nogil:
         variable = &sim.variables[i]
         if variable.timetable != NULL:
             variable.cells[0] = start_timetable(sim, variable.timetable, follow_timetable, variable)
+            note_store(sim, variable.cells - sim.cells, variable.cells[0])
         for offset in range(variable.size if variable.gauges != NULL else 0):
             update_gauges(sim, variable, offset)
     if sim.setup != NULL:

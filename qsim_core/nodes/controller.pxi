@@ -115,6 +115,8 @@ cdef void set_off(Sim* sim, Controller* controller) noexcept nogil:
 
 cdef void fire(Sim* sim, Controller* controller) noexcept nogil:
     controller.node.completed += 1
+    if rarely(sim.log.is_on):
+        add_note(sim, ON_FIRING, &controller.node, NULL, 0, 0)
     note_change(sim, &controller.node)
     run_action(sim, controller.actions, &controller.node, NULL)
 

@@ -22,11 +22,15 @@ cdef int read_gate(Reader reader, Node* node, dict row) except -1:
 
 cdef void reset_gate(Sim* sim, Node* node) noexcept nogil:
     (<Gate*>node).openness.value = available_at_start(sim, node, (<Gate*>node).opens_first)
+    add_note(sim, ON_GATE, node, NULL, 0, (<Gate*>node).openness.value)
 
 
 cdef void set_open(Sim* sim, Node* node, int64_t amount) noexcept nogil:
     cdef Gate* gate = <Gate*>node
-    gate.toggles += (amount > 0) != gate.openness.value
+    if (amount > 0) != gate.openness.value:
+        gate.toggles += 1
+        if rarely(sim.log.is_on):
+            add_note(sim, ON_GATE, node, NULL, 0, amount > 0)
     level_set(&gate.openness, sim.now, amount > 0)
 
 

@@ -14,6 +14,10 @@ cdef struct Visit:
 
 cdef struct Log:
     Vector visits
+    Vector notes  # of the journal
+    double* seen  # the states that the journal last noted; NULL if there is none
+    Node* actor   # of the action under way
+    Job* acted_on
     bint is_on
     bint muted  # while a run is repeated
 
@@ -33,6 +37,7 @@ cdef void add_visit(Sim* sim, Visit visit) noexcept nogil:
 
 
 cdef void log_visit(Sim* sim, Node* node, Job* job, Outcome outcome, double exit) noexcept nogil:
+    note_job(sim, ON_EXIT, node, job, outcome)
     add_visit(sim, Visit(
         sim.rows.filled, full(job).number, job.kind, node.index, full(job).unit, outcome,
         job.entered, full(job).start, full(job).end, exit,
@@ -44,6 +49,7 @@ cdef inline void log_passage(
 ) noexcept nogil:
     """A visit that ends now and had no service."""
     if node.features & LOGGED:
+        note_job(sim, ON_EXIT, node, job, outcome)
         add_visit(sim, Visit(
             sim.rows.filled, full(job).number, job.kind, node.index, -1, outcome,
             entry, NAN, NAN, sim.now,

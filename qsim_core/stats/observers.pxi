@@ -31,16 +31,27 @@ cdef struct Observer:
     int32_t kind  # of the jobs that count; -1 for all
     Value* value  # at ENTERS_NODE
     Tally* tally
+    Parts* parts  # in place of `tally`
     Gauge* gauge
 
 
+cdef inline void tell(
+    Sim* sim, Observer* observer, Job* job, double came, double value
+) noexcept nogil:
+    """`came` is when the job came to the node."""
+    if observer.parts == NULL:
+        observe(sim, observer.tally.buffer, value)
+    else:
+        observe_part(sim, observer.parts, job, came, value)
+
+
 cdef inline void observe_value(
-    Sim* sim, Node* node, Moment moment, Job* job, double value
+    Sim* sim, Node* node, Moment moment, Job* job, double came, double value
 ) noexcept nogil:
     cdef Observer* observer = node.observers[<int>moment]
     while observer != NULL:
         if observer.kind < 0 or observer.kind == job.kind:
-            observe(sim, observer.tally.buffer, value)
+            tell(sim, observer, job, came, value)
         observer = observer.next
 
 
@@ -64,33 +75,39 @@ cdef inline void observe_level(
 cdef inline void observe_entry(Sim* sim, Node* node, Job* job) noexcept nogil:
     full(job).entry_kind, full(job).unit, full(job).start, full(job).end = job.kind, -1, NAN, NAN
     observe_level(sim, node, IS_PRESENT, job.kind, 1)
+    if rarely(node.features & LOGGED):
+        note_job(sim, ON_ENTRY, node, job, 0)
 
 
 cdef inline void observe_start(Sim* sim, Node* node, Job* job) noexcept nogil:
     full(job).start = sim.now
-    observe_value(sim, node, STARTS, job, sim.now - job.entered)
+    observe_value(sim, node, STARTS, job, job.entered, sim.now - job.entered)
     observe_by_kind(sim, node, 0, job, sim.now - job.entered)
+    if rarely(node.features & LOGGED):
+        note_job(sim, ON_START, node, job, full(job).unit)
 
 
 cdef inline void observe_end(Sim* sim, Node* node, Job* job) noexcept nogil:
     full(job).end = sim.now
-    observe_value(sim, node, FINISHES, job, full(job).start - job.entered)
-    observe_value(sim, node, RESPONDS, job, sim.now - job.entered)
+    observe_value(sim, node, FINISHES, job, job.entered, full(job).start - job.entered)
+    observe_value(sim, node, RESPONDS, job, job.entered, sim.now - job.entered)
     observe_by_kind(sim, node, 1, job, sim.now - job.entered)
+    if rarely(node.features & LOGGED):
+        note_job(sim, ON_END, node, job, full(job).unit)
 
 
 cdef inline void observe_exit(Sim* sim, Node* node, Job* job, Outcome outcome) noexcept nogil:
     observe_level(sim, node, IS_PRESENT, full(job).entry_kind, -1)
     if outcome == RENEGED:
-        observe_value(sim, node, GIVES_UP, job, sim.now - job.entered)
+        observe_value(sim, node, GIVES_UP, job, job.entered, sim.now - job.entered)
     if node.features & LOGGED:
         log_visit(sim, node, job, outcome, sim.now)
 
 
 cdef void observe_wait(Sim* sim, Node* node, Job* job, double wait) noexcept nogil:
     """The end of a wait that no service follows."""
-    observe_value(sim, node, STARTS, job, wait)
-    observe_value(sim, node, FINISHES, job, wait)
+    observe_value(sim, node, STARTS, job, sim.now - wait, wait)
+    observe_value(sim, node, FINISHES, job, sim.now - wait, wait)
 
 
 cdef void observe_passage(Sim* sim, Node* node, Job* job) noexcept nogil:
@@ -99,6 +116,6 @@ cdef void observe_passage(Sim* sim, Node* node, Job* job) noexcept nogil:
 
 
 cdef void observe_cycle(Sim* sim, Node* node, Job* job) noexcept nogil:
-    observe_value(sim, node, CYCLES, job, sim.now - job.born)
+    observe_value(sim, node, CYCLES, job, sim.now, sim.now - job.born)
     observe_by_kind(sim, node, 1, job, sim.now - job.born)
     log_passage(sim, node, job, COMPLETED, sim.now)

@@ -74,7 +74,7 @@ cdef int read_gauges(Reader reader, tuple rows) except -1:
 
 
 cdef int read_observer(Reader reader, row) except -1:
-    """(node, moment, kind or -1, tally or gauge), and on entry the value to observe"""
+    """(node, moment, kind or -1, tally, parts or gauge), and on entry the value to observe"""
     cdef Node* node = node_at(reader, row[0])
     cdef Moment moment = member("Moment", "enters_node" if row[1] == "enters" else row[1])
     require(moment < MOMENT_COUNT, "there is no such moment")
@@ -85,6 +85,8 @@ cdef int read_observer(Reader reader, row) except -1:
     if moment >= IS_WAITING:
         observer.gauge = gauge_at(reader, row[3])
         require(observer.gauge.counts_jobs, "a gauge follows two things")
+    elif isinstance(row[3], dict):
+        observer.parts = read_parts(reader, fields_of(row[3]))
     else:
         observer.tally = tally_at(reader, row[3])
     observer.next, node.observers[<int>moment] = node.observers[<int>moment], observer

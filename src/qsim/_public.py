@@ -52,8 +52,10 @@ from qsim.model.nodes.flow import Buffer
 from qsim.study.analysis.estimates import Estimate, estimate
 from qsim.study.comparison import Comparison, compare
 from qsim.study.errors import StudyError, StudyWarning
+from qsim.study.optimizing import optimize
 from qsim.study.replication import replicate, run
 from qsim.study.result import Result
+from qsim.study.sensitivity import sensitivity
 from qsim.study.solution import solve
 from qsim.study.stepping import Simulation
 from qsim.study.study import Study, load_study
@@ -118,8 +120,10 @@ __all__ = [
     "fit",
     "load",
     "load_study",
+    "optimize",
     "replicate",
     "run",
+    "sensitivity",
     "solve",
     "suggest_warmup",
     "sweep",

@@ -72,7 +72,7 @@ def test_an_output_that_cannot_be_made_is_refused_before_the_run(qsim, flag):
     assert done.status == 2 and "x.csv" in done.err
 
 
-@pytest.mark.parametrize("flags", ["--output r.xlsx", "--output r.PDF", "--save r.xlsx"])
+@pytest.mark.parametrize("flags", ["--output r.ods", "--output r.PDF", "--save r.xlsx"])
 def test_a_format_that_cannot_be_written_is_refused(qsim, folder, flags):
     done = qsim(f"run desk.yaml {flags}")
     assert done.status == 2 and "cannot be written as" in done.err

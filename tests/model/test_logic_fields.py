@@ -57,7 +57,7 @@ def measure(fields):
             | {"door": "max: 3", "top": "run: {until: empty}"},
             "makes jobs for ever",
         ),
-        (measure("at: desk"), "unless there is a level or a formula"),
+        (measure("at: desk"), "unless there is a level, a formula or a ratio"),
         (measure("of: n"), "field 'measures.m.at': this field is required"),
         (measure("of: wiat, at: desk"), "did you mean 'wait'?"),
         (measure("of: n, at: door"), "jobs are sent to"),

@@ -75,6 +75,8 @@ class Plant:
         self.jockey_routes = [table for table in tables(model["nodes"]) if "jockey" in table]
         for node in self.users:
             node.needs = [self.nodes[name] for name in dict.fromkeys(named(node.spec["needs"]))]
+            if node.spec["needs"] and not node.needs:
+                raise Inexact  # claims are met as resources change, and this one names none
         self.variables.start()
         for node in self.nodes.values():
             if node.downtime:
@@ -198,6 +200,8 @@ class Plant:
         if timer.phase == EDGE:
             following = self.clock.peek()
             if following and following.phase == EDGE and following.due_now:
+                if self.is_stopped:
+                    raise Inexact  # the rules do not say whether an instant's edges are one event
                 return
             for node in self.nodes.values():
                 node.follow_level()

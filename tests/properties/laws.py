@@ -107,6 +107,8 @@ def no_limit_is_exceeded(trial):
         assert figures[f"{name}.queue.max"] <= node.get("queue", inf) + at_once, name
     for name, node in trial.of_type("server").items():
         places = node.get("queue", inf)
+        if "needs" in node:  # the first jobs may wait beyond the places, beside units that are free
+            places = max(places, node.get("initial", 0))
         if not comes_straight_back(trial.run.visits[name]):  # such a job always fits
             assert figures[f"{name}.queue.max"] <= max(places, node.get("initial", 0)), name
         if not has_victims(trial, node):

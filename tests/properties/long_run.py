@@ -17,6 +17,11 @@ from .generator.machines import numbered_with_machines
 from .generator.network import numbered
 from .generator.transport import numbered_with_transport
 from .laws import LAWS
+from .records import (
+    a_trace_replays_listed_times,
+    periods_and_kinds_divide_the_visits,
+    the_journal_tells_the_logged_run,
+)
 from .sameness import (
     UNITS,
     asking_for_fewer_figures_changes_nothing,
@@ -39,6 +44,9 @@ ONE_IN = {
     the_block_engine_agrees: 3,
     asking_for_fewer_figures_changes_nothing: 13,
     stepping_changes_nothing: 17,
+    a_trace_replays_listed_times: 5,
+    periods_and_kinds_divide_the_visits: 19,
+    the_journal_tells_the_logged_run: 23,
     workers_change_nothing: 53,
     saving_and_loading_change_nothing: 101,
 }
@@ -54,6 +62,13 @@ def check(number, generator=numbered):
         the_time_unit_changes_nothing(trial, [UNITS[number % len(UNITS)]])
 
 
+SERIES = (numbered, numbered_with_logic, numbered_with_transport, numbered_with_machines)
+
+
+def of_every_series(number):
+    return SERIES[number // 2 % len(SERIES)](number)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("first", type=int)
@@ -61,10 +76,12 @@ def main():
     parser.add_argument("--logic", action="store_true", help="the series of models with logic")
     parser.add_argument("--transport", action="store_true", help="the series with carriers")
     parser.add_argument("--machines", action="store_true", help="skills, batches and downtime")
+    parser.add_argument("--all", action="store_true", help="each of the series in turn")
     arguments, violations = parser.parse_args(), 0
     generator = numbered_with_logic if arguments.logic else numbered
     generator = numbered_with_machines if arguments.machines else generator
     generator = numbered_with_transport if arguments.transport else generator
+    generator = of_every_series if arguments.all else generator
     warnings.simplefilter("ignore", q.StudyWarning)
     for done, number in enumerate(range(arguments.first, arguments.last), 1):
         try:

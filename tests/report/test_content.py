@@ -44,7 +44,7 @@ def test_time_off_duty_does_not_hide_a_bottleneck():
 def test_a_study_states_its_conditions_and_its_unit(study):
     text = words(study)
     assert text.startswith("Help desk 8 replications until 1,000 min, warm-up 100 min, seed 5")
-    assert re.search(r"mean wait is [\d.]+ ±[\d.]+ min", text)
+    assert re.search(r"Longest wait: [\d.]+ (s|min) on average, at desk", text)
     assert "95% confidence interval" in text
 
 

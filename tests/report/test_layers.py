@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from qsim.report.plots.layers import in_layers
+from qsim.report.diagram.layers import in_layers
 
 
 def crossings(cells, chains):

@@ -4,46 +4,14 @@ import html
 import json
 import re
 import shlex
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import qsim as q
 from qsim.cli import main
 from qsim.report import render
 from qsim.report.reproduction import reproduction
 from tests.report.samples import SCRIPT, deadlock, desk, line, no_server, nobody_comes
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("Chromium is not installed")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium) as it,
-    ):
-        yield it
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens some HTML, and gives the page and all that it did beyond showing itself."""
-
-    def open_page(text):
-        file = tmp_path / "report.html"
-        file.write_text(text, encoding="utf-8")
-        page, doings = browser.new_page(), []
-        page.on("request", lambda asked: asked.url == file.as_uri() or doings.append(asked.url))
-        page.on("console", lambda message: doings.append(message.text))
-        page.on("pageerror", lambda error: doings.append(error.message))
-        page.on("dialog", lambda dialog: (doings.append("dialog"), dialog.dismiss()))
-        page.goto(file.as_uri())
-        return page, doings
-
-    return open_page
 
 
 def scripted(kind):
@@ -62,7 +30,7 @@ def test_the_browser_test_notices_a_script_and_a_request(visit):
     assert any(doing.endswith("x.png") for doing in doings)
 
 
-@pytest.mark.parametrize(("kind", "plots"), [("study", 5), ("comparison", 2), ("sweep", 2)])
+@pytest.mark.parametrize(("kind", "plots"), [("study", 6), ("comparison", 2), ("sweep", 2)])
 @pytest.mark.soak
 def test_a_page_asks_for_nothing_runs_nothing_and_shows_names_as_text(visit, kind, plots):
     page, doings = visit(render(scripted(kind), "html"))
@@ -110,7 +78,7 @@ def test_a_page_leaves_out_the_plots_that_have_nothing_to_show(model):
 def test_a_page_holds_the_version_the_command_and_the_model(sweep):
     text = html.unescape(render(sweep, "html"))
     assert f"With qsim {q.__version__}" in text
-    assert "qsim sweep model.yaml --vary c=1,2,3 --require 'desk.wait.mean <= 0.2'" in text
+    assert "qsim sweep model.yaml --vary c=1,2,3 --require 'desk.wait.mean<=0.2'" in text
     assert "seed: 5" in text
 
 

@@ -6,7 +6,7 @@ import matplotlib
 import pytest
 
 import qsim as q
-from qsim.report.plots.layout import BOX, lay_out
+from qsim.report.diagram.layout import BOX, lay_out
 from tests.report.samples import SCRIPT, deadlock, desk, line, no_server, press
 
 
@@ -24,11 +24,11 @@ def spans(figure):
     ]
 
 
-def test_shares_split_each_server_into_working_blocked_down_and_idle():
+def test_shares_split_each_server_into_the_states_that_it_was_in():
     (axes,) = q.run(press()).plot().axes
     assert [label.get_text() for label in axes.get_yticklabels()] == ["press", "oven"]
     twelfths = [12 * bar.get_width() for bars in axes.containers for bar in bars]
-    assert twelfths == pytest.approx([6, 9, 4, 0, 0, 0, 2, 3])
+    assert twelfths == pytest.approx([6, 9, 4, 0, 2, 3])
 
 
 def test_the_timeline_shows_the_worked_one():
@@ -59,7 +59,7 @@ def test_a_queue_is_drawn_over_time_even_if_no_series_was_asked_for():
 def test_the_series_of_a_study_are_drawn_as_sampled(study):
     (axes,) = study.plot("queues").axes
     assert list(axes.lines[0].get_ydata()) == list(study.series["desk.queue"].mean)
-    assert axes.get_xlabel() == "time (min)"
+    assert axes.get_xlabel() == "time (h)"
 
 
 def test_a_comparison_draws_each_difference(comparison):

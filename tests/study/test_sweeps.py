@@ -85,7 +85,7 @@ def test_notes_name_their_points_and_do_not_flood():
         ({"desk.units": [1]}, "desk.wait.mean=2", "cannot read the requirement"),
         ({"desk.units": [1]}, "desk.wait.mean<soon", "cannot read the requirement"),
         ({"desk.units": [1]}, "desk.wiat.mean<2", "desk.wait.mean"),
-        ({"desk.units": [1]}, "*.mean<2", "metric"),
+        ({"desk.units": [1]}, "*.maen<2", "metric"),
     ],
 )
 def test_a_bad_sweep_is_refused(vary, require, words):

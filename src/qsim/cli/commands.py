@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from qsim import examples
-from qsim.cli import data, flags, parsers
+from qsim.cli import data, deciding, flags, parsers, watching
 from qsim.cli.flags import ModelName, takes
 from qsim.cli.invocation import EXAMPLE, Invocation
 from qsim.formats.models import dumps
@@ -165,6 +165,8 @@ def solve(model: ModelName, **given: Any) -> None:
     invocation.report(solve_model(invocation.model(model), **invocation.options))
 
 
+app.add_typer(deciding.app)
+app.add_typer(watching.app)
 app.add_typer(data.app)
 
 

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from qsim.cli import parsers
 
 Command = Callable[..., None]
-Format = Literal["table", "json", "csv", "html"]
+Format = Literal["table", "json", "csv", "html", "xlsx"]
 ModelName = Annotated[
     str, Argument(metavar="MODEL", help="A YAML, JSON, TOML or .qnp file, or example:NAME.")
 ]
@@ -20,7 +20,7 @@ def flag(kind: Any, metavar: str | None, help: str, **details: Any) -> Any:
     return Annotated[kind | None, Option(metavar=metavar, help=help, show_default=False, **details)]
 
 
-def _time(help: str) -> Any:
+def time_flag(help: str) -> Any:
     return flag(object, "T", help, parser=parsers.time)
 
 
@@ -45,8 +45,8 @@ MODEL = {
         callback=parsers.pairs(parsers.value),
     )
 }
-UNTIL = {"until": _time("When a run ends: a time, 'empty' or '{completed: N, at: NODE}'.")}
-WARMUP = {"warmup": _time("The time at which all figures start afresh.")}
+UNTIL = {"until": time_flag("When a run ends: a time, 'empty' or '{completed: N, at: NODE}'.")}
+WARMUP = {"warmup": time_flag("The time at which all figures start afresh.")}
 REPLICATIONS = {
     "replications": _count("The number of independent runs."),
     "seed": _count("The first replication's seed; each later one adds 1."),
@@ -88,14 +88,13 @@ METHOD = {
         bool | None,
         Option("--input-uncertainty", help="Widen the intervals by the chance in the fitted data."),
     ],
-    "grid": _time("The step between the samples of --series; by default 1/200 of the run."),
+    "grid": time_flag("The step between the samples of --series; by default 1/200 of the run."),
 }
 STUDY = MODEL | UNTIL | WARMUP | REPLICATIONS | METRICS | METHOD
 
-OUTPUT = {
-    "output": file_flag("Write to this file in place of standard output.", parsers.report_file)
-}
-REPORT = {"format": format_flag(Format)} | OUTPUT
+_TO_A_FILE = "Write to this file in place of standard output."
+OUTPUT = {"output": file_flag(_TO_A_FILE, parsers.text_file)}
+REPORT = {"format": format_flag(Format), "output": file_flag(_TO_A_FILE, parsers.report_file)}
 
 
 def takes(flags: dict[str, Any]) -> Callable[[Command], Command]:

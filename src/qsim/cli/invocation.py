@@ -36,6 +36,8 @@ class Invocation:
         if len(set(self._written)) < len(self._written):
             raise BadParameter("--output, --save and --log each need a file of their own")
         self.format: str = given.pop("format", None) or _format_of(self.output)
+        if (self.format == "xlsx") != (_format_of(self.output) == "xlsx"):
+            raise BadParameter("a workbook is --format xlsx, with an --output that ends in .xlsx")
         self._changes = dict(given.pop("set", ()))
         self._changes |= {f"run.{name}": given.pop(name) for name in _RUN_BLOCK if name in given}
         if "precision" in given:
@@ -90,21 +92,27 @@ class Invocation:
         if self.format == "table" and self.output is None:
             report.show(thing)
             sys.stdout.flush()
+        elif self.format == "xlsx" and self.output:
+            from qsim.report.workbook import as_workbook
+
+            _write_or_rescue(partial(_write_bytes, as_workbook(thing)), self.output)
         else:
             self.write(report.render(thing, self.format))
 
     def write(self, text: str) -> None:
         """Write to --output or standard output, as UTF-8 whatever the locale."""
+        if self.format == "xlsx":
+            raise BadParameter("this is plain text, and cannot be written as a workbook")
         if self.output is None:
             sys.stdout.buffer.write(text.encode())
             sys.stdout.buffer.flush()
         else:
-            _write_or_rescue(partial(_write_text, text), self.output)
+            _write_or_rescue(partial(_write_bytes, text.encode()), self.output)
 
 
-def _write_text(text: str, path: Path) -> None:
+def _write_bytes(data: bytes, path: Path) -> None:
     with whole_file(path, "wb") as file:
-        file.write(text.encode())
+        file.write(data)
 
 
 def _write_or_rescue(write: Callable[[Path], None], path: Path) -> None:

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
 from typer import BadParameter
 
 from qsim.formats.files import probe
-from qsim.study.sweeps import MOST_POINTS
+from qsim.study.errors import StudyError
+from qsim.study.ranges import range_values
 
 Value = TypeVar("Value")
 
-_NUMBER = r"\s*([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?)\s*"
 _FOREIGN_SUFFIXES = re.compile(
     r"\.(xls[xmb]?|od[stp]|numbers|pdf|docx?|rtf|pptx?|png|svg|jpe?g|gif|xml|tsv|parquet|feather"
     r"|arrow|h5|hdf5|sqlite|db|pkl|pickle|npy|mat|rds|ipynb|gz|bz2|xz|7z|tar|zip|npz)"
 )
-_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
 def value(text: str) -> Any:
@@ -55,24 +53,21 @@ def share(text: str) -> float:
         raise BadParameter(f"expected a share such as 0.05 or 5%, not {text!r}") from None
 
 
+def items(text: str) -> list[Any]:
+    """A list such as 1,2,5, with any range in it left as text."""
+    return list(value(f"[{text}]"))
+
+
 def values(text: str) -> list[Any]:
     """A list such as 1,2,5, whose items may be ranges with both ends: 2..6 or 0.5..2:0.25."""
-    listed = []
-    for item in value(f"[{text}]"):
-        if isinstance(item, str) and (match := _RANGE.fullmatch(item)):
-            listed += _range(*(Decimal(part or 1) for part in match.groups()))
-        else:
-            listed.append(item)
-    return listed
-
-
-def _range(first: Decimal, last: Decimal, step: Decimal) -> list[float]:
-    """The values of a range, in decimal arithmetic so that 0.1..0.3:0.1 ends on 0.3."""
-    if step <= 0 or abs(last - first) >= MOST_POINTS * step:
-        raise BadParameter(f"a range needs a positive step and at most {MOST_POINTS:,} values")
-    steps = range(int(abs(last - first) // step) + 1)
-    points = (first + index * step.copy_sign(last - first) for index in steps)
-    return [int(point) if point == int(point) else float(point) for point in points]
+    try:
+        return [
+            each
+            for item in items(text)
+            for each in (range_values(item) if isinstance(item, str) else None) or [item]
+        ]
+    except StudyError as error:
+        raise BadParameter(str(error)) from None
 
 
 def pairs(
@@ -95,7 +90,17 @@ def pairs(
 
 
 def report_file(path: Path | None) -> Path | None:
-    return _writable(path, "use .csv, which spreadsheets open, or .json, .html or .txt")
+    return _writable(path, "use .xlsx, .csv, .json, .html or .txt", ".xlsx")
+
+
+def text_file(path: Path | None) -> Path | None:
+    return _writable(path, "it is plain text")
+
+
+def page_file(path: Path | None) -> Path | None:
+    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+        raise BadParameter(f"{path}: an animation is a web page, so its name must end in .html")
+    return _writable(path, "")
 
 
 def study_file(path: Path | None) -> Path | None:

@@ -6,6 +6,7 @@ from qsim.lowering.outputs import catalog, problems
 from qsim.lowering.outputs.block import Block
 from qsim.lowering.outputs.catalog import Figure
 from qsim.lowering.outputs.formulas import solved_formulas
+from qsim.lowering.outputs.overall import POOLED
 from qsim.lowering.outputs.patterns import UnknownMetric, matching, unknown_metric
 from qsim.lowering.outputs.problems import Problem
 from qsim.lowering.running.program import Program, lower
@@ -13,6 +14,7 @@ from qsim.lowering.running.runner import Outgrown, Runner, ShouldStop, Stopped
 from qsim.lowering.running.stepper import Stepper
 
 __all__ = [
+    "POOLED",
     "Block",
     "Figure",
     "Outgrown",

@@ -28,3 +28,4 @@ MAX_COUNT = 2**63 - 1
 MAX_MAGNITUDE = 1e100
 
 MAX_MISTAKES = 50
+MAX_PARTS = 10_000  # periods, or labels, of one measure

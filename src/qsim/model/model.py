@@ -20,10 +20,12 @@ from qsim.model.fields.part import layout, written_fields
 from qsim.model.fields.validators import TEXT, keyword
 from qsim.model.garbage import uncollected
 from qsim.model.logic.variables import VARIABLES, Declared, declare
-from qsim.model.measures import MEASURES, synonyms
+from qsim.model.measures import MEASURES, Synonyms
 from qsim.model.nodes import Node
 from qsim.model.reading import FORMAT, NODES, given_fields, read_changes, read_given
 from qsim.model.settings import DEFAULT_RUN, KINDS, PARAMS, RUN, SCENARIOS, TIME_UNIT, Run
+from qsim.model.start_time import START_TIME
+from qsim.model.targets import TARGETS
 from qsim.model.templates.files import Locate, Syntax
 from qsim.model.templates.template import Template, is_template, may_be_template
 
@@ -62,12 +64,14 @@ class Model:
         description: What the model is for.
         time_unit: What a time of 1 means. With ns, us, ms, s, min, h, d or wk, times may be
             written as `90 s` or `8:30`.
+        start_time: The time of day at time 0, such as "8:00", for the axes and periods of reports.
         params: Named numbers, which any number in the model can use as `$name`, and lists.
         variables: Numbers, labels, lists and tables that expressions read and actions change.
         scenarios: Named sets of changes, each as `with_values` takes them.
         kinds: The priority, attributes and route of each kind of job.
         nodes: The nodes, which start up in this order.
         measures: Further figures, pooled over nodes.
+        targets: Bounds such as `sl.within.20 >= 80%`, which every report judges.
         run: How the model is run: {until, warmup, replications, seed, max_events, max_jobs}.
         generator: xoshiro128 gives each node its own streams; xorshift32 is the one shared
             stream of .qnp models.
@@ -78,12 +82,14 @@ class Model:
     name: Annotated[str | None, TEXT] = None
     description: Annotated[str | None, TEXT] = None
     time_unit: Annotated[str | None, TIME_UNIT] = None
+    start_time: Annotated[str | None, START_TIME] = None
     params: Annotated[Mapping[str, Any], PARAMS] = EMPTY
     variables: Annotated[Mapping[str, Any], VARIABLES] = EMPTY
     scenarios: Annotated[Tables, SCENARIOS] = EMPTY
     kinds: Annotated[Tables, KINDS] = EMPTY
     nodes: Annotated[tuple[Node, ...], NODES] = ()
     measures: Annotated[Tables, MEASURES] = EMPTY
+    targets: Annotated[tuple[str, ...], TARGETS] = ()
     run: Annotated[Run, RUN] = DEFAULT_RUN
     generator: Annotated[Literal["xoshiro128", "xorshift32"], _GENERATOR] = "xoshiro128"
     clock: Annotated[Literal["exact", "plain"], keyword("exact", "plain")] = "exact"
@@ -107,6 +113,8 @@ class Model:
         run: Mapping[str, Any] | Run | None = None,
         generator: Literal["xoshiro128", "xorshift32"] = "xoshiro128",
         clock: Literal["exact", "plain"] = "exact",
+        targets: str | Sequence[str] | None = None,
+        start_time: str | None = None,
     ) -> None:
         arguments = locals()
         data = {key: arguments[key] for key in layout(Model).validators}
@@ -191,9 +199,8 @@ class Model:
         return (*trace_accounts(fields), *fit_accounts(fields))
 
     @cached_property
-    def _synonyms(self) -> Mapping[str, tuple[str, ...]]:
-        """All the names of each metric that has more than one, by each of them."""
-        return synonyms(self.measures)
+    def _synonyms(self) -> Synonyms:
+        return Synonyms(self.measures)
 
     def _error(self, message: str, node: str | None = None, field: str | None = None) -> ModelError:
         """The error for a mistake that is found after loading."""

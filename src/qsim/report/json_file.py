@@ -13,6 +13,7 @@ from qsim.study.analysis.estimates import Estimate
 from qsim.study.analysis.series import Series
 from qsim.study.comparison import Difference
 from qsim.study.outcome import Outcome
+from qsim.study.requirement import Judgement, parse_requirement
 from qsim.study.settings import Settings
 from qsim.study.study import Study
 from qsim.version import __version__
@@ -54,6 +55,11 @@ def outcome_data(outcome: Simulated) -> Json:
             for problem in outcome.problems
         ],
     }
+    if outcome.model.targets:
+        judged = zip(outcome.model.targets, _judgements(outcome), strict=True)
+        data["targets"] = [
+            {"target": text, "verdict": each.status, "metric": each.metric} for text, each in judged
+        ]
     if isinstance(outcome, Study):
         data["notes"] = outcome.notes
         if outcome._inputs:
@@ -71,13 +77,19 @@ def outcome_data(outcome: Simulated) -> Json:
     return data
 
 
+def _judgements(outcome: Simulated) -> list[Judgement]:
+    model = outcome.model
+    return [parse_requirement(text, model)._judge(outcome) for text in model.targets]
+
+
 def settings_data(settings: Settings) -> Json:
     values = {field.name: getattr(settings, field.name) for field in fields(settings)}
     return {name: value for name, value in values.items() if value is not None}
 
 
 def metrics_data(figures: Figures) -> Json:
-    names = (*figures, *filter(figures.__contains__, figures.model._synonyms))
+    asked = figures._asked if isinstance(figures, Outcome) else ()
+    names = (*figures, *filter(figures.__contains__, (*figures.model._synonyms, *asked)))
     return {metric: estimate_data(estimate_of(figures, metric)) for metric in names}
 
 

@@ -8,8 +8,10 @@ from qsim.formats import json, yaml
 from qsim.model import Model
 from qsim.model.fields.loaded import by_name
 from qsim.report.text import as_typed
-from qsim.report.tidy import Simulated
+from qsim.report.tidy import Reportable, Simulated
 from qsim.study.comparison import Comparison
+from qsim.study.optimizing.result import Optimization
+from qsim.study.sensitivity import Sensitivity
 from qsim.study.settings import CONFIDENCE, Settings
 from qsim.study.sweeps import Sweep
 
@@ -27,39 +29,54 @@ class Reproduction(NamedTuple):
     command: str
 
 
-def reproduction(thing: Simulated | Comparison | Sweep) -> Reproduction | None:
-    """How to repeat a result. The files hold the run settings, and name their traces.
+def reproduction(thing: Reportable) -> Reproduction | None:
+    """How to repeat a simulated result. The files hold the run settings, and name their traces.
 
     None if no file can: for a stepped simulation, or a model with Python functions.
     """
-    if getattr(thing, "_stepped", False) or any(model._functions for model in _models(thing)):
+    outcomes = _outcomes(thing)
+    if (
+        not outcomes
+        or getattr(thing, "_stepped", False)
+        or any(o.model._functions for o in outcomes)
+    ):
         return None
-    first: Simulated
+    first = outcomes[0]
     match thing:
         case Comparison():
-            first = thing.scenarios[thing.base]
             files, words = _comparison(thing)
         case Sweep():
-            first = thing.points[0].metrics
             files = [_file("model", thing.model, first.settings)]
             words = ["sweep", files[0].name, *_sweep_flags(thing)]
+        case Optimization():
+            files = [_file("model", thing.model, None)]
+            words = ["optimize", files[0].name, *_search_flags(thing)]
+        case Sensitivity():
+            files = [_file("model", thing.model, first.settings)]
+            words = ["sensitivity", files[0].name, *_move_flags(thing)]
         case _:
-            first = thing
-            files = [_file("model", thing.model, thing.settings)]
+            files = [_file("model", first.model, first.settings)]
             words = ["run", files[0].name]
     return Reproduction(first.version, files, shlex.join(["qsim", *words, *_flags(first.settings)]))
 
 
-def _models(thing: Simulated | Comparison | Sweep) -> list[Model]:
-    if isinstance(thing, Comparison):
-        return [study.model for study in thing.scenarios.values()]
-    points = thing.points if isinstance(thing, Sweep) else ()
-    return [thing.model, *(point.metrics.model for point in points)]
+def _outcomes(thing: Reportable) -> list[Simulated]:
+    match thing:
+        case Comparison():
+            return [*thing.scenarios.values()]
+        case Sweep():
+            return [point.metrics for point in thing.points]
+        case Optimization():
+            return [thing._shown.metrics]
+        case Sensitivity():
+            return [thing.base]
+    return [thing] if isinstance(thing, Simulated) else []
 
 
-def _file(stem: str, model: Model, settings: Settings) -> ModelFile:
+def _file(stem: str, model: Model, settings: Settings | None) -> ModelFile:
     used = ("until", "warmup", "replications", "seed")
-    model = model.with_values({f"run.{name}": getattr(settings, name) for name in used})
+    if settings is not None:
+        model = model.with_values({f"run.{name}": getattr(settings, name) for name in used})
     data = model._to_data(by_name)
     if len(model.nodes) > _MOST_NODES_IN_YAML:
         return ModelFile(f"{stem}.json", json.dumps(data))
@@ -85,8 +102,26 @@ def _sweep_flags(sweep: Sweep) -> Iterator[str]:
     for path in sweep.points[0].values:
         values = dict.fromkeys(as_typed(point.values[path]) for point in sweep.points)
         yield from ("--vary", f"{path}={','.join(values)}")
-    for requirement in sweep.requirements:
+    for requirement in sweep.requirements if sweep._require is None else sweep._require:
         yield from ("--require", str(requirement))
+
+
+def _search_flags(result: Optimization) -> Iterator[str]:
+    problem = result._course.problem
+    for path, values in problem.space.given.items():
+        yield from ("--vary", f"{path}={','.join(map(as_typed, values))}")
+    yield from ("--minimize" if problem.sign > 0 else "--maximize", problem.objective)
+    for flag, texts in (("--require", problem.require), ("--subject-to", problem.space.conditions)):
+        yield from (word for text in texts for word in (flag, text))
+    yield from ("--budget", str(result._course.budget))
+
+
+def _move_flags(result: Sensitivity) -> Iterator[str]:
+    yield from (word for name in result.base._asked for word in ("--metrics", name))
+    if result._by is not None:
+        yield from ("--by", str(result._by))
+    for path, ends in result.inputs.items() if result._by is None else ():
+        yield from ("--vary", f"{path}={','.join(map(as_typed, ends))}")
 
 
 def _flags(settings: Settings) -> Iterator[str]:

@@ -45,9 +45,9 @@ def print_document(document: Document) -> None:
 def _lines(document: Document) -> Iterator[Line]:
     yield from _paragraph(document.title, "strong")
     yield from _paragraph(document.subtitle, "normal")
-    if document.findings:
+    if findings := document.all_findings():
         yield "", "normal"
-    for label, text, tone in document.findings:
+    for label, text, tone in findings:
         yield from _paragraph(f"{label}: {text}", tone, _GAP)
     if document.snippet:
         yield from (("", "normal"), ("To paste into a model", "strong"))

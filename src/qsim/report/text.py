@@ -1,7 +1,7 @@
 """Keeping the user's names as plain text, wherever they are written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from qsim.expr.messages import counted as counted
@@ -48,3 +48,9 @@ def shortened(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     return f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"
+
+
+def listed(items: Sequence[str], most: int) -> str:
+    """Such as "a, b and c", or past `most` of them "a, b and 4 more"."""
+    *first, last = items if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -30,11 +30,9 @@ class Tidy(NamedTuple):
 
 def estimate_of(figures: Figures, metric: str) -> Estimate:
     """A metric in one shape, whether it was replicated, run once or solved."""
-    value = figures[metric]
-    if isinstance(value, Estimate):
-        return value
-    runs = isinstance(figures, Result) and not math.isnan(value)
-    return Estimate(value, math.nan, math.nan, int(runs))
+    if isinstance(figures, Solution):
+        return Estimate(figures[metric], math.nan, math.nan, 0)
+    return figures._estimate(metric)
 
 
 def tidy(thing: Reportable) -> Tidy:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from qsim.model import Model
+from qsim.model.measures import Synonyms
 from qsim.study.analysis.estimates import Estimate, Floats, LazySummary
 from qsim.study.analysis.inputs import input_effects
 from qsim.study.analysis.metrics import Metrics
@@ -48,7 +49,7 @@ class Differences(Metrics[Difference]):
         self._studies, self._confidence = (scenario, base), confidence
         self._summary = LazySummary(self._gaps, len(base._record.values), confidence)
 
-    def _synonyms(self) -> Mapping[str, Sequence[str]]:
+    def _synonyms(self) -> Synonyms:
         return self._studies[1].model._synonyms
 
     def _gaps(self, columns: slice) -> Floats:

@@ -42,7 +42,8 @@ class Plotted(Displayed):
     def plot(self, kind: str | None = None) -> "Figure":
         """A matplotlib figure.
 
-        A result or study has "shares" (the default), "queues", "waits", "timeline" and "network".
+        A result or study has "shares" (the default), "queues", "waits", "timeline", "network",
+        "lead_time" and "periods". An optimisation has "progress" and "landscape".
         """
         from qsim.report import plots
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from qsim.lowering import Program, lower
 from qsim.model import Model
+from qsim.study.journal import Journal
 from qsim.study.running.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -43,6 +44,10 @@ class EventLog:
         batches: list[Rows] = []
         self._replay(program, batches.append)
         return frames.log(program, batches)
+
+    def _journal(self, seed: int | None) -> Journal:
+        model = self._model.with_values({"run.seed": self._seeds.start if seed is None else seed})
+        return Journal(model, native_streams=len(self._seeds) > 1)
 
     def _program(self) -> Program:
         return lower(self._model, ["run.time"], log=True, native_streams=len(self._seeds) > 1)

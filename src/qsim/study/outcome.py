@@ -1,10 +1,14 @@
 """What a single run and a study have in common."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from qsim.lowering import Problem
 from qsim.model import Model
+from qsim.model.measures import Synonyms
+from qsim.study.analysis.estimates import Estimate
 from qsim.study.analysis.metrics import Metrics, Value
 from qsim.study.display import Plotted
 from qsim.study.errors import StudyError
@@ -14,6 +18,9 @@ from qsim.study.settings import Settings
 from qsim.study.storage.record import FreshRecord, Record
 from qsim.version import __version__
 
+if TYPE_CHECKING:
+    from qsim.report.animation import Animation
+
 _BY_CHANCE = ("saturated", "unfinished")  # some batches of any busy run show these by chance
 
 
@@ -21,7 +28,10 @@ class Outcome(Metrics[Value], Plotted):
     """Simulated figures by metric name, with all that is needed to repeat them."""
 
     _kind = "run"
-    _plots = ("shares", "queues", "waits", "timeline", "network")
+    _plots = ("shares", "queues", "waits", "timeline", "network", "lead_time", "periods")
+
+    _asked: Sequence[str] = ()
+    """The metrics that were asked for by name, which a report always shows."""
 
     def __init__(self, model: Model, settings: Settings, record: Record) -> None:
         super().__init__(record.names)
@@ -65,7 +75,23 @@ class Outcome(Metrics[Value], Plotted):
         seed = self.settings.seed
         return EventLog(self.model, range(seed, seed + self.settings.replications))
 
-    def _synonyms(self) -> Mapping[str, Sequence[str]]:
+    def animate(
+        self, start: float | str = 0, end: float | str | None = None, *, seed: int | None = None
+    ) -> "Animation":
+        """A replay of the first replication, or of that with this seed, from `start` to `end`.
+        A notebook shows it, and its `save` writes it as one HTML file."""
+        from qsim.report.animation import Animation
+
+        return Animation(self.log._journal(seed), start, end)
+
+    def _estimate(self, metric: str) -> Estimate:
+        """A metric in one shape, whether it was replicated or run once."""
+        value: Any = self[metric]
+        if isinstance(value, Estimate):
+            return value
+        return Estimate(value, math.nan, math.nan, int(not math.isnan(value)))
+
+    def _synonyms(self) -> Synonyms:
         return self._model._synonyms
 
     @cached_property

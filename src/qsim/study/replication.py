@@ -40,7 +40,9 @@ def run(
     )
     (study,) = run_studies([plan.applied(model)], plan)
     warn(model._warnings)
-    return Result(study.model, study.settings, study._record)
+    result = Result(study.model, study.settings, study._record)
+    result._asked = study._asked
+    return result
 
 
 def replicate(

@@ -9,6 +9,7 @@ from qsim.model import Model
 from qsim.study.analysis.batches import correlation_notes
 from qsim.study.analysis.estimates import Floats
 from qsim.study.errors import StudyError
+from qsim.study.requirement import bound_doubts, requirements_of
 from qsim.study.running.bootstrap import Bootstrap, check_inputs
 from qsim.study.running.experiment import Experiment, RunSpec
 from qsim.study.running.grid import even_grid, listed_grid
@@ -78,7 +79,7 @@ def _run(models: Sequence[Model], plan: Plan, labels: Sequence[str], paired: boo
     plan.keep(plan.precision or ())
     experiments = _experiments(models, plan, labels)
     if not plan.precision:
-        return [_study(each, plan) for each in _filled(experiments, plan)]
+        return [study_of(each, plan) for each in _filled(experiments, plan)]
 
     for each in experiments:  # a mistyped target must not claim a checkpoint folder
         PrecisionTargets(each, plan.precision, plan.confidence)
@@ -86,7 +87,7 @@ def _run(models: Sequence[Model], plan: Plan, labels: Sequence[str], paired: boo
     with open_pool(plan, experiments) as pool:
         targets = {e: PrecisionTargets(e, plan.precision, plan.confidence) for e in experiments}
         _run_to_precision(targets, pool, counts_checked, paired)
-    return [_study(each, plan, targets[each]) for each in experiments]
+    return [study_of(each, plan, targets[each]) for each in experiments]
 
 
 def _spec(model: Model, plan: Plan) -> RunSpec:
@@ -152,7 +153,7 @@ def _run_to_precision(
             unfinished = short
 
 
-def _study(experiment: Experiment, plan: Plan, targets: PrecisionTargets | None = None) -> Study:
+def study_of(experiment: Experiment, plan: Plan, targets: PrecisionTargets | None = None) -> Study:
     model = experiment.spec.model
     if experiment.replications != model.run.replications:
         model = model.with_values({"run.replications": experiment.replications})
@@ -165,6 +166,10 @@ def _study(experiment: Experiment, plan: Plan, targets: PrecisionTargets | None 
     notes = [*model._warnings, *experiment.notes, *(targets.missed() if targets else ())]
     if plan.batches:
         notes += correlation_notes(record)
-    if experiment.spec.native_streams:
+    if experiment.spec.native_streams and model.generator == "xorshift32":
         notes.append(_NATIVE_STREAMS)
-    return Study(model, settings, record, notes)
+    if model.targets:
+        notes += bound_doubts(requirements_of(model), model, record.figures)
+    study = Study(model, settings, record, notes)
+    study._asked = [name for name in dict.fromkeys(plan.metrics or ()) if "*" not in name]
+    return study

@@ -1,9 +1,8 @@
 """Figures from closed forms instead of simulation."""
 
-from collections.abc import Mapping, Sequence
-
 from qsim.lowering import matching, solved_formulas
 from qsim.model import Model
+from qsim.model.measures import Synonyms
 from qsim.study.analysis.metrics import Metrics, reported_name
 from qsim.study.display import Displayed
 from qsim.study.notes import warn
@@ -26,7 +25,7 @@ class Solution(Metrics[float], Displayed):
         """The model that was solved."""
         return self._model
 
-    def _synonyms(self) -> Mapping[str, Sequence[str]]:
+    def _synonyms(self) -> Synonyms:
         return self._model._synonyms
 
     def _value(self, column: int) -> float:

@@ -60,7 +60,7 @@ def _figures(model: Model, network: Network) -> Figures:
             figures = {"throughput": outflow, "cycle.mean": cycle}
         yield from ((f"{node.name}.{name}", value) for name, value in figures.items())
     for name, measure in model.measures.items():
-        if measured_word(measure) != "wait":
+        if measured_word(measure) != "wait" or measure["over"] == "reneged":
             continue
         first, *others = measure["at"]
         if first in servers and not (others or measure["kind"]):

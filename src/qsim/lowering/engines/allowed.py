@@ -38,13 +38,16 @@ _OPERATIONS = {
 }
 _MODEL_FIELDS = {
     *("name", "description", "time_unit", "params", "scenarios", "nodes", "kinds", "measures"),
-    *("run", "clock", "generator"),
+    *("run", "clock", "generator", "targets", "start_time"),
 }
 _TABLES = {
     *("nodes", "values", "kinds", "default_kind", "attributes", "weights", "exact"),
     *("latest_stop", "last_edge", "cycle", "has_sinks", "cells", "keys", "max_steps"),
 }
-_MEASURE_KEYS = {"of", "at", "kind", "over", "percentiles", "within", "formula"}
+_MEASURE_KEYS = {
+    *("of", "at", "kind", "over", "percentiles", "within", "formula", "ratio", "label"),
+    *("every", "period", "by"),
+}
 _MEASURED = ("wait", "response", "cycle", "waiting", "present")
 
 

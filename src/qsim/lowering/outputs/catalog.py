@@ -1,9 +1,13 @@
 """Every figure and level that a model has, in the order in which they are reported."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from qsim.expr import Type
+from qsim.lowering.outputs.overall import GRID
+from qsim.lowering.outputs.parts import part_labels, period_count
+from qsim.lowering.rows.labels import Labels
 from qsim.model import Gate, Model, Node, Server
 from qsim.model.fields.roles import Trait
 from qsim.model.fields.trees import value_tree
@@ -42,6 +46,8 @@ class Shape(NamedTuple):
     cells: tuple[FigureSpec, ...]
     percents: tuple[float, ...] = ()
     bounds: tuple[float, ...] = ()
+    stem: str = ""
+    """What the suffixes of a tally's own figures begin with."""
 
 
 class Group(NamedTuple):
@@ -51,7 +57,37 @@ class Group(NamedTuple):
     feed: tuple[Any, ...]
     """("model",), ("node", index), ("own", index, tally), ("kind", index, kind, which),
     ("cause", index, its position),
-    ("measure", its name) or ("variable", its name, the entry's offset)."""
+    ("measure", its name), ("period", the measure, its number), ("by", the measure, a label) or
+    ("variable", its name, the entry's offset)."""
+
+
+Chosen = tuple[Group, Sequence[FigureSpec]]
+"""A group, and those of its figures that are wanted."""
+
+_MEAN = TALLY_FIGURES.index("mean")
+
+
+def has_pooled(cell: FigureSpec) -> bool:
+    """Whether this figure of a tally also has a value over all the replications' observations."""
+    return cell.position == _MEAN or cell.is_percentile or cell.unit == "share"
+
+
+def grid_suffixes(shape: Shape) -> list[str]:
+    return _grid_suffixes(shape.stem)
+
+
+@cache
+def _grid_suffixes(stem: str) -> list[str]:
+    return [f"{stem}\0{percent}" for percent in GRID]
+
+
+def with_grid(shape: Shape) -> Shape:
+    """A tally that also gives the percentiles behind the interval of a pooled one."""
+    end = len(TALLY_FIGURES) + len(shape.percents)
+    cells = [c._replace(position=c.position + len(GRID) * (c.position >= end)) for c in shape.cells]
+    cells += [FigureSpec(s, at, "number", True) for at, s in enumerate(grid_suffixes(shape), end)]
+    percents = (*shape.percents, *GRID)
+    return shape._replace(width=shape.width + len(GRID), cells=tuple(cells), percents=percents)
 
 
 def _own_shape(section: str, units: Mapping[str, str]) -> Shape:
@@ -98,7 +134,8 @@ def _node_tally(name: str, count: str | None = None, unit: str = "time") -> Shap
     """Only a measure reports its sum. Per kind, the number observed has a name of its own."""
     shape = _tally_shape(unit=unit)
     cells = [c._replace(suffix=f"{name}.{c.suffix}") for c in shape.cells if c.suffix != "sum"]
-    return shape._replace(cells=(*([FigureSpec(count, 0, "count")] if count else []), *cells))
+    counted = [FigureSpec(count, 0, "count")] if count else []
+    return shape._replace(cells=(*counted, *cells), stem=f"{name}.")
 
 
 _MODEL = _own_shape("model", NODE_FIGURES["model"])
@@ -118,7 +155,8 @@ _GATE_STATE = ("open", "open_fraction", "toggles")
 _MOST_ENTRIES = 100
 
 
-def groups(model: Model, kinds: Sequence[str]) -> Iterator[Group]:
+def groups(labels: Labels) -> Iterator[Group]:
+    model, kinds = labels.model, labels.kinds_made
     yield Group("", "", _MODEL, ("model",))
     for index, (node, type_) in enumerate(_with_core_types(model)):
         yield from _node_groups(index, node, type_, kinds if len(kinds) > 1 else ())
@@ -126,7 +164,11 @@ def groups(model: Model, kinds: Sequence[str]) -> Iterator[Group]:
         yield Group(feed[1], f"{name}.", _VARIABLE, feed)
     for name, measure in model.measures.items():
         if not is_formula(measure):
-            yield Group(name, f"{name}.", _measure_shape(measure), ("measure", name))
+            yield Group(name, f"{name}.", shape := _measure_shape(measure), ("measure", name))
+            for number in range(period_count(model, name)):
+                yield Group(name, f"{name}.period.{number}.", shape, ("period", name, number))
+            for label in part_labels(labels, name):
+                yield Group(name, f"{name}.by.{label}.", shape, ("by", name, label))
 
 
 def _variables(model: Model) -> Iterator[tuple[str, tuple[str, str, int]]]:

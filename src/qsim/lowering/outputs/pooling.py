@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from qsim.lowering.outputs.block import Block
-from qsim.lowering.outputs.catalog import FigureSpec, Shape
-from qsim.lowering.outputs.output_plan import Chosen
+from qsim.lowering.outputs.catalog import Chosen, FigureSpec, Shape, has_pooled
 from qsim.lowering.outputs.pooled_counts import Counts, by_tally
 from qsim_core.engine import TALLY_FIGURES
 from qsim_core.tally import _binned_percentile
 
-_MEAN = TALLY_FIGURES.index("mean")
 _LIMB_BITS, _SMALLEST_BIT = 32, 1075
 
 
@@ -29,9 +27,7 @@ def _pooled(
     shape: Shape, cells: Sequence[FigureSpec], parts: dict[str, Counts], least: float, most: float
 ) -> Iterator[tuple[FigureSpec, float]]:
     count = int(parts["count"][:, 1].sum())
-    for cell in cells:
-        if not (cell.position == _MEAN or cell.is_percentile or cell.unit == "share"):
-            continue
+    for cell in filter(has_pooled, cells):
         place = cell.position - len(TALLY_FIGURES)
         if count == 0:
             value = math.nan

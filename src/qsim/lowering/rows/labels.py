@@ -54,6 +54,10 @@ class Labels:
     def text(self, code: float) -> str:
         return self._texts.get(code, f"{code:.12g}")
 
+    def label(self, code: float) -> str | None:
+        """None for a number."""
+        return self._texts.get(code) if code <= HIGHEST_LABEL else None
+
     def cells(self, column: Column) -> Floats:
         codes = np.array([*map(self.code, column.labels), np.nan])
         return np.where(column.codes >= 0, codes[column.codes], column.numbers)

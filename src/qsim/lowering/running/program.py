@@ -15,13 +15,13 @@ from qsim.lowering.running.runner import Runner
 from qsim.lowering.tables import ModelTables, all_tables, network
 from qsim.model import Model
 from qsim.model.garbage import uncollected
-from qsim_core.engine import OUTCOMES
+from qsim_core.engine import ACTIVITIES, OUTCOMES, TOPICS
 
 
 class Program:
     """The tables for the core, and what is needed to read its rows."""
 
-    outcomes = OUTCOMES
+    outcomes, topics, activities = OUTCOMES, TOPICS, ACTIVITIES
 
     def __init__(
         self,
@@ -35,6 +35,7 @@ class Program:
         self.context, self.tables, self.grid, self._outputs = network.context, tables, grid, outputs
         self.model = self.context.model
         self.names, self.series_names = outputs.names, outputs.series_names
+        self.overall = outputs.overall
         self.is_random = self.context.values.is_random
         self.kinds = self.context.labels.kinds
 
@@ -48,15 +49,15 @@ class Program:
 
     @property
     def row_bytes(self) -> int:
-        return 8 * (len(self.names) + len(self.series_names) * len(self.tables["grid"]))
+        width = len(self.names) + (len(self.overall.given) if self.overall else 0)
+        return 8 * (width + len(self.series_names) * len(self.tables["grid"]))
 
     def runner(self, most_jobs: int | None = None) -> Runner:
         """A new engine, for one thread."""
         return Runner(self.context, self.tables, self._outputs, most_jobs)
 
     def pooled(self, block: Block) -> dict[str, float]:
-        pooled = pooled_figures(self._outputs.tallies(), block)
-        return {name: pooled[name] for name in self.names if name in pooled}
+        return pooled_figures(self._outputs.tallies(), block)
 
     def problems(self, block: Block) -> list[Problem]:
         return list(problems(self.model, block))
@@ -79,7 +80,7 @@ def lower(
     """
     lowered = network(model, Labels(model), stepped=False)
     choice = EVENT_LOOP if log or engine == "events" else choose_engine(lowered)
-    outputs = OutputPlan(model, lowered.context.labels.kinds_made, metrics, series)
+    outputs = OutputPlan(lowered.context.labels, metrics, series)
     tables = all_tables(lowered, outputs, grid, log=log)
     tables["shared_generator"] &= not native_streams
     tables["groups"] = choice.groups

@@ -20,6 +20,7 @@ Log = Callable[[dict[str, NDArray[Any]]], None]
 
 SLICE = 400_000  # events: some 10 ms, and far longer than it takes to get the GIL back
 _LOGGED_SLICE = 50_000
+_NARRATED_SLICE = 2000
 
 
 class Stopped(Exception):
@@ -77,6 +78,24 @@ class Runner:
                     progress(engine.progress - told)
                     told = engine.progress
         return self._outputs.finish(Block.taken_from(engine), self._context.model.run.warmup)
+
+    def narrate(self, seed: int) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+        """The visits and the journal's notes of one logged run, some at a time. A run that ends
+        in an error first gives all that led up to it."""
+        engine, is_done = self._engine, False
+        engine.open_rows(1)
+        with self._errors():
+            while not is_done:
+                try:
+                    is_done, notes = engine.narrate(seed, _NARRATED_SLICE)
+                except RunError:
+                    yield engine.take_log(), engine.narrate(seed, 0)[1]
+                    raise
+                yield engine.take_log(), notes
+
+    @property
+    def now(self) -> float:
+        return self._context.tick.time(self._engine.now)
 
     def batches(
         self,

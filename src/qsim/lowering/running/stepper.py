@@ -33,7 +33,7 @@ class Stepper:
     def __init__(self, model: Model, seed: int) -> None:
         self._model, self._seed = model, seed
         self._labels = Labels(model)
-        self._outputs = OutputPlan(model, self._labels.kinds_made, None, None)
+        self._outputs = OutputPlan(self._labels, None, None)
         self._changes: list[tuple[float | None, Change]] = []
         self._places: dict[tuple[str, Value], FieldPath] = {}
         self._compiled: list[tuple[Value, FieldPath]] = []

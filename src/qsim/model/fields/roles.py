@@ -38,6 +38,13 @@ class Trait(Flag):
     """It can be named in `needs`."""
     CARRIES = auto()
     """It can be named in `via`."""
+    MAKES_JOBS = auto()
+    HAS_UNITS = auto()
+    """It has machines, people or vehicles, whose time divides into working, down and idle."""
+    SEIZES = auto()
+    """Its jobs keep the resources that they get there."""
+    RELEASES = auto()
+    """It takes back its `resources`, or all that a job has seized."""
     COUNTS_COMPLETED = auto()
     FIGURES_BY_KIND = auto()
     # What a measure can be `of` there:

@@ -31,6 +31,11 @@ def value_tree(value: Any) -> Expr:
         return expr.Attribute(value["attr"])
     if "expr" in value:
         return value_tree(value["expr"])
+    if "scaled" in value:
+        factor, tree = value["scaled"][0], value_tree(value["scaled"][1])
+        if isinstance(tree, expr.Number):
+            return expr.Number(factor * tree.value)
+        return expr.Arithmetic(("*",), (expr.Number(factor), tree))
     if "label" in value:
         return expr.Label(value["label"])
     if "by" in value or "if" in value:

@@ -6,6 +6,7 @@ The canonical forms, which nest freely:
     {"mix": ((value, weight), ...)}
     {"choice": {label: weight}}          only where a label is allowed; otherwise read as a mix
     {"attr": name}
+    {"scaled": (factor, value)}
     a FittedValue, for {"fit": {...}}
     {"by": "attr", "key": name, "map": {text: value}, "default": value | None}
     {"by": "waiting" | "present", "of": node | None, "at": (count, ...), "values": (value, ...)}
@@ -78,6 +79,7 @@ from qsim.model.fields.validators import (
     object_schema,
     read_all,
     record,
+    row,
     table,
 )
 from qsim.model.fitting.value import FIT, FittedValue
@@ -285,6 +287,10 @@ def value_of(
         "expr": Validator(lambda data: FrozenDict(expr=as_logic(data, wanted)), TEXT.schema),
         **({"label": TEXT.then(lambda text: FrozenDict(label=text))} if labels else {}),
     }
+    if draws and draws[1] >= MAX_MAGNITUDE and not labels:
+        keyed["scaled"] = row("[factor, value]", AMOUNT, form).then(
+            lambda it: FrozenDict(scaled=it)
+        )
     vocabulary = Vocabulary(keyed)
     one_key = record(
         **{key: RecordField(keyed[key], _ABOUT.get(key, _DRAW), None) for key in keyed}
@@ -303,6 +309,7 @@ _ABOUT = {
     "mix": "One of several values, at random: [[value, weight], ...].",
     "choice": "A label, at random: {label: weight}.",
     "fit": "A draw from the distribution that fits a column of a table: {file, column}.",
+    "scaled": "Any value times a factor: [factor, value].",
     "attr": "An attribute of the job, or its kind or priority.",
     "expr": "An expression, where text alone could be a label.",
     "label": "A label, where text alone could be an expression.",

@@ -116,6 +116,7 @@ class Seize(Line):
     """
 
     type = "seize"
+    _traits = Line._traits | Trait.SEIZES
     needs: Annotated[Needs, NEEDS]
     queue: Annotated[int | None, LIMIT] = None
 
@@ -133,6 +134,7 @@ class Release(Sender):
     """
 
     type = "release"
+    _traits = Sender._traits | Trait.RELEASES
     resources: Annotated[Sequence[str] | None, _RESOURCES] = None
 
 

@@ -88,7 +88,7 @@ class Server(Holder):
     type = "server"
     _states = (*Holder._states, "busy", "idle", "up", "units")
     _traits = Holder._traits | Trait.SERVES | Trait.COUNTS_COMPLETED | Trait.FIGURES_BY_KIND
-    _traits |= Trait.WAIT | Trait.RESPONSE
+    _traits |= Trait.WAIT | Trait.RESPONSE | Trait.HAS_UNITS
     service: Annotated[Value | None, WORK_FIELD] = None
     units: Annotated[int, or_infinite(UNITS)] = 1
     queue: Annotated[int | None, LIMIT] = None

@@ -50,7 +50,7 @@ class BaseSource(Sender):
         attrs: Its attributes, by name.
     """
 
-    _traits = Trait.NONE
+    _traits = Trait.MAKES_JOBS
     kind: Annotated[Value, KIND_FIELD] = "item"
     priority: Annotated[Value | None, PRIORITY_FIELD] = None
     attrs: Annotated[Mapping[str, Value], ATTRS_FIELD] = EMPTY

@@ -127,7 +127,7 @@ class Agv(Line):
     """
 
     type = "agv"
-    _traits = Line._traits | Trait.CARRIES
+    _traits = Line._traits | Trait.CARRIES | Trait.HAS_UNITS
     _states = (*Line._states, "busy", "idle", "up", "units")
     to: Annotated[Route | None, ROUTE_FIELD] = None  # type: ignore[assignment]
     graph: Annotated[Fields | None, GRAPH] = None

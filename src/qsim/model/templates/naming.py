@@ -94,7 +94,11 @@ class Prefixer:
         renamed = {}
         for key, entry in data.items():
             is_word = isinstance(entry, str) and entry in MEASURED_WORDS
-            texts = {"at": Text.NODE, "of": Text.FIXED if is_word else Text.EXPRESSION}
+            texts = {
+                "at": Text.NODE,
+                "by": Text.FIXED,
+                "of": Text.FIXED if is_word else Text.EXPRESSION,
+            }
             renamed[key] = self.data(
                 entry, texts.get(fold(key)) or _text_of(key, entry, Text.EXPRESSION)
             )

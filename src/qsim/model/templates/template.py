@@ -26,7 +26,16 @@ from qsim.model.templates.naming import Patterns, file_fields
 from qsim.model.templates.routings import table_key, with_routes
 
 _EXPANDED_ANEW = ("params", "time_unit")
-_SETTINGS = ("name", "description", "scenarios", "run", "generator", "clock")
+_SETTINGS = (
+    "name",
+    "description",
+    "start_time",
+    "scenarios",
+    "targets",
+    "run",
+    "generator",
+    "clock",
+)
 _ALIKE_SHOWN = 3
 _PATTERN_REFUSED = re.compile(r"""(no node|a list, not) ['"][^'"]*\*""")
 

@@ -51,6 +51,12 @@ def cell_like(outcome: Simulated, metric: str, value: Estimate | float) -> Cell:
     return Cell(*rounded(*parts, percent=figure.unit == "share", percentile=figure.percentile))
 
 
+def signed(written: Cell) -> Cell:
+    """A difference, with a plus sign if it is above zero."""
+    positive = written.text[0] != "-" and written.text.strip("0.%")
+    return written._replace(text=f"+{written.text}") if positive else written
+
+
 def phrase(outcome: Simulated, metric: str, *, margin: bool = True) -> str:
     """Such as "3.1 ±0.2 min"."""
     text, half_width = cell_like(outcome, metric, estimate_of(outcome, metric))

@@ -15,16 +15,18 @@ def headline_metrics(*studies: Study) -> list[str]:
     """Declared measures, the main sink, the bottleneck, and the largest loss of jobs."""
     first = studies[0]
     if not has_all_figures(first):
-        return list(first)[:MOST_HEADLINES]
+        shown = list(dict.fromkeys([*first._asked, *first]))
+        most = max(MOST_HEADLINES, len(first._asked))
+        return [name for name in shown if all(name in study for study in studies)][:most]
     nodes = first.model.nodes
-    wanted = [*(first.settings.precision or ()), *_foremost_measures(first)]
+    wanted = [*first._asked, *(first.settings.precision or ()), *_foremost_measures(first)]
     if use := bottleneck(first):
         wanted += [f"{use.node}.wait.mean", f"{use.node}.utilization"]
     for sink in _largest(studies, [f"{node.name}.count" for node in nodes]):
         wanted += [f"{sink.removesuffix('count')}{each}" for each in ("throughput", "cycle.mean")]
     wanted += _largest(studies, [f"{node.name}.{loss}" for node in nodes for loss in _LOSSES])
     shared = (m for m in (*wanted, "wip.average") if all(m in study for study in studies))
-    return list(dict.fromkeys(shared))[:MOST_HEADLINES]
+    return list(dict.fromkeys(shared))[: max(MOST_HEADLINES, len(first._asked))]
 
 
 def _foremost_measures(study: Study) -> list[str]:

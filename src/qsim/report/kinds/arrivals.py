@@ -2,10 +2,10 @@
 
 from qsim.data.fitting import ArrivalFit
 from qsim.formats.flow import as_flow
+from qsim.report.clock import DAY, Clock
 from qsim.report.content.method import left_out, note_findings
 from qsim.report.document import Cell, Document, Finding, Row, Table
 from qsim.report.json_file import Json
-from qsim.report.spoken import clock_face
 from qsim.report.text import counted
 from qsim.report.tidy import Tidy
 from qsim.study.analysis.rounding import format_number
@@ -19,7 +19,7 @@ def step_name(fit: ArrivalFit, step: int) -> str:
         return format_number(step * fit._step)
     origin = fit._origin
     start = step * fit._step + (3600 * origin.hour + 60 * origin.minute if origin else 0)
-    return clock_face(start, has_days=len(fit.rate["values"]) * fit._step > 86_400)
+    return Clock(0, 1).face(start, day=len(fit.rate["values"]) * fit._step > DAY)
 
 
 def describe(fit: ArrivalFit) -> Document:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from qsim.report.content import method
-from qsim.report.content.cells import caveats, cell, cell_like, figure_of, phrase, with_unit
+from qsim.report.content import answer, method
+from qsim.report.content.cells import caveats, cell, cell_like, figure_of, phrase, signed, with_unit
+from qsim.report.content.changes import changes
 from qsim.report.content.columns import key_metrics
 from qsim.report.content.headline import headline_metrics
-from qsim.report.document import Cell, Document, Finding, Row, Table
+from qsim.report.document import Answer, Cell, Document, Effect, Finding, Option, Row, Table
 from qsim.report.json_file import Json, estimate_data, outcome_data, settings_data
 from qsim.report.text import counted
 from qsim.report.tidy import PARTS, Tidy, Values, estimate_rows
@@ -16,6 +17,7 @@ from qsim.study.comparison import Comparison, Difference
 _DIFFERENCE = ("difference", "difference_half_width", "difference_low", "difference_high")
 _MOST_ROWS = 20
 _MOST_VERDICTS = 3
+_MOST_EFFECTS = 5
 
 
 def describe(comparison: Comparison) -> Document:
@@ -38,6 +40,7 @@ def describe(comparison: Comparison) -> Document:
         findings,
         tables,
         [method.how_to_read(*studies.values()), *_pairing(comparison)],
+        answer=_answer(comparison),
     )
 
 
@@ -76,7 +79,7 @@ def _table(
                 # Their own intervals overlap even where the paired difference is clear.
                 Cell(cell(base, metric).text),
                 Cell(cell(study, metric).text),
-                _signed(cell_like(base, metric, gaps[metric])),
+                signed(cell_like(base, metric, gaps[metric])),
                 Cell(gaps[metric].verdict),
             ],
             "normal" if gaps[metric].verdict in ("higher", "lower") else "faint",
@@ -93,9 +96,18 @@ def _table(
     return Table(f"{name} against {comparison.base}", header, rows, notes, limits)
 
 
-def _signed(written: Cell) -> Cell:
-    positive = written.text[0] != "-" and written.text.strip("0.%")
-    return written._replace(text=f"+{written.text}") if positive else written
+def _answer(comparison: Comparison) -> Answer:
+    """The base as it is, and then what each scenario changes and what that does."""
+    studies = comparison.scenarios
+    base, metrics = studies[comparison.base], answer.main_metrics(*studies.values())[:_MOST_EFFECTS]
+    as_it_is = [Effect(tile.label, tile.value) for tile in answer.tiles(base, metrics)]
+    options = [Option(comparison.base, ["as it is"], answer.verdicts(base), as_it_is)]
+    for name, gaps in comparison.differences.items():
+        study = studies[name]
+        effects = [answer.effect(base, study, metric, gaps[metric]) for metric in metrics]
+        changed = changes(base.model, study.model) or ["nothing is changed"]
+        options.append(Option(name, changed, answer.verdicts(study), effects))
+    return Answer(options=options)
 
 
 def _pairing(comparison: Comparison) -> Iterator[str]:

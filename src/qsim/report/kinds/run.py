@@ -4,20 +4,22 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from qsim.model import ModelError
-from qsim.report.content import method
-from qsim.report.content.bottleneck import bottleneck
+from qsim.report.content import answer, method
+from qsim.report.content.bottleneck import bottleneck_words, longest_wait_words
 from qsim.report.content.cells import accuracy, caveats, cell, cell_like, mean_of, phrase, with_unit
 from qsim.report.content.columns import (
     MOST_NODES,
     TableSpec,
     has_all_figures,
     highest,
+    key_metrics,
     measure_metrics,
     table_specs,
 )
 from qsim.report.content.inputs import input_findings, input_table
+from qsim.report.content.parts import part_tables
 from qsim.report.content.series import series_table
-from qsim.report.document import Cell, Document, Finding, Row, Table
+from qsim.report.document import Answer, Cell, Document, Finding, Row, Table
 from qsim.report.json_file import Json, outcome_data
 from qsim.report.tidy import Simulated, estimate_of, figure_rows
 from qsim.study.result import Result
@@ -43,8 +45,11 @@ def describe(outcome: Simulated) -> Document:
     if has_all_figures(outcome):
         findings += _headlines(outcome)
         tables = [_node_table(outcome, spec, exact) for spec in table_specs(outcome)]
+        tables[:0] = part_tables(outcome)
         if measures := measure_metrics(outcome):
             tables.insert(0, _metric_table("Measures", outcome, measures, exact))
+        if named := _asked_by_name(outcome):
+            tables.insert(0, _metric_table("Asked for", outcome, named, exact))
     else:
         tables = [_metric_table("Figures", outcome, list(outcome), exact)]
     if isinstance(outcome, Study) and outcome._inputs:
@@ -67,7 +72,15 @@ def describe(outcome: Simulated) -> Document:
         findings,
         tables,
         [method.how_to_read(outcome), *outcome.model._readings],
+        answer=Answer("", answer.verdicts(outcome), answer.tiles(outcome), plots=["periods"]),
     )
+
+
+def _asked_by_name(outcome: Simulated) -> list[str]:
+    """Those that the other tables lack."""
+    named = [name for name in outcome._asked if name in outcome]
+    tabled = {*key_metrics(outcome)} if named else ()
+    return [name for name in named if outcome.model._synonyms.reported(name) not in tabled]
 
 
 def _closed_forms(outcome: Simulated) -> Mapping[str, float]:
@@ -82,10 +95,10 @@ def _closed_forms(outcome: Simulated) -> Mapping[str, float]:
 def _headlines(outcome: Simulated) -> Iterator[Finding]:
     if outcome.settings.warmup and math.isnan(mean_of(outcome, "wip.average")):
         yield Finding("Too short", "the run ended in its warm-up, where nothing counts.", "bad")
-    if use := bottleneck(outcome):
-        wait = f"{use.node}.wait.mean"
-        waits = f"; its mean wait is {phrase(outcome, wait)}" if mean_of(outcome, wait) > 0 else ""
-        yield Finding("Bottleneck", f"{use}{waits}.")
+    if words := bottleneck_words(outcome):
+        yield Finding("Bottleneck", words)
+    if words := longest_wait_words(outcome):
+        yield Finding("Longest wait", words, "normal")
     average, left = phrase(outcome, "wip.average"), phrase(outcome, "wip.now")
     end = "the end of a batch" if outcome.settings.batches else "the end"
     yield Finding("Jobs inside", f"{average} on average, {left} unfinished at {end}.", "normal")

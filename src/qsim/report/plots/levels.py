@@ -74,7 +74,7 @@ def _draw(axes: Axes, level: Series, model: Model, warmup: float) -> None:
     axes.plot(times, level.mean[typical], color=canvas.BLUE, linewidth=1.3)
     axes.margins(x=0)
     axes.set_ylim(bottom=floor)
-    axes.set_xlabel(canvas.timed("time", model))
+    canvas.clock_axis(axes.xaxis, model)
     axes.grid(axis="y")
 
 

@@ -20,10 +20,11 @@ _MOST_REPLICATIONS = 200
 
 
 class Visits(NamedTuple):
-    """Rows of the log, whose column `node` points into `nodes`."""
+    """Rows of the log, whose column `node` points into `nodes`, and `kind` into `kinds`."""
 
     rows: Rows
     nodes: Sequence[str]
+    kinds: Sequence[str]
     is_cut_short: bool
 
     def at(self, node: str) -> Rows:
@@ -53,7 +54,7 @@ def first_visits(outcome: Simulated) -> Visits:
     with suppress(_Enough):
         log._replay(program, receive)
     rows = {name: np.concatenate([batch[name] for batch in batches]) for name in COLUMNS}
-    return Visits(rows, program.nodes, is_cut_short=room <= 0)
+    return Visits(rows, program.nodes, program.kinds, is_cut_short=room <= 0)
 
 
 def levels(outcome: Simulated, names: Sequence[str]) -> Mapping[str, Series]:

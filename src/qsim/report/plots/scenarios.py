@@ -8,7 +8,6 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from qsim.report.content.cells import figure_of, with_unit
 from qsim.report.content.headline import headline_metrics
 from qsim.report.content.method import percent
 from qsim.report.kinds.sweep import swept_metrics
@@ -20,6 +19,7 @@ from qsim.study.study import Study
 from qsim.study.sweeps import Point, Sweep
 
 _ROUND_STEPS = [1, 2, 5, 10]
+_ROUNDING = 1e-8
 _VERDICTS = {
     "lower": canvas.BLUE,
     "higher": canvas.AMBER,
@@ -32,9 +32,13 @@ _VERDICTS = {
 def comparison(compared: Comparison) -> Plot:
     """For each headline figure, every scenario's paired difference from the base."""
     base = compared.scenarios[compared.base]
-    metrics = headline_metrics(*compared.scenarios.values())
+    metrics = [
+        metric
+        for metric in headline_metrics(*compared.scenarios.values())
+        if any(gaps[metric].verdict != "same" for gaps in compared.differences.values())
+    ]
     if not metrics:
-        raise NothingToPlot("the scenarios have no figure in common")
+        raise NothingToPlot("the scenarios differ in none of their main figures")
     names = [canvas.label(name, 24) for name in compared.differences]
     title = (
         f"Differences from {canvas.label(compared.base)}, "
@@ -49,7 +53,6 @@ def comparison(compared: Comparison) -> Plot:
             axes.errorbar(gap.mean, height, xerr=gap.half_width, color=canvas.INK, capsize=3, lw=1)
         canvas.name_rows(axes, names)
         axes.use_sticky_edges = False
-        axes.locator_params("x", nbins=5, steps=_ROUND_STEPS)
         _describe(axes, axes.xaxis, base, metric)
     key = {"lower": canvas.BLUE, "higher": canvas.AMBER, "no clear difference": canvas.MUTED}
     canvas.legend(plot, key)
@@ -59,7 +62,8 @@ def comparison(compared: Comparison) -> Plot:
 @canvas.styled
 def sweep(swept: Sweep) -> Plot:
     """Each headline figure along the path with most values, a line for each setting of the rest."""
-    first, metrics = swept.points[0], swept_metrics(swept)
+    first = swept.points[0]
+    metrics = [m for m in swept_metrics(swept) if all(m in p.metrics for p in swept.points)]
     if not metrics:
         raise NothingToPlot("the points have no figure in common")
     path = max(first.values, key=lambda key: len({as_typed(p.values[key]) for p in swept.points}))
@@ -84,7 +88,9 @@ def sweep(swept: Sweep) -> Plot:
             places = [position(point) for point in points]
             axes.errorbar(places, means, margins, fmt="o-", color=colour, ms=4, capsize=3, lw=1.3)
         for requirement in swept.requirements:
-            if requirement.metric == metric:
+            if first.metrics.model._synonyms.reported(metric) in requirement._matches(
+                first.metrics.model, first.metrics._names
+            ):
                 key["required"] = axes.axhline(requirement.bound, color=canvas.RED, ls="--", lw=1)
         if best := swept.best:
             place = position(best), best.metrics[metric].mean
@@ -109,6 +115,8 @@ def _lines(points: Sequence[Point], path: str) -> dict[str, list[Point]]:
 
 
 def _describe(axes: Axes, axis: Axis, study: Study, metric: str) -> None:
-    axes.set_title(canvas.label(with_unit(metric, study, metric), 48))
-    if figure_of(study, metric).unit == "share":
-        canvas.as_percent(axis)
+    low, high = axis.get_view_interval()
+    if high - low < _ROUNDING * abs(high):  # which would be magnified to fill the plot
+        axis.set_view_interval(low - abs(low) / 20, high + abs(high) / 20, ignore=True)
+    unit = canvas.metric_axis(axis, study, metric)
+    axes.set_title(canvas.label(metric, 48) + f" ({unit})" * bool(unit))

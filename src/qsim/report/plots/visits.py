@@ -5,19 +5,21 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
+from qsim.report.colours import kind_colours
 from qsim.report.content.columns import highest, highest_nodes
 from qsim.report.plots import canvas
 from qsim.report.plots.canvas import NothingToPlot, Plot
-from qsim.report.plots.replay import first_visits
+from qsim.report.plots.replay import Visits, first_visits
+from qsim.report.spoken import time_scale
 from qsim.report.text import counted
 from qsim.report.tidy import Simulated, estimate_of
 from qsim.study.analysis.estimates import Floats
-from qsim.study.analysis.rounding import format_number
 from qsim.study.log import Rows
 
 _MOST_HISTOGRAMS = 6
 _BINS = 30
 _MOST_LANES = 30
+_MOST_KINDS = 8
 _VISITS_IN_A_LANE = 40
 
 
@@ -36,9 +38,9 @@ def waits(outcome: Simulated) -> Plot:
         times = (rows["start"] - rows["entry"])[rows["start"] >= outcome.settings.warmup]
         at_once = f", {np.mean(times == 0):.0%} with no wait" if times.size else ""
         axes.set_title(f"{canvas.label(name, 24)}: {counted(times.size, 'visit')}{at_once}")
-        axes.set_xlabel(canvas.timed("wait of those who wait", outcome.model))
         if times.any():
-            _histogram(axes, times, _p95(outcome, name))
+            _histogram(axes, times, _p95(outcome, name), outcome.model.time_unit)
+        canvas.duration_axis(axes.xaxis, outcome.model.time_unit, "wait of those who wait")
     return plot
 
 
@@ -51,7 +53,7 @@ def _p95(outcome: Simulated, node: str) -> float:
     return found.mean if found.pooled is None else found.pooled
 
 
-def _histogram(axes: Axes, times: Floats, p95: float) -> None:
+def _histogram(axes: Axes, times: Floats, p95: float, time_unit: str | None) -> None:
     waited = times[times > 0]
     # A few very long waits would squeeze all the others into the first bins.
     longest = min(waited.max(), 1.25 * np.quantile(waited, 0.99))
@@ -61,7 +63,7 @@ def _histogram(axes: Axes, times: Floats, p95: float) -> None:
         axes.axvline(p95, color=canvas.INK, linewidth=1, linestyle="--")
         is_far = p95 > longest / 2
         axes.annotate(
-            f"95% of all within {format_number(p95, 2)}",
+            canvas.label(f"95% of all within {time_scale(p95, time_unit).say(p95, 2)}", 60),
             (p95, 1),
             (-4 if is_far else 4, -2),
             axes.get_xaxis_transform(),
@@ -79,7 +81,8 @@ def _histogram(axes: Axes, times: Floats, p95: float) -> None:
 @canvas.styled
 def timeline(outcome: Simulated) -> Plot:
     """A lane for each unit, with its first jobs after the warm-up of the first replication."""
-    lanes = _lanes(outcome)
+    visits = first_visits(outcome)
+    lanes, colours = _lanes(outcome, visits), kind_colours(visits.kinds)
     if not lanes:
         raise NothingToPlot("no server or vehicle started a job")
     begin = max(outcome.settings.warmup, min(rows["start"].min() for _, rows in lanes))
@@ -88,16 +91,25 @@ def timeline(outcome: Simulated) -> Plot:
     end = min([last, *(starts[0] for starts in crowded if starts.size and starts[0] > begin)])
     end = end if end > begin else begin + 1
     plot, (axes,) = canvas.panels("What each unit does, job by job", 1, 0.9 + 0.24 * len(lanes))
+    seen: set[int] = set()
     for height, (_, rows) in enumerate(lanes):
         start, done, left = (np.fmin(rows[name], end) for name in ("start", "end", "exit"))
-        for since, until, colour in ((start, done, canvas.BLUE), (done, left, canvas.AMBER)):
+        by_kind = np.array(list(colours.values()))[rows["kind"]]
+        seen.update(rows["kind"][done > start].tolist())
+        for since, until, fills in (
+            (start, done, by_kind),
+            (done, left, [canvas.AMBER] * len(left)),
+        ):
             spans = np.column_stack((since, until - since))[until > since].tolist()
-            axes.broken_barh(spans, (height - 0.36, 0.72), color=colour, ec="white", lw=0.6)
+            shown = np.array(fills)[until > since].tolist()
+            axes.broken_barh(spans, (height - 0.36, 0.72), fc=shown, ec="white", lw=0.6)
     canvas.name_rows(axes, [name for name, _ in lanes])
     axes.set_xlim(begin, end)
-    axes.ticklabel_format(axis="x", useOffset=False)
-    axes.set_xlabel(canvas.timed("time in the first replication", outcome.model))
-    canvas.legend(plot, {"in service, or paused": canvas.BLUE, "blocked": canvas.AMBER})
+    canvas.clock_axis(axes.xaxis, outcome.model, "time in the first replication")
+    kinds = [visits.kinds[kind] for kind in sorted(seen)][:_MOST_KINDS]
+    key = {canvas.label(kind, 20): colours[kind] for kind in kinds}
+    key = key if len(colours) > 1 else {"in service, or paused": canvas.BLUE}
+    canvas.legend(plot, {**key, "blocked": canvas.AMBER}, across=5)
     return plot
 
 
@@ -109,9 +121,8 @@ def _last_time(outcome: Simulated, lanes: list[Rows]) -> float:
     return float(max(np.nanmax([rows["start"], rows["end"], rows["exit"]]) for rows in lanes))
 
 
-def _lanes(outcome: Simulated) -> list[tuple[str, Rows]]:
+def _lanes(outcome: Simulated, visits: Visits) -> list[tuple[str, Rows]]:
     """The label and the visits of each unit. Stations share the lanes if there are too many."""
-    visits = first_visits(outcome)
     with_units = [
         visits.nodes[at] for at in np.unique(visits.rows["node"][visits.rows["unit"] >= 0])
     ]

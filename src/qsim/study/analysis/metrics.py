@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from qsim.lowering import unknown_metric
 from qsim.model import Model
+from qsim.model.measures import Synonyms
 
 Value = TypeVar("Value", covariant=True)
 
@@ -24,15 +25,14 @@ class Metrics(Mapping[str, Value]):
     def _columns(self) -> dict[str, int]:
         return _positions(tuple(self._names))
 
-    def _synonyms(self) -> Mapping[str, Sequence[str]]:
-        """For a metric with several names, such as `.within.20s`, all of them by each."""
-        return {}
+    def _synonyms(self) -> Synonyms:
+        return Synonyms({})
 
     def _find(self, name: Any) -> int | None:
         columns = self._columns
         if name in columns:
             return columns[name]
-        return next((columns[n] for n in self._synonyms().get(name, ()) if n in columns), None)
+        return next((columns[n] for n in self._synonyms().of(name) if n in columns), None)
 
     def _column(self, name: str) -> int:
         if (column := self._find(name)) is None:
@@ -56,7 +56,7 @@ class Metrics(Mapping[str, Value]):
 
 
 def reported_name(name: str, model: Model) -> str:
-    return model._synonyms.get(name, (name,))[0]
+    return model._synonyms.reported(name)
 
 
 @lru_cache(maxsize=2)  # the points of a sweep share one

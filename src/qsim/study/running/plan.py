@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, get_args
 
 from numpy.typing import ArrayLike
 
+from qsim.lowering import POOLED
 from qsim.model import Model, ModelError, did_you_mean
 from qsim.model.fields.numbers import evaluate
 from qsim.study.errors import StudyError
@@ -88,8 +89,9 @@ class Plan:
 
     def keep(self, metrics: Iterable[str]) -> None:
         """Make sure that `metrics` are among those kept."""
-        if self.metrics is not None:
-            self.metrics = [*self.metrics, *metrics]
+        metrics = list(metrics)
+        if self.metrics is not None or any(name.endswith(POOLED) for name in metrics):
+            self.metrics = [*(["*"] if self.metrics is None else self.metrics), *metrics]
 
 
 def require_model(model: Model) -> Model:

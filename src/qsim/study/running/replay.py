@@ -30,7 +30,8 @@ def repeats(model: Model, settings: Settings, record: Record) -> bool:
     program = lower(model, native_streams=settings.replications > 1)
     seeds = range(settings.seed, settings.seed + 1)
     fresh = RunSpec(model, batches=settings.batches).run(program.runner(), seeds).values[0]
-    figures = dict(zip(program.names, fresh.tolist(), strict=True))
+    names = program.overall.given if program.overall else program.names
+    figures = dict(zip(names, fresh.tolist(), strict=True))
     pairs = zip(record.names, record.values.first_row().tolist(), strict=True)
     both = np.array([(old, figures[name]) for name, old in pairs if name in figures])
     return len(both) > 0 and agree(both[:, 0], both[:, 1])

@@ -59,7 +59,7 @@ class FreshRecord:
         self._last_row: int | None = None
         self.is_random = program.is_random
         self.names, self.row_bytes = program.names, program.row_bytes
-        self.values = ChunkedRows()
+        self._overall, self._rows, self._derived = program.overall, ChunkedRows(), ChunkedRows()
         self.series_names = program.series_names
         self.grid = program.grid
         self.series = ChunkedRows()
@@ -67,16 +67,28 @@ class FreshRecord:
     def add(self, first_seed: int, block: Block) -> None:
         totals = block._replace(values=block.values[:, :0], series=block.series[:, :0])
         with self._lock:
-            self.values.add(first_seed, block.values)
+            self._rows.add(first_seed, block.values)
             self.series.add(first_seed, block.series)
             self._totals.append(totals)
-            if len(self.values) == self._last_row:
-                _ = self.pooled, self.problems
+            if len(self._rows) == self._last_row:
+                _ = self.values, self.pooled, self.problems
                 self.figures = _shared(self.figures)
                 self._totals.clear()
                 del self._program
             elif len(self._totals) > _MOST_UNMERGED:
                 self._merged()
+
+    @property
+    def values(self) -> ChunkedRows:
+        """A row for each replication, with stand-ins for the figures of all of them together."""
+        if self._overall is None:
+            return self._rows
+        with self._lock:
+            if len(self._derived) < len(self._rows):
+                overall = self._overall
+                pooled = self.program.pooled(self._merged()) if overall.has_percentiles else {}
+                self._derived = ChunkedRows(overall.apply(self._rows.columns(), pooled))
+            return self._derived
 
     def economize(self, rows: int, lower: Callable[[], Program]) -> None:
         """`lower` again for the first row, and drop program and histograms at `rows`."""
@@ -97,7 +109,8 @@ class FreshRecord:
     @cached_property
     def pooled(self) -> dict[str, float]:
         with self._lock:
-            pooled = self.program.pooled(self._merged())
+            found = self.program.pooled(self._merged())
+        pooled = {name: found[name] for name in self.names if name in found}
         return dict(zip(_shared(tuple(pooled)), pooled.values(), strict=True))
 
     @cached_property
