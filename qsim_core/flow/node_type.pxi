@@ -61,6 +61,7 @@ cdef struct NodeType:
     size_t levels[MOST_FIGURES]
     NodeAction clear_figures   # others than those counters and levels
     NodeAction update_figures  # before they are read
+    NodeAction note_states     # its units and levels, in the journal; NULL if it has none
     NodeTest is_overloaded
     NodeAction add_waits       # what the node waits on before it can make room
     int64_t (*job_waits_on)(Sim* sim, Node* node, Job* job) noexcept nogil  # a vertex

@@ -144,8 +144,17 @@ cdef double requested_since(RequestQueue* queue) noexcept nogil:
     return (<Job*>item).entered
 
 
+cdef void note_resource_states(Sim* sim, Node* node) noexcept nogil:
+    """Its first two figures, which are the capacity and what is in use."""
+    cdef Figure* figures = node.type.figures
+    cdef int i
+    for i in range(2):
+        note_level(sim, node, i, figures[i].read(sim, <char*>node + figures[i].offset))
+
+
 cdef Resource a_resource
 cdef NodeType* RESOURCE = node_type("resource", &a_resource, sizeof(Resource), 0)
+RESOURCE.note_states = note_resource_states
 RESOURCE.has_route, RESOURCE.enter, RESOURCE.add_waits = False, NULL, add_turn_waits
 RESOURCE.read, RESOURCE.reset, RESOURCE.take_back = read_resource, reset_resource, return_resource
 RESOURCE.set_available = RESOURCE.adjust = set_capacity

@@ -73,32 +73,10 @@ cdef void note_store(Sim* sim, int64_t cell, double value) noexcept nogil:
 cdef void note_states(Sim* sim) noexcept nogil:
     """Note the units and levels that the last event has changed. They are looked at, rather than
     made to tell, so that a run with no journal pays nothing for it."""
-    cdef Node* node
-    cdef Server* server
-    cdef Vehicle* vehicle
-    cdef Unit* unit
-    cdef int64_t i, k
+    cdef int32_t i
     for i in range(sim.node_count):
-        node = sim.nodes[i]
-        if node.type == SERVER or node.type == SHARING:
-            server = <Server*>node
-            note_level(sim, node, 0, server.duty.on_duty)
-            for k in range(min(server.units.made, FOLLOWED_UNITS) if node.type == SERVER else 0):
-                unit = server.units.all[k]
-                note_unit(sim, unit, activity_of(unit, False), node.features & SETUPS)
-        elif node.type == FLEET:
-            for k in range(min((<Fleet*>node).size, FOLLOWED_UNITS)):
-                vehicle = &(<Fleet*>node).vehicles[k]
-                note_unit(sim, &vehicle.unit, activity_of(&vehicle.unit, vehicle.is_down), False)
-        elif node.type == BELT or node.type == STATION_BELT:
-            unit = &(<Conveyor*>node).drive
-            note_unit(sim, unit, activity_of(unit, not (<Conveyor*>node).on_duty), False)
-        elif node.type == RESOURCE:
-            for k in range(2):
-                note_level(
-                    sim, node, k,
-                    node.type.figures[k].read(sim, <char*>node + node.type.figures[k].offset),
-                )
+        if sim.nodes[i].type.note_states != NULL:
+            sim.nodes[i].type.note_states(sim, sim.nodes[i])
 
 
 cdef Activity activity_of(Unit* unit, bint is_down) noexcept nogil:

@@ -282,8 +282,9 @@ def simulate(model):
         plant.reset()
     if isinstance(until, dict):
         node = plant.nodes[until["at"]]
-        wanted = until["completed"]
+        wanted, steps = until["completed"], iter(range(1, 20_000))
         while node.count["completed"] + node.count["count"] < wanted and not plant.is_stopped:
+            assert next(steps, None), "the engine reached the count, and this does not"
             plant.step()
     else:
         plant.run_until(until)

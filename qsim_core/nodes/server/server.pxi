@@ -141,5 +141,6 @@ SERVER.send_next, SERVER.end_instant = send_from_server, start_loads
 SERVER.set_available, SERVER.adjust = set_on_duty, set_staff
 SERVER.failure_changed = fail_or_recover_at_server
 SERVER.is_up, SERVER.parallel_units = has_unit_up, staff_of
+SERVER.note_states = note_server_states
 SERVER.add_waits, SERVER.job_waits_on = add_server_waits, waiting_job_vertex
 declare_server_figures(SERVER)

@@ -107,7 +107,7 @@ cdef SharingServer a_sharing_server
 cdef NodeType* SHARING = node_type(
     "sharing_server", &a_sharing_server, sizeof(SharingServer), SCHEDULED | UNITS_CAN_BLOCK
 )
-SHARING.has_queue, SHARING.add_waits = True, add_sharing_waits
+SHARING.has_queue, SHARING.add_waits, SHARING.note_states = True, add_sharing_waits, note_duty
 SHARING.read, SHARING.reset, SHARING.start = read_sharing, reset_sharing, admit_initial
 SHARING.has_room, SHARING.enter, SHARING.leave = sharing_has_room, enter_sharing, leave_sharing
 SHARING.set_available, SHARING.adjust = set_sharing_on_duty, set_staff

@@ -1,4 +1,4 @@
-# What expressions can read of a server.
+# What expressions and the journal can read of a server.
 
 cdef double busy_units(Sim* sim, Node* node, Job* _) noexcept nogil:
     return units_that_are(<Server*>node, WORKING)
@@ -28,3 +28,15 @@ cdef double all_units(Sim* sim, Node* node, Job* _) noexcept nogil:
 
 cdef double arrived_at_server(Sim* sim, Node* node, Job* _) noexcept nogil:
     return queue_of(node).arrived_before + queue_of(node).arrived + (sim.entering == node)
+
+
+cdef void note_duty(Sim* sim, Node* node) noexcept nogil:
+    note_level(sim, node, 0, (<Server*>node).duty.on_duty)
+
+
+cdef void note_server_states(Sim* sim, Node* node) noexcept nogil:
+    cdef Units* units = &(<Server*>node).units
+    cdef int64_t i
+    note_duty(sim, node)
+    for i in range(min(units.made, FOLLOWED_UNITS)):
+        note_unit(sim, units.all[i], activity_of(units.all[i], False), node.features & SETUPS)

@@ -226,6 +226,11 @@ cdef int64_t item_vertex(Sim* sim, Node* node, Job* _) noexcept nogil:
     return exit_vertex(sim, node)
 
 
+cdef void note_belt_states(Sim* sim, Node* node) noexcept nogil:
+    cdef Conveyor* belt = <Conveyor*>node
+    note_unit(sim, &belt.drive, activity_of(&belt.drive, not belt.on_duty), False)
+
+
 cdef NodeType* belt_type(str name, Conveyor* belt, size_t size, int features) except NULL:
     cdef NodeType* type = node_type(name, belt, size, LIMITED | FULL_JOBS | features)
     type.exit_is_not_room, type.prepare, type.set_available = True, measure_item, set_belt_on_duty
@@ -235,6 +240,7 @@ cdef NodeType* belt_type(str name, Conveyor* belt, size_t size, int features) ex
     counter(type, "failures", &belt.breakdown.failures)
     level_figures(type, "on_belt", &belt.node.level)
     tally(type, "repair", &belt.breakdown.repairs)
+    type.note_states = note_belt_states
     return type
 
 

@@ -191,6 +191,13 @@ cdef void add_fleet_waits(Sim* sim, Node* node) noexcept nogil:
             add_wait(sim, node.index, CAN_MOVE, 1, 0)
 
 
+cdef void note_fleet_states(Sim* sim, Node* node) noexcept nogil:
+    cdef Vehicle* vehicles = (<Fleet*>node).vehicles
+    cdef int64_t i
+    for i in range(min((<Fleet*>node).size, FOLLOWED_UNITS)):
+        note_unit(sim, &vehicles[i].unit, activity_of(&vehicles[i].unit, vehicles[i].is_down), 0)
+
+
 cdef Fleet a_fleet
 cdef NodeType* FLEET = node_type("agv", &a_fleet, sizeof(Fleet), FULL_JOBS)
 FLEET.has_queue, FLEET.read, FLEET.reset = True, read_fleet, reset_fleet
@@ -199,6 +206,7 @@ FLEET.give_up, FLEET.parallel_units = give_up_at_fleet, vehicles_of
 FLEET.is_carrier, FLEET.is_overloaded, FLEET.is_up = True, is_fleet_saturated, is_fleet_up
 FLEET.set_available, FLEET.failure_changed = set_fleet_on_duty, vehicle_fails_or_recovers
 FLEET.start_work = assign_vehicles
+FLEET.note_states = note_fleet_states
 FLEET.add_waits, FLEET.job_waits_on = add_fleet_waits, room_vertex
 cleared_level(FLEET, &a_fleet.busy)
 figure(FLEET, "trips", "count", read_count, &a_fleet.node.completed)

@@ -1,95 +1,27 @@
 """Fit a distribution to values, or rates to arrivals."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from qsim.data.fits import ArrivalFit, Fit, FitCandidate
 from qsim.data.opening import Key, as_study_errors, is_table, length_of, opened
 from qsim.expr.units import SECONDS
 from qsim.model.errors import shown
-from qsim.model.fitting.arrivals import RateFit, fit_arrivals
+from qsim.model.fitting.arrivals import fit_arrivals
 from qsim.model.fitting.candidate import Candidate, rounded
 from qsim.model.fitting.observations import Observations, read_arrivals, read_observations
 from qsim.model.table.columns import Table, TextColumn, listed
 from qsim.model.table.durations import read_durations
 from qsim.model.table.numbers import read_numbers
-from qsim.study.display import Plotted
 from qsim.study.errors import StudyError
 from qsim.study.running.progress import progress_bar
 
 if TYPE_CHECKING:
-    from qsim.model.fitting.choice import ValueFit
+    pass
 
 MOST_GROUPS = 100
-
-
-@dataclass(frozen=True)
-class FitCandidate:
-    """A fitted distribution. `value` is what a model takes for it.
-
-    A draw is 0 with the probability `zeros`, and else `shift` plus a draw from the family `name`
-    with its `parameters`. `ks` is the largest gap between its distribution and the data's.
-    """
-
-    name: str
-    parameters: Mapping[str, Any]
-    value: Any
-    bic: float
-    ks: float
-    shift: float
-    zeros: float
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Fit(Plotted):
-    """The distributions that were fitted to `n` values, likeliest first.
-
-    With `by`, `groups` has a fit for each label, and `value` looks the label up.
-    """
-
-    n: int
-    mean: float
-    sd: float
-    best: FitCandidate
-    candidates: tuple[FitCandidate, ...]
-    value: Any
-    unit: str | None
-    notes: tuple[str, ...]
-    groups: Mapping[str, "Fit"]
-    _title: str
-    _found: "ValueFit"
-
-    _kind = "fit"
-    _plots = ("fit",)
-
-    def __repr__(self) -> str:
-        return f"<Fit of {self.best.name} to {self.n:,} values>"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class ArrivalFit(Plotted):
-    """A source's `rate`, `per` and, where the periods vary, `rate_factor`, from `n` arrivals."""
-
-    n: int
-    periods: int
-    rate: Mapping[str, Any]
-    per: float | str
-    rate_factor: Mapping[str, Any] | None
-    notes: tuple[str, ...]
-    _title: str
-    _found: RateFit
-    _step: float
-    """In seconds, if the log has a unit."""
-    _origin: datetime | None = field(default=None)
-
-    _kind = "arrivals"
-    _plots = ("arrivals",)
-
-    def __repr__(self) -> str:
-        return f"<ArrivalFit to {self.n:,} arrivals>"
 
 
 def fit(

@@ -12,6 +12,7 @@ from typing import Any
 from qsim.expr import Attribute
 from qsim.model.errors import Mistake
 from qsim.model.fields.frozen import Record
+from qsim.model.fields.lookups import ATTRIBUTE
 from qsim.model.fields.numbers import PERIOD, QUANTITY, Formula, number
 from qsim.model.fields.roles import ValueRole
 from qsim.model.fields.validators import (
@@ -30,7 +31,7 @@ from qsim.model.fields.validators import (
     record,
     table,
 )
-from qsim.model.fields.values import ATTRIBUTE, QUANTITY_VALUE
+from qsim.model.fields.values import QUANTITY_VALUE
 from qsim.model.logic import FORMULA
 
 Measure = Mapping[str, Any]

@@ -9,9 +9,10 @@ from qsim.lowering.rows.labels import Labels, Slot
 from qsim.lowering.rows.ticks import Tick
 from qsim.lowering.rows.values import FieldPath, Values
 from qsim.model import Model
+from qsim.model.fields.lookups import BUILT_IN
 from qsim.model.fields.timetables import Timetable, edges
 from qsim.model.fields.trees import route_tree
-from qsim.model.fields.values import BUILT_IN, Value
+from qsim.model.fields.values import Value
 from qsim.model.jobs import Use
 from qsim.model.nodes import routes_of
 from qsim.model.trips import Floor

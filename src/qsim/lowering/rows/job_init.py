@@ -13,8 +13,9 @@ from qsim.lowering.rows.labels import KIND, PRIORITY, Slot
 from qsim.lowering.rows.means import NO_MEAN, Means
 from qsim.lowering.rows.values import FieldPath
 from qsim.model import Source
+from qsim.model.fields.lookups import BUILT_IN
 from qsim.model.fields.trees import value_tree
-from qsim.model.fields.values import BUILT_IN, Value
+from qsim.model.fields.values import Value
 from qsim.model.nodes import BaseSource
 from qsim.model.trace import Trace
 

@@ -11,7 +11,8 @@ from qsim.model.checks.traces import settle_traces, worded_hint
 from qsim.model.errors import Mistake, ModelError, Path, did_you_mean, shown
 from qsim.model.fields.data import depends_on_scope, replaced, to_data
 from qsim.model.fields.frozen import FrozenDict
-from qsim.model.fields.values import ANY_VALUE, BUILT_IN, QUANTITY_VALUE, TIME_VALUE
+from qsim.model.fields.lookups import BUILT_IN
+from qsim.model.fields.values import ANY_VALUE, QUANTITY_VALUE, TIME_VALUE
 from qsim.model.trace import service_at
 from qsim.model.walks import reachable
 

@@ -29,11 +29,11 @@ from qsim.model.checks.transport import likely_transport_mistakes
 from qsim.model.distributions import Empirical
 from qsim.model.errors import Mistake, did_you_mean, shown
 from qsim.model.fields.expressions import logic_in
+from qsim.model.fields.lookups import BUILT_IN
 from qsim.model.fields.numbers import Formula, exceeds
 from qsim.model.fields.timetables import longest_stretch
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import as_text
-from qsim.model.fields.values import BUILT_IN
 from qsim.model.jobs import texts
 from qsim.model.limits import MAX_MISTAKES
 from qsim.model.nodes.server import Server

@@ -13,8 +13,8 @@ from qsim.model.checks.network import ModelUnderCheck
 from qsim.model.errors import Mistake, shown
 from qsim.model.fields.data import replaced
 from qsim.model.fields.expressions import logic_in
+from qsim.model.fields.lookups import BUILT_IN
 from qsim.model.fields.roles import NodeRole, Trait
-from qsim.model.fields.values import BUILT_IN
 from qsim.model.jobs import traces
 from qsim.model.table.columns import listed
 from qsim.model.trace import Trace, service_at

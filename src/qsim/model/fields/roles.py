@@ -10,13 +10,13 @@ from typing import Any, Literal, NamedTuple
 
 from qsim.expr import Attribute, Expr
 from qsim.model.errors import Mistake, Path
+from qsim.model.fields.lookups import ATTRIBUTE
 from qsim.model.fields.numbers import END, TIME
 from qsim.model.fields.routes import ROUTE
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import Validator, table
 from qsim.model.fields.values import (
     ANY_VALUE,
-    ATTRIBUTE,
     LABEL_VALUE,
     NUMBER_VALUE,
     PATIENCE_VALUE,

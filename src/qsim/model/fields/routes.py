@@ -21,6 +21,7 @@ from qsim.model.distributions import some_weight
 from qsim.model.errors import ModelError, refuse, shown
 from qsim.model.fields.expressions import Call, Wanted, as_logic, is_function, with_logic
 from qsim.model.fields.frozen import Record
+from qsim.model.fields.lookups import EXPRESSION, is_lookup, lookup
 from qsim.model.fields.numbers import POSITIVE_COUNT, QUANTITY
 from qsim.model.fields.validators import (
     FLAG,
@@ -35,7 +36,7 @@ from qsim.model.fields.validators import (
     or_name,
     record,
 )
-from qsim.model.fields.values import AMOUNT_VALUE, EXPRESSION, is_lookup, lookup, typing_slips
+from qsim.model.fields.values import AMOUNT_VALUE, typing_slips
 
 Route = str | Sequence[Mapping[str, Any]] | Mapping[str, Any] | Call | Callable[[Any], str]
 

@@ -17,9 +17,9 @@ from qsim.model.distributions import CLASSES, Distribution, Uniform
 from qsim.model.distributions.base import BOUNDS
 from qsim.model.errors import ModelError
 from qsim.model.fields.expressions import Expression, Logic, Reading, parameter
+from qsim.model.fields.lookups import BUILT_IN
 from qsim.model.fields.part import layout, read_part
 from qsim.model.fields.trees import value_tree
-from qsim.model.fields.values import BUILT_IN
 from qsim.model.jobs import traces
 
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from qsim.expr import Expr
 from qsim.model.errors import Mistake, shown
+from qsim.model.fields.lookups import ATTRIBUTE, BUILT_IN, is_lookup, lookup
 from qsim.model.fields.numbers import SOME_JOBS
 from qsim.model.fields.roles import CHOICE_ROLE, NEED_ROLE, NEEDS_ROLE, ValueRole
 from qsim.model.fields.trees import value_tree
@@ -31,14 +32,7 @@ from qsim.model.fields.validators import (
     record,
     table,
 )
-from qsim.model.fields.values import (
-    ATTRIBUTE,
-    BUILT_IN,
-    COUNT_VALUE,
-    NUMBER_VALUE,
-    is_lookup,
-    lookup,
-)
+from qsim.model.fields.values import COUNT_VALUE, NUMBER_VALUE
 from qsim.model.limits import MAX_ALTERNATIVES, MAX_ALTERNATIVES_IN_ALL
 from qsim.model.nodes.base import Fields
 from qsim.model.nodes.shared import constant_or

@@ -9,6 +9,7 @@ from qsim.expr import Label, Number
 from qsim.model.errors import Mistake, ModelError, Path, did_you_mean, shown
 from qsim.model.fields.data import replaced
 from qsim.model.fields.floors import DISTANCES, GRAPH, Distances, arcs, listed_distance, places_of
+from qsim.model.fields.lookups import by_attribute
 from qsim.model.fields.numbers import AMOUNT, LIMIT, POSITIVE, UNITS, exceeds
 from qsim.model.fields.part import part
 from qsim.model.fields.roles import ROUTE_FIELD, TIME_FIELD, Trait, ValueRole
@@ -16,7 +17,7 @@ from qsim.model.fields.routes import Route
 from qsim.model.fields.timetables import Timetable
 from qsim.model.fields.trees import value_tree
 from qsim.model.fields.validators import FLAG, MISSING, NAME, Validator, table
-from qsim.model.fields.values import AMOUNT_VALUE, Value, by_attribute
+from qsim.model.fields.values import AMOUNT_VALUE, Value
 from qsim.model.limits import MAX_JOBS, MAX_STOPS
 from qsim.model.nodes.base import Fields, Sender
 from qsim.model.nodes.downtime import BREAKDOWN, Breakdown, deferring_mistakes

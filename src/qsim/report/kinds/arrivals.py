@@ -1,6 +1,6 @@
 """The report on fitted arrival rates."""
 
-from qsim.data.fitting import ArrivalFit
+from qsim.data.fits import ArrivalFit
 from qsim.formats.flow import as_flow
 from qsim.report.clock import DAY, Clock
 from qsim.report.content.method import left_out, note_findings

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from qsim.data.fitting import Fit, FitCandidate
+from qsim.data.fits import Fit, FitCandidate
 from qsim.formats.flow import as_flow
 from qsim.report.content.method import note_findings
 from qsim.report.document import Cell, Document, Finding, Row, Table

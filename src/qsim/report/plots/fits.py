@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from qsim.data.fitting import ArrivalFit, Fit
+from qsim.data.fits import ArrivalFit, Fit
 from qsim.model.fitting.candidate import Candidate
 from qsim.model.fitting.likelihood import tail
 from qsim.model.fitting.sample import Floats, Sample
