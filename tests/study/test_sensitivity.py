@@ -95,3 +95,8 @@ def test_a_parameter_that_must_be_whole_moves_by_one():
 def test_a_bad_request_is_refused(options, words):
     with pytest.raises((ValueError, KeyError), match=words):
         q.sensitivity(queue(), **options)
+
+
+def test_a_move_that_overloads_a_station_gets_a_warning():
+    with pytest.warns(q.StudyWarning, match="with desk.service.mean high: .*'desk'"):
+        q.sensitivity(queue(until=2000), {"desk.service.mean": (0.5, 3)}, replications=3)

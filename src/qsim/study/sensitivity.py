@@ -21,6 +21,7 @@ from qsim.study.study import Study
 REPLICATIONS = 100
 """If neither the model nor the caller asks for more than one."""
 MOST_INPUTS = 1000
+_MOST_PROBLEMS = 5
 _TIMES = {"arrival": "arrival", "rate": "rate_factor", "service": "service", "time": "time"}
 """The fields that are moved as a whole, each with the field that is scaled to do so."""
 
@@ -106,11 +107,22 @@ def sensitivity(
 
     effects = {path: {m: Effect(gap(path, 0, m), gap(path, 1, m)) for m in base} for path in moves}
     notes += merged_notes(dict(zip(labels, studies, strict=True)))
+    notes += _new_problems(base, dict(zip(labels[1:], others, strict=True)))
     if lack_intervals(studies):
         notes.append("one replication gives no interval, so no effect can be told from chance")
     warn(notes)
     shown = {path: (low and low.shown, high and high.shown) for path, (low, high) in moves.items()}
     return Sensitivity(model, base, shown, effects, tuple(notes), None if vary else by)
+
+
+def _new_problems(base: Study, moved: Mapping[str, Study]) -> list[str]:
+    """A move that overloads a station has an effect that only grows with the length of the run."""
+    known = {(problem.kind, problem.nodes) for problem in base.problems}
+    return [
+        f"with {label}: {problem.message}"
+        for label, study in moved.items()
+        for problem in [each for each in study.problems if (each.kind, each.nodes) not in known][:1]
+    ][:_MOST_PROBLEMS]
 
 
 Moves = Iterator[tuple[str, tuple[Move | None, Move | None]]]

@@ -22,6 +22,7 @@ MOST_FINALISTS = 5
 CLEAR = 2.5  # standard errors by which one point is clearly worse than another
 _Z = 2.0  # about the t factor of a confirmation
 _STARTS = 3
+_AT_A_TIME = 8
 _MOST_SAMPLED = 60
 _MOST_PAIRS = 40
 
@@ -58,11 +59,11 @@ class Search:
         sample = space.every_point(min(points // 3, 300))
         count = max(min(points // 6, _MOST_SAMPLED), 2)
         first = sample or [self.problem.start, *space.sample(count, self.problem.random)]
-        self._run_up(first, self.level)
-        if not self.trials:
-            raise StudyError(next(iter(self.trials.failures.values())))
+        for at in range(0, len(first), _AT_A_TIME):  # so that Ctrl-C soon has a best to show
+            self._run_up(first[at : at + _AT_A_TIME], self.level)
+            if self.trials:
+                self._note(self.best())
         starts = sorted(self.trials.values(), key=self.rank)[:_STARTS]
-        self._note(starts[0])
         for number, start in enumerate(() if sample else starts):
             self._limit = int(budget.search * (0.5 + 0.05 * number))
             if number == 0 or self.trials.spent < 0.3 * budget.search:
