@@ -37,10 +37,11 @@ cdef bint rules_may_move_jobs(Sim* sim) noexcept nogil:
 
 
 cdef inline void run_allowed_events(Sim* sim) noexcept nogil:
-    """Stop just past `max_events`, so that the outcome does not depend on the budget."""
+    """Stop just past `max_events`, so that the outcome does not depend on the budget. Beyond
+    it, events go one at a time until the instant is over and the limit is looked at."""
     cdef int64_t held_back = 0
     if sim.run.ending != UNTIL_HORIZON:
-        held_back = max(sim.budget - 1 - (sim.run.max_events - sim.run.events), 0)
+        held_back = max(sim.budget - 1 - max(sim.run.max_events - sim.run.events, 0), 0)
     sim.budget -= held_back
     run_events(sim)
     sim.budget += held_back

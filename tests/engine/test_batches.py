@@ -119,3 +119,12 @@ def test_the_bulk_service_queue_agrees_with_its_formula():
 def test_what_a_batch_machine_cannot_do_is_refused(desk, words):
     with pytest.raises(q.ModelError, match=words):
         model(resource("crew", preempt="resume"), job("a", 0), desk)
+
+
+@pytest.mark.parametrize("most", range(1, 7))
+def test_the_limit_on_events_may_fall_while_a_load_waits_for_the_end_of_an_instant(most):
+    doors = [q.Source(name, arrival=1, to="oven") for name in "abc"]
+    oven = q.Server("oven", service=0.5, batch={"max": 3}, to="out")
+    run = {"until": {"completed": 99, "at": "out"}, "max_events": most}
+    with pytest.raises(q.ModelError, match="has not ended"):
+        q.run(q.Model(*doors, oven, q.Sink("out"), run=run))
