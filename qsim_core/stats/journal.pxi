@@ -111,12 +111,21 @@ cdef void note_unit(Sim* sim, Unit* unit, Activity activity, bint has_setups) no
 
 
 cdef int open_journal(Reader reader) except -1:
+    """A job is noted only at a moment that has an observer, which spares other runs a test. So each
+    moment that has none gets one for a kind that no job has."""
     cdef Sim* sim = reader.sim
+    cdef Observer* idle = <Observer*>reserve(reader, 1, sizeof(Observer))
+    cdef int moment
     cdef int64_t i, size = <int64_t>sim.node_count * SEEN_WIDTH
     require(sim.log.is_on, "a journal needs a log")
     sim.log.seen = <double*>reserve(reader, size, sizeof(double))
     for i in range(size):
         sim.log.seen[i] = -1
+    idle.kind = sim.kind_count
+    for i in range(sim.node_count):
+        for moment in range(MOMENT_COUNT):
+            if sim.nodes[i].observers[moment] == NULL and moment != ENTERS_NODE:
+                sim.nodes[i].observers[moment] = idle
     return 0
 
 

@@ -74,26 +74,29 @@ cdef inline void observe_level(
 
 cdef inline void observe_entry(Sim* sim, Node* node, Job* job) noexcept nogil:
     full(job).entry_kind, full(job).unit, full(job).start, full(job).end = job.kind, -1, NAN, NAN
-    observe_level(sim, node, IS_PRESENT, job.kind, 1)
-    if rarely(node.features & LOGGED):
-        note_job(sim, ON_ENTRY, node, job, 0)
+    if node.observers[<int>IS_PRESENT] != NULL:
+        observe_level(sim, node, IS_PRESENT, job.kind, 1)
+        if rarely(sim.log.seen != NULL):
+            note_job(sim, ON_ENTRY, node, job, 0)
 
 
 cdef inline void observe_start(Sim* sim, Node* node, Job* job) noexcept nogil:
     full(job).start = sim.now
-    observe_value(sim, node, STARTS, job, job.entered, sim.now - job.entered)
+    if node.observers[<int>STARTS] != NULL:
+        observe_value(sim, node, STARTS, job, job.entered, sim.now - job.entered)
+        if rarely(sim.log.seen != NULL):
+            note_job(sim, ON_START, node, job, full(job).unit)
     observe_by_kind(sim, node, 0, job, sim.now - job.entered)
-    if rarely(node.features & LOGGED):
-        note_job(sim, ON_START, node, job, full(job).unit)
 
 
 cdef inline void observe_end(Sim* sim, Node* node, Job* job) noexcept nogil:
     full(job).end = sim.now
     observe_value(sim, node, FINISHES, job, job.entered, full(job).start - job.entered)
-    observe_value(sim, node, RESPONDS, job, job.entered, sim.now - job.entered)
+    if node.observers[<int>RESPONDS] != NULL:
+        observe_value(sim, node, RESPONDS, job, job.entered, sim.now - job.entered)
+        if rarely(sim.log.seen != NULL):
+            note_job(sim, ON_END, node, job, full(job).unit)
     observe_by_kind(sim, node, 1, job, sim.now - job.entered)
-    if rarely(node.features & LOGGED):
-        note_job(sim, ON_END, node, job, full(job).unit)
 
 
 cdef inline void observe_exit(Sim* sim, Node* node, Job* job, Outcome outcome) noexcept nogil:

@@ -32,7 +32,7 @@ class Animation:
         sources = (
             environment.loader.get_source(environment, f"animation/{n}")[0] for n in _SCRIPTS
         )
-        script = "\n".join(sources)
+        script = "\n".join(sources).replace("\r\n", "\n")  # as a browser reads it, for the digest
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
         page = environment.get_template("animation/page.html")
         self._html = page.render(data=data, script=Markup(script), digest=digest)
