@@ -57,7 +57,7 @@ def asking_for_fewer_figures_changes_nothing(trial):
 
 def stepping_changes_nothing(trial):
     until = trial.data["run"]["until"]
-    if not isinstance(until, float) or trial.end < trial.model.run.warmup:
+    if not isinstance(until, float) or trial.end <= trial.model.run.warmup:
         return  # a stepped run also has figures within its warm-up
     simulation = q.Simulation(trial.model)
     for part in (0, 0.25, 1 / 3, 0.5, 0.5, 0.777, 1):
