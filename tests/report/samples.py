@@ -45,6 +45,25 @@ def press():
     )
 
 
+def mill(**fields):
+    """A source of two jobs, and a server that sets up, is maintained, fails and goes off duty."""
+    stops = [
+        {"every": 100, "start": 10, "mttr": 2, "planned": True},
+        {"mtbf": 14, "mttr": 3, "clock": "calendar"},
+    ]
+    return (
+        q.Source("in", times=[0, 0.25], kind={"expr": "'b' if now else 'a'"}, to="mill"),
+        q.Server(
+            "mill",
+            service={"by": "kind", "map": {"a": 0, "b": 3.75}},
+            setup=1,
+            breakdown=stops,
+            shifts={"period": 25, "windows": [[0, 20]]},
+            **fields,
+        ),
+    )
+
+
 def deadlock():
     return q.Model(
         q.Server("a", service=1, queue=0, initial=1, to="b"),

@@ -10,7 +10,7 @@ import qsim as q
 from qsim import examples
 from qsim.report.animation import film
 from tests.engine.showroom import SHOWROOM
-from tests.report.samples import HOSTILE, SCRIPT, line, press
+from tests.report.samples import HOSTILE, SCRIPT, line, mill, press
 from tests.study.models import shop
 
 in_browser = pytest.mark.soak
@@ -98,21 +98,8 @@ def units(page, name):
 
 @in_browser
 def test_a_unit_shows_each_of_its_states(watch):
-    stops = [
-        {"every": 100, "start": 10, "mttr": 2, "planned": True},
-        {"mtbf": 14, "mttr": 3, "clock": "calendar"},
-    ]
     model = q.Model(
-        q.Source("in", times=[0, 0.25], kind={"expr": "'b' if now else 'a'"}, to="mill"),
-        q.Server(
-            "mill",
-            service={"by": "kind", "map": {"a": 0, "b": 3.75}},
-            setup=1,
-            breakdown=stops,
-            shifts={"period": 25, "windows": [[0, 20]]},
-            needs="crew",
-            to="door",
-        ),
+        *mill(needs="crew", to="door"),
         q.Gate("door", queue=0, shifts={"period": 25, "windows": [[0, 0.1], [7, 25]]}, to="out"),
         q.Resource("crew", capacity=2),
         q.Sink("out"),

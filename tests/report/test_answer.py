@@ -13,7 +13,7 @@ from qsim.report.plots.states import shares_of
 from qsim.report.spoken import spoken_rate, spoken_time
 from qsim.report.tidy import tidy
 from qsim.report.workbook import as_workbook
-from tests.report.samples import HOSTILE, desk, press
+from tests.report.samples import HOSTILE, desk, mill, press
 
 
 def shop():
@@ -74,23 +74,7 @@ def test_lead_time_is_split_into_its_parts():
 
 
 def test_shares_tell_the_kinds_of_downtime_apart():
-    stops = [
-        {"every": 100, "start": 10, "mttr": 2, "planned": True},
-        {"mtbf": 14, "mttr": 3, "clock": "calendar"},
-    ]
-    model = q.Model(
-        q.Source("in", times=[0, 0.25], kind={"expr": "'b' if now else 'a'"}, to="mill"),
-        q.Server(
-            "mill",
-            service={"by": "kind", "map": {"a": 0, "b": 3.75}},
-            setup=1,
-            breakdown=stops,
-            shifts={"period": 25, "windows": [[0, 20]]},
-            to="out",
-        ),
-        q.Sink("out"),
-        run={"until": 25},
-    )
+    model = q.Model(*mill(to="out"), q.Sink("out"), run={"until": 25})
     found = {state: 25 * share for state, share in shares_of(q.run(model), "mill").items()}
     times = {
         "working": 3.75,

@@ -20,7 +20,7 @@ def flag(kind: Any, metavar: str | None, help: str, **details: Any) -> Any:
     return Annotated[kind | None, Option(metavar=metavar, help=help, show_default=False, **details)]
 
 
-def time_flag(help: str) -> Any:
+def _time(help: str) -> Any:
     return flag(object, "T", help, parser=parsers.time)
 
 
@@ -45,8 +45,8 @@ MODEL = {
         callback=parsers.pairs(parsers.value),
     )
 }
-UNTIL = {"until": time_flag("When a run ends: a time, 'empty' or '{completed: N, at: NODE}'.")}
-WARMUP = {"warmup": time_flag("The time at which all figures start afresh.")}
+UNTIL = {"until": _time("When a run ends: a time, 'empty' or '{completed: N, at: NODE}'.")}
+WARMUP = {"warmup": _time("The time at which all figures start afresh.")}
 REPLICATIONS = {
     "replications": _count("The number of independent runs."),
     "seed": _count("The first replication's seed; each later one adds 1."),
@@ -88,7 +88,7 @@ METHOD = {
         bool | None,
         Option("--input-uncertainty", help="Widen the intervals by the chance in the fitted data."),
     ],
-    "grid": time_flag("The step between the samples of --series; by default 1/200 of the run."),
+    "grid": _time("The step between the samples of --series; by default 1/200 of the run."),
 }
 STUDY = MODEL | UNTIL | WARMUP | REPLICATIONS | METRICS | METHOD
 

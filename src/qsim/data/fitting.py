@@ -1,7 +1,7 @@
 """Fit a distribution to values, or rates to arrivals."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +17,6 @@ from qsim.model.table.durations import read_durations
 from qsim.model.table.numbers import read_numbers
 from qsim.study.errors import StudyError
 from qsim.study.running.progress import progress_bar
-
-if TYPE_CHECKING:
-    pass
 
 MOST_GROUPS = 100
 

@@ -17,7 +17,6 @@ STATE_COLOURS = {
     "off duty": GREY,
     "idle": RULE,
 }
-STATUS_COLOURS = {"met": GREEN, "missed": RED, "unclear": AMBER}
 # No amber and no red, which mean blocked and failed.
 KIND_COLOURS = (BLUE, GREEN, PURPLE, CYAN, BROWN, "#d078a8", "#9bb83f", "#1f3d63")
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from qsim.study.requirement import Status
+
 Tone = Literal["normal", "strong", "faint", "good", "bad"]
-Status = Literal["met", "missed", "unclear"]
 
 _TONES: dict[Status, Tone] = {"met": "good", "missed": "bad", "unclear": "strong"}
 

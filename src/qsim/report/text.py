@@ -43,6 +43,11 @@ def as_typed(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
+def as_number_or_typed(value: object) -> float | str:
+    """A value from a model for a CSV file or a frame, where a number stays one."""
+    return value if isinstance(value, int | float) else as_typed(value)
+
+
 def shortened(text: str, most: int) -> str:
     """At most `most` characters. The middle goes, since names tend to differ at their ends."""
     if len(text) <= most:

@@ -3,7 +3,7 @@
 from qsim.lowering import matching, solved_formulas
 from qsim.model import Model
 from qsim.model.measures import Synonyms
-from qsim.study.analysis.metrics import Metrics, reported_name
+from qsim.study.analysis.metrics import Metrics
 from qsim.study.display import Displayed
 from qsim.study.notes import warn
 from qsim.study.running.plan import Patterns, as_list, require_model
@@ -37,7 +37,7 @@ def solve(model: Model, *, metrics: Patterns | None = None) -> Solution:
     figures = closed_forms(require_model(model))
     figures |= solved_formulas(model, figures)
     if (patterns := as_list(metrics)) is not None:
-        wanted = [reported_name(pattern, model) for pattern in patterns]
+        wanted = [model._synonyms.reported(pattern) for pattern in patterns]
         figures = {name: figures[name] for name in matching(wanted, list(figures))}
     warn(model._warnings)
     return Solution(model, figures)

@@ -1,11 +1,19 @@
 """The first screen of a report: verdicts on targets, and the figures that matter most."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from qsim.model import Model
 from qsim.report.content.cells import figure_of, mean_of
 from qsim.report.content.columns import has_all_figures, measure_metrics
-from qsim.report.content.wording import give_or_take, node_title, said, title_of
+from qsim.report.content.wording import (
+    capitalised,
+    give_or_take,
+    node_title,
+    path_title,
+    said,
+    title_of,
+)
 from qsim.report.document import Effect, Tile, Verdict
 from qsim.report.tidy import Simulated
 from qsim.study.analysis.rounding import format_number
@@ -86,6 +94,14 @@ def tiles(outcome: Simulated, metrics: Sequence[str] | None = None) -> list[Tile
         Tile(short_title(outcome, metric), said(outcome, metric), give_or_take(outcome, metric))
         for metric in (main_metrics(outcome) if metrics is None else metrics)
         if not math.isnan(mean_of(outcome, metric))
+    ]
+
+
+def choices(model: Model, settings: Mapping[str, str]) -> list[Tile]:
+    """A tile for each value that a sweep or a search chose, by its path."""
+    return [
+        Tile(capitalised(path_title(model, path)), value, is_choice=True)
+        for path, value in settings.items()
     ]
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from qsim.report.content import answer, method
 from qsim.report.content.cells import caveats, cell, phrase, with_unit
-from qsim.report.content.wording import capitalised, give_or_take, path_title, said, title_of
+from qsim.report.content.wording import give_or_take, said, title_of
 from qsim.report.document import Answer, Cell, Document, Finding, Row, Table, Tile
 from qsim.report.json_file import Json, estimate_data, outcome_data, settings_data
 from qsim.report.text import as_data as as_written
-from qsim.report.text import as_typed, counted
+from qsim.report.text import as_number_or_typed, as_typed, counted
 from qsim.report.tidy import PARTS, Tidy, estimate_rows
 from qsim.study.optimizing.result import Finalist, Optimization
 
@@ -75,10 +75,7 @@ def _findings(result: Optimization) -> Iterator[Finding]:
 
 def _answer(result: Optimization) -> Answer:
     problem, study = result._course.problem, result._shown.metrics
-    chosen = [
-        Tile(capitalised(path_title(result.model, path)), value, is_choice=True)
-        for path, value in settings_of(result, result._shown.values).items()
-    ]
+    chosen = answer.choices(result.model, settings_of(result, result._shown.values))
     aim = f"{'Lowest' if problem.sign > 0 else 'Highest'} found: {objective_title(result)}"
     reached = Tile(aim, said(study, problem.metric, digits=4), give_or_take(study, problem.metric))
     others = [metric for metric in answer.main_metrics(study) if metric != problem.metric]
@@ -142,11 +139,7 @@ def as_rows(result: Optimization) -> Tidy:
     fixed = ("point", "metric", *PARTS)
     paths = [f"${path}" if path in fixed else path for path in result._shown.values]
     rows = [
-        (
-            role,
-            *(v if isinstance(v, int | float) else as_typed(v) for v in each.values.values()),
-            *row,
-        )
+        (role, *map(as_number_or_typed, each.values.values()), *row)
         for role, each in _finalists(result)
         for row in estimate_rows(each.metrics)
     ]

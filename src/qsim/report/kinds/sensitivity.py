@@ -9,7 +9,7 @@ from qsim.report.content.wording import path_title, said
 from qsim.report.document import Answer, Cell, Document, Finding, Row, Table
 from qsim.report.json_file import Json, estimate_data, outcome_data
 from qsim.report.text import as_data as as_written
-from qsim.report.text import as_typed, counted
+from qsim.report.text import as_number_or_typed, as_typed, counted
 from qsim.report.tidy import Tidy
 from qsim.study.comparison import Difference
 from qsim.study.sensitivity import Effect, Sensitivity
@@ -119,7 +119,7 @@ def as_rows(result: Sensitivity) -> Tidy:
             for metric, effect in effects.items():
                 each = zip(("low", "high"), result.inputs[path], sides(effect), strict=True)
                 for side, value, gap in each:
-                    shown = value if isinstance(value, int | float) else as_typed(value)
+                    shown = as_number_or_typed(value)
                     found = (
                         (gap.mean, gap.half_width, gap.verdict)
                         if gap

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from qsim.report.content import answer, method
 from qsim.report.content.cells import caveats, cell, cell_like, phrase, with_unit
 from qsim.report.content.headline import MOST_HEADLINES, headline_metrics
-from qsim.report.content.wording import capitalised, path_title
-from qsim.report.document import Answer, Cell, Document, Finding, Row, Table, Tile
+from qsim.report.document import Answer, Cell, Document, Finding, Row, Table
 from qsim.report.json_file import Json, outcome_data, settings_data
 from qsim.report.text import as_data as as_written
-from qsim.report.text import as_typed, counted
+from qsim.report.text import as_number_or_typed, as_typed, counted
 from qsim.report.tidy import PARTS, Tidy, Values, estimate_rows
 from qsim.study.sweeps import Point, Sweep
 
@@ -50,10 +49,7 @@ def _required(sweep: Sweep) -> list[str]:
 def _answer(sweep: Sweep) -> Answer:
     if (best := sweep.best) is None:
         return Answer()
-    chosen = [
-        Tile(capitalised(path_title(sweep.model, path)), as_typed(value), is_choice=True)
-        for path, value in best.values.items()
-    ]
+    chosen = answer.choices(sweep.model, {p: as_typed(value) for p, value in best.values.items()})
     verdicts = answer.verdicts(best.metrics, sweep._requirements_at(best))
     return Answer("The first choice that is enough", verdicts, chosen + answer.tiles(best.metrics))
 
@@ -130,6 +126,6 @@ def as_rows(sweep: Sweep) -> Tidy:
     rows: list[Values] = []
     for point in sweep.points:
         meets = [sweep._meets(point)] if sweep.requirements else []
-        values = [v if isinstance(v, int | float) else as_typed(v) for v in point.values.values()]
+        values = [*map(as_number_or_typed, point.values.values())]
         rows += [(*values, *row, *meets) for row in estimate_rows(point.metrics)]
     return Tidy((*paths, *fixed), rows)

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from qsim.lowering import unknown_metric
-from qsim.model import Model
 from qsim.model.measures import Synonyms
 
 Value = TypeVar("Value", covariant=True)
@@ -53,10 +52,6 @@ class Metrics(Mapping[str, Value]):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)} metrics>"
-
-
-def reported_name(name: str, model: Model) -> str:
-    return model._synonyms.reported(name)
 
 
 @lru_cache(maxsize=2)  # the points of a sweep share one

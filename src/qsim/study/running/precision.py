@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 
 from qsim.lowering import matching
 from qsim.study.analysis.estimates import Estimate, estimate
-from qsim.study.analysis.metrics import reported_name
 from qsim.study.running.experiment import Experiment
 
 LEAST = 50  # with fewer, a spread that is small by luck stops a study too early
@@ -34,7 +33,7 @@ class PrecisionTargets:
         self.shares = {  # of two patterns that match a name, the stricter comes last and holds
             name: float(precision[pattern])
             for pattern in sorted(precision, key=precision.__getitem__, reverse=True)
-            for name in matching([reported_name(pattern, model)], experiment.program.names)
+            for name in matching([model._synonyms.reported(pattern)], experiment.program.names)
         }
 
     def missed(self) -> list[str]:
